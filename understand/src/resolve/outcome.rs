@@ -1,0 +1,50 @@
+//! What an errand comes to.
+
+use ember_protocol::{Call, Error, Labels, ToolName};
+use serde::Serialize;
+
+/// One call, with exact arguments but for a text that is still to come.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Resolved {
+    pub call: Call,
+    /// The labels of whatever went into the arguments besides the user's own words.
+    pub labels: Labels,
+    /// An argument that is left blank, and where its text comes from.
+    pub blank: Option<(&'static str, Text)>,
+}
+
+/// Where a text comes from that the user didn't dictate.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Text {
+    /// A model writes it, to this instruction.
+    Written(String),
+    /// "Save that": the result of the work in the same message, or else Ember's last reply.
+    Result,
+}
+
+impl Resolved {
+    /// A call made of the user's own words.
+    pub(crate) fn new(tool: ToolName, arguments: &impl Serialize) -> Self {
+        let mut arguments = serde_json::json!(arguments);
+        if let Some(fields) = arguments.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
+        Self { call: Call { tool: tool.to_string(), arguments }, labels: Labels::default(), blank: None }
+    }
+}
+
+/// Why an errand comes to no call.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Halt {
+    /// Something is missing. The answer is read together with the errand, which it completes.
+    Ask(String),
+    /// There is nothing to do, and this is the reply.
+    Say(String),
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
