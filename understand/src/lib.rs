@@ -1,1 +1,28 @@
-//! From a message to a reading, and from a reading to tools' calls.
+//! From a message to a reading, and from a reading to tools' calls: the model reads, and code checks.
+//!
+//! [`Reader`] turns a message into [`Errand`]s, by an exact form or by a model under a grammar. [`resolve`] grounds
+//! them in the user's words and things, and gives the calls, questions and proposals that they come to.
+
+mod check;
+mod effort;
+mod errand;
+mod exact;
+mod host;
+mod material;
+mod mcp;
+mod notation;
+mod prompt;
+mod reader;
+mod resolve;
+mod talk;
+mod things;
+mod turn;
+
+pub use check::reads_well;
+pub use effort::{Effort, without_override};
+pub use errand::Errand;
+pub use host::{Host, Skill};
+pub use prompt::{fixed_prompts, message_in};
+pub use reader::{Reader, Reading};
+pub use resolve::{Decision, Halt, Resolved, Scene, Work, resolve};
+pub use turn::{Earlier, Turn};

@@ -1,6 +1,7 @@
 //! What an errand comes to.
 
-use ember_protocol::{Call, Error, Labels, ToolName};
+pub use ember_protocol::Text;
+use ember_protocol::{Call, Error, Labels, ThingId, ToolName};
 use serde::Serialize;
 
 /// One call, with exact arguments but for a text that is still to come.
@@ -13,18 +14,9 @@ pub struct Resolved {
     pub blank: Option<(&'static str, Text)>,
 }
 
-/// Where a text comes from that the user didn't dictate.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Text {
-    /// A model writes it, to this instruction.
-    Written(String),
-    /// "Save that": the result of the work in the same message, or else Ember's last reply.
-    Result,
-}
-
 impl Resolved {
     /// A call made of the user's own words.
-    pub(crate) fn new(tool: ToolName, arguments: &impl Serialize) -> Self {
+    pub fn new(tool: ToolName, arguments: &impl Serialize) -> Self {
         let mut arguments = serde_json::json!(arguments);
         if let Some(fields) = arguments.as_object_mut() {
             fields.retain(|_, value| !value.is_null());
@@ -38,9 +30,17 @@ impl Resolved {
 pub enum Halt {
     /// Something is missing. The answer is read together with the errand, which it completes.
     Ask(String),
+    /// The same, where code can put a plain answer in the errand's `field`, or it picks one of `choices`.
+    Lacks { field: &'static str, question: String, choices: Vec<ThingId> },
     /// There is nothing to do, and this is the reply.
     Say(String),
     Failed(Error),
+}
+
+impl Halt {
+    pub(crate) fn lacks(field: &'static str, question: String) -> Self {
+        Self::Lacks { field, question, choices: Vec::new() }
+    }
 }
 
 impl From<Error> for Halt {

@@ -1,0 +1,224 @@
+//! The reader's prompts. Their fixed part holds nothing of the user's, so its cache is kept on disk.
+
+use std::sync::LazyLock;
+
+use ember_language::when::Now;
+use ember_language::words;
+use ember_models::{ChatMessage, Grammar, Priority, Request};
+use ember_protocol::{Labels, Result};
+use ember_tools::things::Thing;
+use serde_json::json;
+
+use crate::mcp::Offer;
+use crate::things::{Things, kind};
+use crate::{Earlier, Errand, Host, Turn, notation};
+
+/// The most words of the turn before that the model sees: of the user's, and of Ember's.
+const EARLIER_WORDS: (usize, usize) = (30, 30);
+/// The most things that are named beside a message.
+const FEW: usize = 3;
+/// What stands before the message, after the lines about its surroundings.
+const MESSAGE: &str = "User: ";
+
+static READ: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("read.txt")));
+static CHOOSE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("choose.txt")));
+static JUDGE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("judge.txt")));
+
+/// The prompts that are worth preparing once a model is there.
+pub fn fixed_prompts() -> Vec<Vec<ChatMessage>> {
+    vec![READ.clone(), CHOOSE.clone(), JUDGE.clone()]
+}
+
+/// The message that a request asks to have read, if it is such a request.
+pub fn message_in(request: &Request) -> Option<&str> {
+    let (last, fixed) = request.messages.split_last()?;
+    let text = last.text();
+    (*fixed == **READ).then(|| text.split_once(MESSAGE).map_or(text, |(_, message)| message))
+}
+
+/// The instructions, then examples: lines that start with `>` are said, and those after them are the answer.
+fn conversation(text: &str) -> Vec<ChatMessage> {
+    let lines: Vec<&str> = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    let turns = lines.chunk_by(|a, b| a.starts_with('>') == b.starts_with('>')).enumerate();
+    let message = |(at, lines): (usize, &[&str])| {
+        let text = lines.iter().map(|line| line.trim_start_matches('>').trim()).collect::<Vec<_>>().join("\n");
+        match at {
+            0 => ChatMessage::System(text),
+            _ if lines[0].starts_with('>') => ChatMessage::User(text),
+            _ => ChatMessage::Assistant(text),
+        }
+    };
+    turns.map(message).collect()
+}
+
+fn request(fixed: &[ChatMessage], question: String, grammar: String, max_tokens: usize) -> Request {
+    let messages = fixed.iter().cloned().chain([ChatMessage::User(question)]).collect();
+    Request {
+        fixed: fixed.len(),
+        grammar: Some(Grammar::Lark(grammar)),
+        temperature: 0.0,
+        priority: Priority::Chat,
+        ..Request::new(messages, max_tokens)
+    }
+}
+
+/// What the model sees around one message.
+pub(crate) struct Prompt<'a> {
+    turn: &'a Turn,
+    /// The lines before the message.
+    surroundings: Vec<String>,
+    /// What a quote may be made of, besides the message.
+    quotable: Vec<String>,
+    labels: Labels,
+    has_mcp_tools: bool,
+}
+
+impl<'a> Prompt<'a> {
+    /// Text that someone else may have written is never shown, and the user's things only with `shows_private`.
+    pub fn new(turn: &'a Turn, things: &Things, offers: &[Offer], now: &Now, shows_private: bool) -> Self {
+        let mut prompt = Self {
+            turn,
+            surroundings: Vec::new(),
+            quotable: Vec::new(),
+            labels: Labels::default(),
+            has_mcp_tools: !offers.is_empty(),
+        };
+        if let Some(earlier) = &turn.earlier {
+            prompt.recall(earlier, &things.last, shows_private);
+        }
+        let mut named = things.named_in(&turn.text, now);
+        named.retain(|thing| shows_private && !thing.labels.is_untrusted() && !things.last.contains(thing));
+        if !named.is_empty() {
+            let named = prompt.name(&named, true);
+            prompt.surroundings.push(format!("Has: {named}"));
+        }
+        for offer in offers {
+            prompt.surroundings.push(format!("Tool {}", offer.line));
+            prompt.quotable.extend(offer.line.split(':').next().map(String::from));
+        }
+        if turn.has_attachments {
+            prompt.surroundings.push("A file is attached.".into());
+        }
+        prompt
+    }
+
+    fn recall(&mut self, earlier: &Earlier, touched: &[Thing], shows_private: bool) {
+        let own_words = crate::material::Material::find(&earlier.said).filter(|material| material.is_pasted());
+        let said = own_words.map_or(earlier.said.clone(), |material| material.instruction().unwrap_or_default());
+        let said = start(&said, EARLIER_WORDS.0);
+        let is_shown = !earlier.labels.is_untrusted() && (shows_private || !earlier.labels.private);
+        let reply = match earlier.questions.first() {
+            Some(question) if question.choices.is_empty() && (is_shown || question.proposed.is_empty() && !earlier.labels.is_untrusted() && !question.slot.is_empty() && question.slot != "series") => {
+                start(&question.text, EARLIER_WORDS.1)
+            }
+            Some(question) if !question.choices.is_empty() => format!("Which one? {}", self.name(touched, shows_private)),
+            Some(_) => "Shall I?".into(),
+            None if !touched.is_empty() => {
+                format!("{} {}", if earlier.has_changed_something { "Saved" } else { "Showed" }, self.name(touched, shows_private))
+            }
+            None if is_shown => {
+                self.labels.join(&earlier.labels);
+                let reply = start(&earlier.reply, EARLIER_WORDS.1);
+                self.quotable.push(reply.clone());
+                reply
+            }
+            None => format!("({})", earlier.tools.last().map_or("a reply", String::as_str)),
+        };
+        self.surroundings.push(format!("Before: {said}\nEmber: {reply}"));
+        self.quotable.push(said);
+    }
+
+    /// The first few things by their kinds, with the titles that may be shown.
+    fn name(&mut self, things: &[Thing], shows_private: bool) -> String {
+        let mut names = Vec::new();
+        for thing in things.iter().take(FEW) {
+            let kind = json!(kind(thing)).as_str().unwrap_or_default().to_owned();
+            if shows_private && !thing.labels.is_untrusted() {
+                let title = start(&thing.title, 8);
+                names.push(format!("{kind} \"{title}\""));
+                self.quotable.push(title);
+                self.labels.private = true;
+            } else {
+                names.push(kind);
+            }
+        }
+        names.join(", ") + if things.len() > FEW { " …" } else { "" }
+    }
+
+    /// The errands that the model reads in a text. There are none if what it wrote is not well formed.
+    pub async fn read(&self, text: &str, host: &dyn Host) -> Result<Option<Vec<Errand>>> {
+        let question = match self.surroundings.join("\n") {
+            none if none.is_empty() => text.to_owned(),
+            surroundings => format!("{surroundings}\n{MESSAGE}{text}"),
+        };
+        let sources: Vec<&str> = self.quotable.iter().map(String::as_str).chain([text]).collect();
+        let grammar = notation::grammar(&sources, |verb| self.allows(verb));
+        let written = host.generate(request(&READ, question, grammar, 240), &self.labels).await?;
+        let is_allowed = |errands: &Vec<Errand>| errands.iter().all(|errand| self.allows(&notation::parts(errand).0));
+        Ok(notation::parse(&written).ok().filter(is_allowed))
+    }
+
+    /// What has nothing to point at is not on offer.
+    fn allows(&self, verb: &str) -> bool {
+        let earlier = self.turn.earlier.as_ref();
+        match verb {
+            "yes" => self.turn.question().is_some_and(|question| !question.proposed.is_empty()),
+            "no" => self.turn.question().is_some(),
+            "undo" => earlier.is_some_and(|earlier| earlier.has_changed_something),
+            "redo" => earlier.is_some_and(|earlier| earlier.had_a_team),
+            "use" => self.has_mcp_tools,
+            _ => true,
+        }
+    }
+
+    /// Whether a quote is made of words that were in view. A server keeps to no grammar, so code checks.
+    pub fn backs(&self, quote: &str, message: &str) -> bool {
+        let sources = self.quotable.iter().map(String::as_str).chain([message]);
+        let known: String = sources.map(words::fold).collect::<Vec<_>>().join(" ");
+        words::is_pointer(quote) || words::is_all(quote) || words::split(quote).iter().all(|word| known.contains(word))
+    }
+}
+
+/// Asks which of some titles the user means by a name that none of them has.
+pub(crate) async fn choose(name: &str, titles: &[&str], labels: &Labels, host: &dyn Host) -> Result<Option<usize>> {
+    let titles: Vec<String> = titles.iter().map(|title| start(title, 10)).collect();
+    let question = format!("{}\nWhich is \"{name}\"?", titles.join("\n"));
+    let answers: Vec<String> = titles.iter().map(|title| json!(title).to_string()).collect();
+    let grammar = format!("start: ANSWER\nANSWER: \"none\" | {}", answers.join(" | "));
+    let written = host.generate(request(&CHOOSE, question, grammar, 60), labels).await?;
+    Ok(titles.iter().position(|title| title == written.trim()))
+}
+
+/// Asks whether a condition holds, by what was looked up. There is no answer where that doesn't say.
+pub(crate) async fn judge(condition: &str, found: &str, labels: &Labels, host: &dyn Host) -> Result<Option<bool>> {
+    let question = format!("{}\nCondition: {condition}", start(found, 300));
+    let grammar = r#"start: "yes" | "no" | "unknown""#.to_owned();
+    let written = host.generate(request(&JUDGE, question, grammar, 8), labels).await?;
+    Ok(match words::split(&written).first().map(String::as_str) {
+        Some("yes") => Some(true),
+        Some("no") => Some(false),
+        _ => None,
+    })
+}
+
+/// A text's first words, on one line.
+fn start(text: &str, most: usize) -> String {
+    let words = text.split_whitespace().take(most).map(|word| &word[..word.floor_char_boundary(60)]);
+    words.collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_is_well_formed_and_quotes_its_message() {
+        for example in READ[1..].chunks(2) {
+            let (said, answer) = (words::fold(example[0].text()), example[1].text());
+            let errands = notation::parse(answer).unwrap_or_else(|_| panic!("{answer}"));
+            for word in errands.iter().flat_map(notation::quotes).flat_map(|quote| words::split(&quote)) {
+                assert!(said.contains(&word) || ["it", "them", "all"].contains(&word.as_str()), "{word} in {answer}");
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! New reminders, events, items and notes.
+
+use chrono::{DateTime, TimeDelta};
+use chrono_tz::Tz;
+use ember_language::when::{self, Doubt, Length, Phrase};
+use ember_language::wording::{self, capitalized};
+use ember_language::{pattern, words};
+use ember_protocol::{Labels, Moment, ReminderKind, Text, ThingId, ToolName};
+use ember_tools::things::Thing;
+use ember_tools::{calendar, lists, notes, reminders};
+
+use super::reference::Reference;
+use super::{Halt, Resolved, Resolver, sentences};
+use crate::errand::things::{Add, Event, Note, Remind, Routine, Timer};
+use crate::errand::{Kind, Quote};
+
+/// How long before an event an alert or a reminder comes, where the user doesn't say.
+const USUAL_LEAD_MINUTES: i64 = 15;
+
+/// A thing that a time is counted from.
+pub(super) struct Anchor {
+    pub thing: Thing,
+    pub is_before: bool,
+}
+
+impl Resolver<'_> {
+    pub async fn remind(&mut self, errand: Remind) -> Result<Resolved, Halt> {
+        let (now, language) = (self.scene.now, self.scene.language());
+        let time = errand.when.as_deref();
+        let mut anchor = self.anchor(errand.before.as_ref(), errand.after.as_ref()).await?;
+        if let (None, Some((length, _))) = (&anchor, time.and_then(|time| when::distance(time, &now))) {
+            // "Remind me the day before" leans on what it is about, or on what was last shown.
+            let named = self.find(&Reference::new(Kind::Event, &errand.what, is_timed)).await?.into_iter().next();
+            let thing = named.or_else(|| self.things.last.iter().find(|thing| is_timed(thing)).cloned());
+            anchor = thing.map(|thing| Anchor { thing, is_before: length.delta() < TimeDelta::zero() });
+        }
+        let (mut text, mut labels) = (self.title(&errand.what, time), Labels::default());
+        if words::stems(&text).is_empty() {
+            let thing = anchor.as_ref().map(|anchor| &anchor.thing).or(self.only_last().filter(|_| !errand.what.is_empty()));
+            let thing = thing.ok_or_else(|| Halt::lacks("what", sentences::remind_of_what(language)))?;
+            (text, labels) = (thing.title.clone(), Labels { private: false, ..thing.labels.clone() });
+        }
+        let lacks_time = |doubt: Doubt| Halt::lacks("when", doubt.question(language, &sentences::remind_when(language)));
+        let (due, repeats) = match &anchor {
+            Some(anchor) => (self.beside(anchor, time, None).map_err(lacks_time)?, None),
+            None => {
+                let phrase = self.times.of_new(time, &[&text]).into_distance().in_place();
+                let due = phrase.due(&now).map_err(lacks_time)?;
+                (due, phrase.repeats(due, &now))
+            }
+        };
+        let arguments = reminders::Add { text: capitalized(&text), due: due.fixed_offset(), repeats, kind: None };
+        Ok(Resolved { labels, ..Resolved::new(ToolName::RemindersAdd, &arguments) })
+    }
+
+    pub fn timer(&mut self, errand: Timer) -> Result<Resolved, Halt> {
+        let (now, language) = (self.scene.now, self.scene.language());
+        let said = errand.length.rsplit(';').next().unwrap_or_default().trim();
+        let length = match said.parse::<u16>() {
+            Ok(minutes) => Some(TimeDelta::minutes(minutes.into())),
+            Err(_) => self.times.length(said).map(Length::delta).or_else(|| Some(self.times.checked(said).due(&now).ok()? - now.time)),
+        };
+        let due = length.filter(|length| length.num_seconds() > 0).and_then(|length| now.time.checked_add_signed(length));
+        let due = due.ok_or_else(|| Halt::lacks("length", sentences::how_long(language)))?;
+        let length = wording::length(language, due - now.time);
+        let text = match errand.name.map(|name| words::tidy(&name)).filter(|name| !words::is_pointer(name)) {
+            Some(name) => capitalized(&sentences::named_timer(language, name, length)),
+            None => sentences::timer(language, length),
+        };
+        let arguments = reminders::Add { text, due: due.fixed_offset(), repeats: None, kind: Some(ReminderKind::Timer) };
+        Ok(Resolved::new(ToolName::RemindersAdd, &arguments))
+    }
+
+    pub fn routine(&mut self, errand: Routine) -> Result<Resolved, Halt> {
+        let (now, language) = (self.scene.now, self.scene.language());
+        let text = capitalized(&self.title(&errand.request, errand.when.as_deref()));
+        let phrase = self.times.of_new(errand.when.as_deref(), &[&text]).into_distance();
+        let due = phrase.due(&now).map_err(|doubt| Halt::lacks("when", doubt.question(language, &sentences::do_when(language))))?;
+        let arguments = reminders::Add { text, due: due.fixed_offset(), repeats: phrase.repeats(due, &now), kind: Some(ReminderKind::Request) };
+        Ok(Resolved::new(ToolName::RemindersAdd, &arguments))
+    }
+
+    pub async fn event(&mut self, errand: Event) -> Result<Resolved, Halt> {
+        let (now, language) = (self.scene.now, self.scene.language());
+        let time = errand.when.as_deref();
+        let mut title = self.title(&errand.title, time);
+        title = pattern!(r"(?i)^(?:an?|my|the) ").replace(&title, "").into_owned();
+        let mut labels = Labels::default();
+        if words::stems(&title).is_empty() {
+            let last = self.only_last().filter(|_| !errand.title.is_empty());
+            let thing = last.ok_or_else(|| Halt::lacks("title", sentences::call_what(language)))?;
+            (title, labels) = (thing.title.clone(), Labels { private: false, ..thing.labels.clone() });
+        }
+        let place = errand.place.as_deref().map(words::tidy).filter(|place| !place.is_empty());
+        let length = errand.length.as_deref().and_then(|length| self.times.length(length));
+        let lacks_time = |doubt: Doubt| Halt::lacks("when", doubt.question(language, &sentences::when_is_it(language)));
+        let mut arguments = calendar::Add {
+            title: capitalized(&title),
+            start: Moment::Day(now.today()),
+            end: None,
+            location: place.clone(),
+            repeats: None,
+            alert_minutes: errand.alert.as_deref().map(|alert| self.minutes_ahead(alert)),
+            attendees: self.addresses(),
+            shared: errand.shared && ember_tools::caldav::is_set_up(&self.scene.cx),
+        };
+        let span = match self.anchor(errand.before.as_ref(), errand.after.as_ref()).await? {
+            Some(anchor) => {
+                let bare = time.filter(|time| when::distance(time, &now).is_none()).and_then(|time| self.times.length(time));
+                let length = length.or(bare).map_or(TimeDelta::hours(1), Length::delta);
+                let start = self.beside(&anchor, time.filter(|_| bare.is_none()), Some(length)).map_err(lacks_time)?;
+                arguments.start = Moment::Time(start.fixed_offset());
+                arguments.end = Some(Moment::Time((start + length).fixed_offset()));
+                start..start + length
+            }
+            None => {
+                let others = [title.as_str(), place.as_deref().unwrap_or_default(), errand.alert.as_deref().unwrap_or_default()];
+                let mut phrase = self.times.of_new(time, &others);
+                phrase.length = length.or(phrase.length);
+                arguments.location = place.or_else(|| phrase.place.as_deref().filter(|_| phrase.zone.is_none()).map(when::zone::title));
+                let (start, end) = self.span(&phrase, &title, &mut arguments).map_err(lacks_time)?;
+                arguments.repeats = phrase.repeats(start, &now);
+                start..end.unwrap_or(start + TimeDelta::hours(1))
+            }
+        };
+        // What follows in the same message may be counted from it.
+        let id = ThingId::Event { id: "".into(), start: arguments.start };
+        self.planned.push(Thing { time: Some(span), ..Thing::new(id, arguments.title.clone()) });
+        Ok(Resolved { labels, ..Resolved::new(ToolName::CalendarAdd, &arguments) })
+    }
+
+    /// Fills in an event's start and end. Several days, or an occasion with no hour, take whole days.
+    fn span(&self, phrase: &Phrase, title: &str, event: &mut calendar::Add) -> Result<(DateTime<Tz>, Option<DateTime<Tz>>), Doubt> {
+        let now = &self.scene.now;
+        let is_occasion = self.says_all_day() || pattern!(r"(?i)\b(?:birthday|anniversary|holidays?|vacation|day off)$").is_match(title);
+        let start = match phrase.due(now) {
+            Err(Doubt::WhatTime) if !phrase.is_timed() && (is_occasion || phrase.length.is_some_and(|length| length.seconds == 0)) => now.midnight(now.today()),
+            due => due?,
+        };
+        let end = phrase.ending(start, now);
+        let is_all_day = !phrase.is_timed() && (is_occasion || end.is_some_and(|end| end.date_naive() > start.date_naive()));
+        let moment = |time: DateTime<Tz>| if is_all_day { Moment::Day(time.date_naive()) } else { Moment::Time(time.fixed_offset()) };
+        (event.start, event.end) = (moment(start), end.map(moment));
+        Ok((start, end))
+    }
+
+    pub fn add(&mut self, errand: Add) -> Result<Resolved, Halt> {
+        let language = self.scene.language();
+        let mut labels = Labels::default();
+        let mut items: Vec<String> = Vec::new();
+        for item in errand.items.iter().map(|item| words::tidy(item)).filter(|item| !item.is_empty()) {
+            if !words::stems(&item).is_empty() {
+                items.push(item);
+                continue;
+            }
+            for thing in &self.things.last {
+                labels.untrusted.extend(thing.labels.untrusted.iter().cloned());
+                items.push(thing.title.clone());
+            }
+        }
+        let last = self.things.last.iter().find_map(|thing| match &thing.id {
+            ThingId::List { name } => Some(name.clone()),
+            _ => thing.list.clone(),
+        });
+        let names = self.things.list_names();
+        let only = names.first().filter(|_| names.len() == 1).cloned();
+        let list = self.list(errand.list.as_deref()).or(last).or(only).ok_or_else(|| Halt::lacks("list", sentences::which_list(language)))?;
+        if items.is_empty() && names.contains(&list) {
+            return Err(Halt::lacks("items", sentences::add_what(language)));
+        }
+        Ok(Resolved { labels, ..Resolved::new(ToolName::ListsAdd, &lists::Add { list, items, replaces: None }) })
+    }
+
+    /// The list of that name. A new one's name is the user's, or that of one of the two lists that everyone has.
+    pub fn list(&mut self, name: Option<&str>) -> Option<String> {
+        let name = name.map(words::tidy).filter(|name| !name.is_empty() && words::fold(name) != "list" && !words::is_pointer(name))?;
+        let names = self.things.list_names();
+        let list = lists::resolve(&name, &names);
+        let own = words::split(&self.scene.said);
+        let is_known = names.contains(&list) || ["shopping", "to-do"].contains(&list.as_str());
+        self.is_doubtful |= !is_known && !words::split(&list).iter().all(|word| own.contains(word));
+        Some(list)
+    }
+
+    pub fn note(&mut self, errand: Note) -> Result<Resolved, Halt> {
+        let text = words::unquoted(&errand.text);
+        if text.is_empty() {
+            return Err(Halt::lacks("text", sentences::note_what(self.scene.language())));
+        }
+        let blank = (words::stems(&text).is_empty() && words::is_pointer(&text)).then_some(("text", Text::Result));
+        let arguments = notes::Add { text: capitalized(&text), title: errand.title.as_deref().map(words::tidy) };
+        Ok(Resolved { blank, ..Resolved::new(ToolName::NotesAdd, &arguments) })
+    }
+
+    /// A quote without the errand's own time, which a model sometimes leaves in it.
+    fn title(&self, quote: &str, time: Option<&str>) -> String {
+        let now = &self.scene.now;
+        let (inner, rest) = when::read(quote, now);
+        let is_own = match time {
+            _ if self.is_exact || !(inner.names_day() || inner.has_hour()) || words::stems(&rest).is_empty() => false,
+            Some(time) => inner.is_backed_by(&[self.times.parse(time)], now),
+            None => true,
+        };
+        words::tidy(if is_own { &rest } else { quote })
+    }
+
+    pub async fn anchor(&mut self, before: Option<&Quote>, after: Option<&Quote>) -> Result<Option<Anchor>, Halt> {
+        let Some(name) = before.or(after) else { return Ok(None) };
+        let is_meant = |thing: &&Thing| words::is_pointer(name) || crate::things::is_called(thing, name);
+        let thing = match self.planned.iter().rfind(is_meant) {
+            Some(planned) => planned.clone(),
+            None => {
+                let mut found = self.find(&Reference::new(Kind::Event, name, is_timed)).await?;
+                if found.len() > 1 {
+                    return Err(self.which(found, if before.is_some() { "before" } else { "after" }));
+                }
+                // "Before work" and "after lunch" name nothing on the calendar, and the time must stand alone.
+                let Some(thing) = found.pop() else { return Ok(None) };
+                thing
+            }
+        };
+        Ok(Some(Anchor { thing, is_before: before.is_some() }))
+    }
+
+    /// When something starts that is counted from an anchor. An event `lasts`, and a reminder doesn't.
+    pub fn beside(&mut self, anchor: &Anchor, time: Option<&str>, lasts: Option<TimeDelta>) -> Result<DateTime<Tz>, Doubt> {
+        let now = self.scene.now;
+        let span = anchor.thing.time.clone().ok_or(Doubt::Missing)?;
+        let time = time.unwrap_or_default();
+        let (distance, rest) = match self.times.distance(time) {
+            Some((distance, rest)) => (Some(distance), rest),
+            None => {
+                let phrase = self.times.checked(time);
+                (phrase.length.or(phrase.offset).or_else(|| self.times.own_distance()), phrase)
+            }
+        };
+        if distance.is_none() && rest.has_hour() && rest.names_day() {
+            return rest.due(&now);
+        }
+        let distance = distance.map(|length| if (length.delta() < TimeDelta::zero()) == anchor.is_before { length } else { length.back() });
+        let start = match distance.filter(|distance| *distance != Length::default()) {
+            Some(distance) if anchor.is_before || distance.seconds == 0 => now.moved(span.start, distance),
+            Some(distance) => now.moved(span.end, distance),
+            None if anchor.is_before => Some(span.start - lasts.unwrap_or(TimeDelta::minutes(USUAL_LEAD_MINUTES))),
+            None => Some(span.end),
+        };
+        let start = start.ok_or(Doubt::Impossible)?;
+        let start = match rest.clock_times()[..] {
+            [only] => when::on_wall_clock(start.date_naive().and_time(only), now.zone()),
+            _ if rest.hours().is_some() || rest.has_hour() => rest.without_length().replacing(start, &now)?,
+            _ if anchor.thing.is_all_day && start.time() == chrono::NaiveTime::MIN => start + TimeDelta::hours(9),
+            _ => start,
+        };
+        if start > now.time { Ok(start) } else { Err(Doubt::Past) }
+    }
+
+    pub fn minutes_ahead(&mut self, alert: &str) -> u32 {
+        let distance = when::distance(alert, &self.scene.now).map(|(length, _)| length);
+        let minutes = distance.or_else(|| self.times.length(alert)).map_or(USUAL_LEAD_MINUTES, |length| length.delta().num_minutes());
+        minutes.unsigned_abs().try_into().unwrap_or(u32::MAX)
+    }
+
+    fn only_last(&self) -> Option<&Thing> {
+        self.planned.last().or(self.things.last.first().filter(|_| self.things.last.len() == 1))
+    }
+
+    fn says_all_day(&self) -> bool {
+        pattern!(r"(?i)\ball[ -]day\b").is_match(&self.scene.said)
+    }
+
+    /// The mail addresses in the message, which are an event's guests.
+    fn addresses(&self) -> Vec<String> {
+        let address = pattern!(r"(?i)[a-z0-9._%+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+");
+        let first_line = self.scene.said.lines().next().unwrap_or_default();
+        address.find_iter(first_line).map(|found| found.as_str().to_owned()).collect()
+    }
+}
+
+pub(super) fn is_timed(thing: &Thing) -> bool {
+    thing.time.is_some()
+}

@@ -1,0 +1,304 @@
+//! From a reading to what is to be done: exact calls, questions and remarks, or a proposal where there is doubt.
+
+mod add;
+mod change;
+mod files;
+mod lookups;
+mod mail;
+mod outcome;
+mod proposal;
+mod reference;
+mod scene;
+mod sentences;
+mod show;
+mod times;
+
+use ember_protocol::{Blank, Form, Labels, Question, Result, Task, ToolName};
+use ember_tools::calendar::View;
+use ember_tools::things::Thing;
+pub(crate) use lookups::plain_sum;
+pub use outcome::{Halt, Resolved, Text};
+pub use scene::Scene;
+use times::Times;
+
+use crate::errand::Job;
+use crate::things::{Things, blocking};
+use crate::{Errand, Host, Reading, Skill, Turn, notation, prompt};
+
+/// All that a message comes to.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Decision {
+    /// The message, after the earlier ones that it completes.
+    pub request: String,
+    /// What a model is to write, and the words that ask for it.
+    pub work: Option<(Work, String)>,
+    /// What code does and says, in order.
+    pub tasks: Vec<Task>,
+    /// The first tool that was read, whether or not the thing that it means is there.
+    pub tool: Option<String>,
+    /// The labels of what the tasks' own texts show.
+    pub labels: Labels,
+}
+
+/// What a model is to write.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Work {
+    Talk,
+    Write,
+    Team(Form),
+    /// The last team's work again.
+    Again,
+}
+
+/// One message while it is resolved.
+struct Resolver<'a> {
+    scene: Scene,
+    turn: &'a Turn,
+    reading: &'a Reading,
+    host: &'a dyn Host,
+    things: Things,
+    times: Times,
+    /// Events that earlier errands of the message will add.
+    planned: Vec<Thing>,
+    /// The slot of the question that the message answers.
+    answered: Option<&'a str>,
+    is_exact: bool,
+    is_doubtful: bool,
+    /// Things that a selection changes beyond one for each call.
+    more_changes: usize,
+    /// Whether the condition that the next errands stand under holds.
+    holds: bool,
+    /// The latest call that only reads, for a condition to be judged by.
+    looked: Option<Resolved>,
+    shown: Labels,
+    work: Option<(Work, String)>,
+    tasks: Vec<Task>,
+}
+
+/// Grounds a reading in the user's words and things. It changes nothing.
+pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn Host) -> Result<Decision> {
+    let earlier = turn.earlier.as_ref();
+    let question = turn.question().filter(|question| answers(reading, question));
+    let mut scene = scene.clone();
+    if let Some(earlier) = earlier.filter(|_| question.is_some()) {
+        scene.said = format!("{}\n{}", earlier.said, turn.text);
+    }
+    let touches_calendar = |errand: &Errand| matches!(errand.tool(), Some(ToolName::CalendarMove | ToolName::CalendarRemove)) || matches!(errand, Errand::IfFree(_));
+    if reading.errands.iter().any(touches_calendar) {
+        let cx = scene.cx.clone();
+        // A shared calendar that can't be reached is worked on as it was last seen.
+        blocking(move || Ok(drop(ember_tools::caldav::refresh(&cx)))).await?;
+    }
+    let is_alone = question.is_none() && reading.errands.iter().filter(|errand| errand.has_consequences()).count() == 1;
+    let before = earlier.map(|earlier| format!("{}\n{}", earlier.said, crate::material::shortened(&earlier.reply))).unwrap_or_default();
+    let mut resolver = Resolver {
+        things: crate::reader::things(turn, &scene).await?,
+        times: Times::new(&turn.text, &crate::material::shortened(&before), scene.now, is_alone, reading.is_exact),
+        answered: question.map(|question| question.slot.as_str()),
+        is_exact: reading.is_exact,
+        is_doubtful: reading.is_doubtful,
+        planned: Vec::new(),
+        more_changes: 0,
+        holds: true,
+        looked: None,
+        shown: Labels::default(),
+        work: None,
+        tasks: Vec::new(),
+        scene,
+        turn,
+        reading,
+        host,
+    };
+    for errand in &reading.errands {
+        resolver.take(errand).await?;
+    }
+    let called = resolver.tasks.iter().find_map(|task| match task {
+        Task::Call { call, .. } => Some(call.tool.clone()),
+        Task::Fill { tool } => Some(tool.clone()),
+        _ => None,
+    });
+    let tool = called.or_else(|| Some(reading.errands.iter().find_map(Errand::tool)?.to_string()));
+    if reading.errands != [Errand::Yes {}] {
+        resolver.propose_in_doubt().await?;
+    }
+    if let Some(earlier) = earlier.filter(|_| question.is_some() && reading.errands.len() == 1) {
+        resolver.tasks.extend(earlier.questions[1..].iter().map(|question| Task::Ask { question: Box::new(question.clone()) }));
+    }
+    let Resolver { scene, mut work, tasks, shown, .. } = resolver;
+    if tasks.is_empty() {
+        work.get_or_insert((Work::Talk, turn.text.clone()));
+    }
+    Ok(Decision { request: scene.said, work, tasks, tool, labels: shown })
+}
+
+/// Whether a reading goes on with the errand that a question was about.
+fn answers(reading: &Reading, question: &Question) -> bool {
+    let asked = question.errand.clone().and_then(|errand| serde_json::from_value::<Errand>(errand).ok());
+    let goes_on = |errand: &Errand| match &asked {
+        _ if matches!(errand, Errand::Yes {} | Errand::No {}) => true,
+        Some(asked) => notation::parts(asked).0 == notation::parts(errand).0,
+        None => question.proposed.is_empty() && errand.tool().is_some(),
+    };
+    reading.errands.iter().any(goes_on)
+}
+
+impl Resolver<'_> {
+    async fn take(&mut self, errand: &Errand) -> Result<()> {
+        if *errand == (Errand::Otherwise {}) {
+            self.holds = !self.holds;
+            self.tasks.retain(|task| *task != say(sentences::left_undone(self.scene.language())));
+        }
+        if !self.holds {
+            return Ok(());
+        }
+        for result in self.calls(errand.clone()).await {
+            let task = match result {
+                Ok(resolved) => self.task(resolved),
+                Err(Halt::Failed(error)) if self.reading.errands.len() == 1 || error.code == ember_protocol::ErrorCode::Stopped => return Err(error),
+                Err(Halt::Failed(error)) => say(error.message),
+                Err(Halt::Say(text)) => say(text),
+                Err(Halt::Ask(text)) => {
+                    // It may list the user's files or people.
+                    self.shown.private = true;
+                    ask(errand, "", text, Vec::new())
+                }
+                Err(Halt::Lacks { field, question, choices }) => {
+                    self.shown.private |= !choices.is_empty() || field == "series";
+                    ask(errand, field, question, choices)
+                }
+            };
+            if !self.tasks.contains(&task) {
+                self.tasks.push(task);
+            }
+        }
+        Ok(())
+    }
+
+    fn task(&mut self, resolved: Resolved) -> Task {
+        if !resolved.call.tool.parse().is_ok_and(ToolName::writes) {
+            self.looked = Some(resolved.clone());
+        }
+        let Resolved { call, labels, blank } = resolved;
+        let blank = blank.map(|(field, text)| Blank { field: field.into(), text });
+        Task::Call { call, labels: Some(labels.with(&self.reading.labels)), blank, language: self.scene.language() }
+    }
+
+    /// The calls that an errand comes to. What is no call is noted on the way.
+    async fn calls(&mut self, errand: Errand) -> Vec<Result<Resolved, Halt>> {
+        let scene = &self.scene.clone();
+        let call = match errand {
+            Errand::Remind(errand) => self.remind(errand).await,
+            Errand::Timer(errand) => self.timer(errand),
+            Errand::Routine(errand) => self.routine(errand),
+            Errand::Event(errand) => self.event(errand).await,
+            Errand::Add(errand) => self.add(errand),
+            Errand::Note(errand) => self.note(errand),
+            Errand::EditNote(errand) => self.edit_note(errand).await,
+            Errand::Move(errand) => self.shift(errand).await,
+            Errand::Edit(errand) => self.edit(errand).await,
+            Errand::Remove(errand) => return self.remove(errand).await,
+            Errand::Done(errand) => return self.tick(errand, true).await,
+            Errand::Untick(errand) => return self.tick(errand, false).await,
+            Errand::Show(errand) => return self.show(errand).await.transpose().into_iter().collect(),
+            Errand::Free(period) => Ok(self.calendar(View::Free, None, &self.times.parse(&period.when))),
+            Errand::Brief(period) => Ok(self.calendar(View::Day, None, &self.times.parse(&period.when))),
+            Errand::IfFree(period) => return self.if_free(&period.when),
+            Errand::OnlyIf { condition } => return self.only_if(&condition).await.err().map(Err).into_iter().collect(),
+            Errand::Calc(errand) => errand.resolve(scene).await,
+            Errand::Clock(errand) => errand.resolve(scene).await,
+            Errand::Weather(errand) => errand.resolve(scene).await,
+            Errand::Search(errand) => errand.resolve(scene).await,
+            Errand::Open(errand) => errand.resolve(scene).await,
+            Errand::Documents(errand) => errand.resolve(scene).await,
+            Errand::ReadFile(errand) => errand.resolve(scene).await,
+            Errand::WriteFile(errand) => errand.resolve(scene).await,
+            Errand::MoveFile(errand) => errand.resolve(scene).await,
+            Errand::DeleteFile(errand) => errand.resolve(scene).await,
+            Errand::Mail(errand) => errand.resolve(scene).await,
+            Errand::Reply(errand) => errand.resolve(scene).await,
+            Errand::SendDraft(errand) => errand.resolve(scene).await,
+            Errand::Invite(errand) => errand.resolve(scene).await,
+            Errand::Inbox(errand) => errand.resolve(scene).await,
+            Errand::Remember { fact } => self.host.remember(&fact).await,
+            Errand::Forget {} => self.host.forget(&self.turn.text).await,
+            other => {
+                self.note_without_call(other);
+                return Vec::new();
+            }
+        };
+        vec![call]
+    }
+
+    fn note_without_call(&mut self, errand: Errand) {
+        let (language, turn) = (self.scene.language(), self.turn);
+        let has_more = self.reading.errands.len() > 1;
+        let job = |work, job: Job| Some((work, job.request.filter(|_| has_more).map_or(turn.text.clone(), |words| words.0)));
+        match errand {
+            Errand::Use { .. } => self.tasks.extend(self.reading.mcp_tools.first().map(|tool| Task::Fill { tool: tool.clone() })),
+            Errand::Undo {} if turn.changes.is_empty() => self.tasks.push(say(sentences::nothing_to_undo(language))),
+            Errand::Undo {} => self.tasks.extend(turn.changes.iter().rev().map(|action| Task::Undo { action: action.clone() })),
+            Errand::Yes {} if self.is_doubtful => self.tasks.extend(turn.question().map(|question| Task::Ask { question: Box::new(question.clone()) })),
+            Errand::Yes {} => self.tasks.extend(turn.question().into_iter().flat_map(|question| question.proposed.clone())),
+            Errand::No {} if !has_more => self.tasks.push(say(sentences::left_it(language))),
+            Errand::Help {} => self.tasks.push(say(sentences::abilities(language))),
+            Errand::Cannot {} => self.tasks.push(say(sentences::cannot(language))),
+            Errand::Write(words) => self.work = job(Work::Write, words),
+            Errand::Plan(words) => self.work = job(Work::Team(Form::Parts), words),
+            Errand::Compare(words) => self.work = job(Work::Team(Form::Comparison), words),
+            Errand::Report(words) => self.work = job(Work::Team(Form::Document), words),
+            Errand::Redo { old, new } => {
+                let before = turn.earlier.as_ref().map_or("", |earlier| earlier.said.trim_end_matches(['.', ' ']));
+                let request = match old.zip(new).filter(|(old, _)| before.contains(&**old)) {
+                    Some((old, new)) => before.replace(&*old, &new),
+                    None => format!("{before}. This time: {}", turn.text),
+                };
+                self.scene.said.clone_from(&request);
+                self.work = Some((Work::Again, request));
+            }
+            _ => {}
+        }
+    }
+
+    fn if_free(&mut self, time: &str) -> Vec<Result<Resolved, Halt>> {
+        // "If I'm free then" is about the time of what it guards.
+        let guarded = self.reading.errands.iter().filter(|errand| errand.has_consequences()).flat_map(notation::times).next();
+        let on = self.times.checked(time).filled_from(&self.times.parse(&guarded.unwrap_or_default()));
+        self.is_doubtful |= on.is_empty();
+        self.holds = self.is_free(&on);
+        if self.holds {
+            return Vec::new();
+        }
+        vec![Ok(self.calendar(View::Free, None, &on)), Err(Halt::Say(sentences::left_undone(self.scene.language())))]
+    }
+
+    /// Looks, and has the model say whether a condition holds. What it can't tell is left to the user.
+    async fn only_if(&mut self, condition: &str) -> Result<(), Halt> {
+        let Some(call) = self.looked.take().filter(|_| self.host.skill() == Skill::Good) else {
+            self.is_doubtful = true;
+            return Ok(());
+        };
+        let (found, labels) = self.host.look(&call).await?;
+        self.tasks.retain(|task| !matches!(task, Task::Call { call: made, .. } if *made == call.call));
+        self.tasks.push(say(found.clone()));
+        self.shown.join(&labels);
+        let may_judge = !labels.private || self.host.may_see_private();
+        match if may_judge { prompt::judge(condition, &found, &labels, self.host).await? } else { None } {
+            Some(true) => {}
+            Some(false) => {
+                self.holds = false;
+                return Err(Halt::Say(sentences::left_undone(self.scene.language())));
+            }
+            None => self.is_doubtful = true,
+        }
+        Ok(())
+    }
+}
+
+fn say(text: String) -> Task {
+    Task::Say { text }
+}
+
+fn ask(errand: &Errand, slot: &str, text: String, choices: Vec<ember_protocol::ThingId>) -> Task {
+    let errand = Some(serde_json::json!(errand));
+    Task::Ask { question: Box::new(Question { slot: slot.into(), text, errand, choices, proposed: Vec::new() }) }
+}

@@ -1,0 +1,121 @@
+//! Questions about the user's own things. The answer comes from those things, or is that there is none.
+
+use chrono::{NaiveTime, TimeDelta};
+use ember_language::when::Phrase;
+use ember_language::words;
+use ember_protocol::{ReminderKind, ToolName};
+use ember_tools::calendar::{self, View};
+use ember_tools::things::Thing;
+use ember_tools::{lists, notes, reminders};
+
+use super::reference::Reference;
+use super::{Halt, Resolved, Resolver};
+use crate::errand::Kind;
+use crate::errand::things::Show;
+use crate::things::kind;
+
+impl Resolver<'_> {
+    /// There is no call where only what the user once told Ember can answer.
+    pub async fn show(&mut self, errand: Show) -> Result<Option<Resolved>, Halt> {
+        let on = self.times.parse(errand.on.as_deref().unwrap_or_default());
+        let mut about = errand.about.as_deref().map(words::tidy).filter(|about| !words::is_all(about));
+        if about.as_deref().is_some_and(|about| words::fold(about).starts_with("next")) && about.as_deref().is_some_and(|about| words::is_pointer(&about[4..])) {
+            return Ok(Some(self.calendar(View::Next, None, &on)));
+        }
+        let mut list = self.list(errand.list.as_deref());
+        if errand.kind == Kind::List && list.is_none() {
+            list = self.list(about.take().as_deref());
+        }
+        let Some(name) = about.filter(|about| !words::is_pointer(about) || self.things.last.len() == 1) else {
+            return Ok(Some(self.listing(errand.kind, None, &on, list)));
+        };
+        let was_doubtful = self.is_doubtful;
+        let found = self.shown_by(&name, errand.kind, &on).await?;
+        self.is_doubtful = was_doubtful;
+        Ok(match found {
+            Some(thing) if kind(&thing) == Kind::List => Some(self.listing(Kind::List, None, &on, Some(thing.title))),
+            Some(thing) => {
+                let about = if crate::things::is_called(&thing, &name) { name } else { thing.title.clone() };
+                Some(self.listing(kind(&thing), Some(about), &Phrase::default(), thing.list.clone()))
+            }
+            None if errand.kind != Kind::Item && self.host.recalls(&self.scene.said).await => None,
+            None => Some(self.listing(errand.kind, Some(name), &on, list)),
+        })
+    }
+
+    /// The thing that a question is about. Only showing it, a part of its title or of a note's text will do.
+    async fn shown_by(&mut self, name: &str, wanted: Kind, on: &Phrase) -> Result<Option<Thing>, Halt> {
+        let now = self.scene.now;
+        let text = |thing: &Thing| format!("{} {}", thing.title, if kind(thing) == Kind::Note { &thing.text } else { "" });
+        let of_kind = self.things.select(|thing| kind(thing) == wanted, on, &now);
+        // "Is tea on the list?" is answered by the list, whatever else speaks of tea.
+        let others = self.things.select(|thing| wanted != Kind::Item || thing.kind.is_some(), on, &now);
+        let found = [of_kind, others].into_iter().find_map(|things| words::resembling(name, things, text).into_iter().next());
+        if found.is_some() && !words::is_pointer(name) {
+            return Ok(found);
+        }
+        let reference = Reference { on: on.clone(), ..Reference::new(wanted, name, |_| true) };
+        Ok(self.find(&reference).await?.into_iter().next().filter(|thing| wanted != Kind::Item || kind(thing) == wanted))
+    }
+
+    fn listing(&self, kind: Kind, about: Option<String>, on: &Phrase, list: Option<String>) -> Resolved {
+        let reminders = |kind| {
+            let (from, to) = on.range(&self.scene.now).unzip();
+            Resolved::new(ToolName::RemindersList, &reminders::List { from, to, about: about.clone(), kind })
+        };
+        match kind {
+            Kind::Event => self.calendar(View::Events, about, on),
+            Kind::Reminder => reminders(None),
+            Kind::Timer => reminders(Some(ReminderKind::Timer)),
+            Kind::Routine => reminders(Some(ReminderKind::Request)),
+            Kind::Item | Kind::List => Resolved::new(ToolName::ListsShow, &lists::Show { list, about }),
+            Kind::Note => Resolved::new(ToolName::NotesSearch, &notes::Search { query: about.unwrap_or_default() }),
+        }
+    }
+
+    pub fn calendar(&self, view: View, about: Option<String>, on: &Phrase) -> Resolved {
+        Resolved::new(ToolName::CalendarList, &self.window(view, about, on))
+    }
+
+    /// The days and hours that a question about the calendar covers.
+    fn window(&self, view: View, about: Option<String>, on: &Phrase) -> calendar::List {
+        let now = &self.scene.now;
+        let days = match view {
+            _ if about.is_some() || view == View::Next => 400,
+            View::Events if !on.is_timed() => 7,
+            _ => 1,
+        };
+        let (mut from, mut to) = on.range(now).unwrap_or((now.today(), now.today() + TimeDelta::days(days)));
+        let hour = |hour| NaiveTime::from_hms_opt(hour, 0, 0).unwrap_or(NaiveTime::MIN - TimeDelta::minutes(1));
+        let earliest = if view == View::Free { 8 } else { 0 };
+        let (mut after, mut before) = on.hours().map(|(from, to)| (hour(from.max(earliest)), hour(to))).unzip();
+        if view == View::Free {
+            from = from.max(now.today()).min(to - TimeDelta::days(1));
+        }
+        let times = on.clock_times();
+        if let Some(&time) = times.iter().find(|&&time| time >= hour(7)).or(times.first()) {
+            let start = on.moment(from.and_time(time), now);
+            // A time in another zone can fall on another day here.
+            let (time, days) = (start.time(), start.date_naive() - from);
+            (from, to) = (from + days, to + days);
+            let end = on.ending(start, now).unwrap_or(start + TimeDelta::hours(1));
+            (after, before) = (Some(time), Some(if end.time() > time { end.time() } else { hour(24) }));
+        }
+        let minutes = on.length.filter(|length| length.seconds > 0).and_then(|length| (length.seconds / 60).try_into().ok());
+        calendar::List { from, to, view, about, after, before, minutes }
+    }
+
+    /// Whether nothing keeps the user busy then.
+    pub fn is_free(&self, on: &Phrase) -> bool {
+        let window = self.window(View::Free, None, on);
+        let clashes = |thing: &Thing| {
+            let Some(span) = thing.time.as_ref().filter(|_| thing.is_busy) else { return false };
+            let (start, end) = (span.start.naive_local(), span.end.naive_local());
+            window.from.iter_days().take_while(|day| *day < window.to).any(|day| {
+                let until = window.before.map_or(day.and_time(NaiveTime::MIN) + TimeDelta::days(1), |time| day.and_time(time));
+                start < until && end > day.and_time(window.after.unwrap_or(NaiveTime::MIN))
+            })
+        };
+        !self.things.all.iter().any(clashes)
+    }
+}

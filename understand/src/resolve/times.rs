@@ -1,0 +1,110 @@
+//! Holds the model's times to those that the date parser finds in the message.
+
+use ember_language::when::{self, Length, Now, Phrase};
+use ember_language::words;
+
+/// The times in a message, and in the turn before it.
+pub(super) struct Times {
+    now: Now,
+    message: String,
+    earlier: String,
+    mentions: Vec<Phrase>,
+    /// The message has one errand, so all of its times are that one's.
+    is_alone: bool,
+    /// Code took the times from the message itself.
+    is_exact: bool,
+    /// A time was used that the message doesn't back.
+    pub is_doubtful: bool,
+}
+
+impl Times {
+    pub fn new(message: &str, earlier: &str, now: Now, is_alone: bool, is_exact: bool) -> Self {
+        let message = crate::material::shortened(message);
+        let found = [message.as_str(), earlier].into_iter().flat_map(|text| when::mentions(text, &now));
+        let mentions = found.map(|(_, phrase)| phrase).collect();
+        Self { now, message, earlier: earlier.into(), mentions, is_alone, is_exact, is_doubtful: false }
+    }
+
+    /// A time as it stands, for what is only looked at. The answers to questions about it follow semicolons.
+    pub fn parse(&self, time: &str) -> Phrase {
+        let mut parts = time.split(';').map(|part| when::read_whole(part, &self.now).unwrap_or_else(|| when::read(part, &self.now).0));
+        let first = parts.next().unwrap_or_default();
+        parts.fold(first, |phrase, answer| phrase.amended(answer.into_distance(), &self.now))
+    }
+
+    /// A time that something is changed to.
+    pub fn checked(&mut self, time: &str) -> Phrase {
+        let phrase = self.parse(time);
+        self.is_doubtful |= !self.backs(time, &phrase);
+        self.narrowed(phrase)
+    }
+
+    /// The time of something new. `quotes` are the errand's other arguments, whose times are not its own.
+    pub fn of_new(&mut self, time: Option<&str>, quotes: &[&str]) -> Phrase {
+        let given = time.map(|time| self.parse(time)).unwrap_or_default();
+        if self.is_exact {
+            return given;
+        }
+        let rest = quotes.iter().fold(self.message.clone(), |rest, quote| without(&rest, quote));
+        let own = Some(when::read(&rest, &self.now).0).filter(|own| self.is_alone && own.due(&self.now).is_ok());
+        match own {
+            Some(own) if self.backs(time.unwrap_or_default(), &given) => self.narrowed(given).filled_from(&own),
+            Some(own) => own,
+            None if self.backs(time.unwrap_or_default(), &given) => self.narrowed(given),
+            None if self.mentions.is_empty() => Phrase::default(),
+            None => {
+                self.is_doubtful = true;
+                given
+            }
+        }
+    }
+
+    /// "An hour later", and what else the time says.
+    pub fn distance(&mut self, time: &str) -> Option<(Length, Phrase)> {
+        let (mut length, rest) = when::distance(time, &self.now)?;
+        match when::distance(&self.message, &self.now) {
+            // Which way "back" and "forward" go is the parser's to say.
+            Some((own, _)) if self.is_alone && own.back() == length => length = own,
+            Some((own, _)) if own == length || own.back() == length => {}
+            _ => self.is_doubtful |= !self.is_quoted(time) && length != Length::default() && !self.has_length(length),
+        }
+        Some((length, self.checked(&rest)))
+    }
+
+    /// The distance in the message, where the model gave only a length or nothing.
+    pub fn own_distance(&self) -> Option<Length> {
+        when::distance(&self.message, &self.now).filter(|_| self.is_alone).map(|(length, _)| length)
+    }
+
+    /// How long something lasts.
+    pub fn length(&mut self, time: &str) -> Option<Length> {
+        let time = time.rsplit(';').next().unwrap_or(time);
+        let length = when::length_in(time)?;
+        self.is_doubtful |= !self.is_quoted(time) && !self.has_length(length);
+        Some(length)
+    }
+
+    fn has_length(&self, length: Length) -> bool {
+        let is_it = |own: Option<Length>| own.is_some_and(|own| own == length || own.back() == length);
+        is_it(when::length_in(&self.message)) || self.mentions.iter().any(|phrase| is_it(phrase.length) || is_it(phrase.offset))
+    }
+
+    fn narrowed(&self, phrase: Phrase) -> Phrase {
+        if self.is_exact { phrase } else { phrase.narrowed_by(&self.mentions, &self.now) }
+    }
+
+    fn backs(&self, time: &str, phrase: &Phrase) -> bool {
+        self.is_quoted(time) || phrase.is_backed_by(&self.mentions, &self.now)
+    }
+
+    /// Whether each word that tells anything is one of the user's.
+    fn is_quoted(&self, time: &str) -> bool {
+        let own = words::split(&format!("{} {}", self.message, self.earlier));
+        self.is_exact || words::split(time).iter().all(|word| own.contains(word) || words::stems(word).is_empty())
+    }
+}
+
+fn without(text: &str, quote: &str) -> String {
+    let at = text.char_indices().map(|(at, _)| at).find(|&at| text.get(at..at + quote.len()).is_some_and(|part| part.eq_ignore_ascii_case(quote)));
+    at.map_or(text.to_owned(), |at| format!("{} {}", &text[..at], &text[at + quote.len()..]))
+}

@@ -1,0 +1,44 @@
+//! A message, with what it may lean on.
+
+use ember_protocol::{ActionId, Labels, Question};
+
+/// The message to read.
+#[derive(Debug, Clone, Default)]
+pub struct Turn {
+    pub text: String,
+    pub has_attachments: bool,
+    /// The conversation's turn before it.
+    pub earlier: Option<Earlier>,
+    /// What the conversation's latest turn to change anything did, in order.
+    pub changes: Vec<ActionId>,
+    /// The name and description of each MCP tool.
+    pub mcp_tools: Vec<(String, String)>,
+}
+
+/// A turn that is over.
+#[derive(Debug, Clone, Default)]
+pub struct Earlier {
+    /// What the user said, after the messages that it completed.
+    pub said: String,
+    pub reply: String,
+    /// The labels of the reply.
+    pub labels: Labels,
+    /// The tools that it called.
+    pub tools: Vec<String>,
+    pub has_changed_something: bool,
+    pub had_a_team: bool,
+    /// What Ember asked, and still waits to hear.
+    pub questions: Vec<Question>,
+}
+
+impl Turn {
+    /// A message that stands alone.
+    pub fn alone(text: &str) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// The question that the message may answer.
+    pub(crate) fn question(&self) -> Option<&Question> {
+        self.earlier.as_ref()?.questions.first()
+    }
+}
