@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
-use ember_models::{Embedder, Library, Model};
+use ember_models::Library;
 use ember_protocol::{
-    Action, ActionId, ActionStatus, Approval, Clock, Command, Decision, Error, Event, Mode, Notification, Result, Run,
-    RunId, Shape, WorkSpec,
+    Action, ActionId, ActionStatus, Command, Decision, Error, Event, Mode, Result, Run, RunId, Shape, Timestamp,
+    WorkSpec,
 };
-use ember_state::{Home, Keychain, State, SystemClock};
-use ember_tools::Tool;
+use ember_state::State;
+use ember_tools::documents::{self, Document};
 use serde_json::Value;
 use tokio::sync::broadcast;
 
-use crate::{Core, act, commands, data, orchestrator, resident, turn, view};
+use crate::core::Core;
+use crate::shell::Options;
+use crate::turn::{self, DryRun};
+use crate::{actions, background, blocking, commands, data, run, snapshot};
 
 /// How long closing waits for an action that is under way.
 const CLOSING_GRACE: Duration = Duration::from_secs(20);
@@ -24,65 +26,12 @@ const CLOSING_GRACE: Duration = Duration::from_secs(20);
 #[derive(Clone)]
 pub struct Assistant(pub(crate) Arc<Core>);
 
-/// A shell's own ways to reach the user.
-#[async_trait]
-pub trait Shell: Send + Sync {
-    /// Asks for approval. With nobody to ask, or no answer, the action keeps waiting.
-    async fn ask(&self, approval: Approval) -> Option<Decision>;
-
-    /// Shows a notification.
-    fn notify(&self, notification: Notification);
-}
-
-/// When a missing model is downloaded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Downloads {
-    /// Only on `PullModel`.
-    OnCommand,
-    /// Also when a request needs it: in a terminal, typing the request starts the download.
-    WhenNeeded,
-}
-
-/// How to open an [`Assistant`]. Start from [`Options::from_environment`], and change what differs.
-#[non_exhaustive]
-pub struct Options {
-    pub home: Home,
-    pub models_folder: PathBuf,
-    pub downloads: Downloads,
-    pub clock: Arc<dyn Clock>,
-    pub keychain: Keychain,
-    pub shell: Arc<dyn Shell>,
-    /// In place of the catalog's chat model.
-    pub local_model: Option<Arc<dyn Model>>,
-    /// In place of the catalog's embedder.
-    pub embedder: Option<Arc<dyn Embedder>>,
-    /// Further tools. They pass the same gate.
-    pub extra_tools: Vec<Arc<dyn Tool>>,
-}
-
-impl Options {
-    /// The user's own folders, clock and keychain.
-    pub fn from_environment(shell: Arc<dyn Shell>) -> Result<Self> {
-        Ok(Self {
-            home: Home::from_environment()?,
-            models_folder: Home::models_from_environment()?,
-            downloads: Downloads::OnCommand,
-            clock: Arc::new(SystemClock),
-            keychain: Keychain::default(),
-            shell,
-            local_model: None,
-            embedder: None,
-            extra_tools: Vec::new(),
-        })
-    }
-}
-
 impl Assistant {
     /// Opens the data folder, inside a Tokio runtime. It loads no model and starts no work.
     pub fn open(options: Options) -> Result<Self> {
-        let core = Arc::new(Core::open(options)?);
-        act::mark_orphans(&core)?;
-        core.tasks.spawn(resident::forward_model_state(core.clone()));
+        let core = Arc::new(Core::open(options, turn::router)?);
+        actions::mark_orphans(&core)?;
+        core.tasks.spawn(background::forward_model_state(core.clone()));
         Ok(Self(core))
     }
 
@@ -103,29 +52,29 @@ impl Assistant {
 
     /// For the window: resumes interrupted runs, and does what [`Assistant::run_background`] does.
     pub fn stay_resident(&self) {
-        self.0.tasks.spawn(resident::resume_runs(self.0.clone()));
+        self.0.tasks.spawn(background::resume_runs(self.0.clone()));
         self.run_background();
     }
 
     /// Runs the background agents, reminders and indexing, as soon as no other process does.
     pub fn run_background(&self) {
-        self.0.tasks.spawn(resident::run(self.0.clone()));
+        self.0.tasks.spawn(background::run(self.0.clone()));
     }
 
     /// Waits until a run has ended or only the user can move it, and returns it.
     pub async fn settled(&self, run: &RunId) -> Result<Run> {
-        orchestrator::at_rest(&self.0, run).await;
-        view::run(&self.0, run)
+        run::at_rest(&self.0, run).await;
+        snapshot::run(&self.0, run)
     }
 
     /// Validates a plan, and returns its shape.
     pub async fn check_plan(&self, plan: Vec<WorkSpec>) -> Result<Shape> {
-        Ok(turn::staff(&self.0, plan).await?.shape())
+        Ok(run::staff(&self.0, plan).await?.shape())
     }
 
     /// Starts a plan.
     pub async fn run_plan(&self, plan: Vec<WorkSpec>, mode: Option<Mode>) -> Result<RunId> {
-        turn::run_plan(&self.0, plan, mode).await
+        run::start_plan(&self.0, plan, mode).await
     }
 
     /// The waiting action that `id` names: an action's id, or a run's where just one waits.
@@ -148,12 +97,22 @@ impl Assistant {
 
     /// Settles a waiting action and carries its run on. It is no command, so that a webview cannot reach it.
     pub fn decide(&self, action: &ActionId, decision: Decision) -> Result<()> {
-        act::decide(&self.0, action, decision)
+        run::decide(&self.0, action, decision)
     }
 
     /// `ImportData` for a user who typed the command: an archive's settings are restored without a dialog.
     pub async fn import(&self, path: &Path) -> Result<String> {
         data::import::import(&self.0, path, data::import::Asker::User).await
+    }
+
+    /// The text that Ember gets from any file. It is no command, because the webview may not read every file.
+    pub async fn read_document(&self, path: PathBuf) -> Result<Document> {
+        blocking(move || documents::read(&path)).await
+    }
+
+    /// Routes a request as the first of a conversation, at `now` or at present. It loads no chat model.
+    pub async fn dry_run(&self, text: String, now: Option<Timestamp>) -> Result<DryRun> {
+        turn::dry_run(self.0.clone(), text, now).await
     }
 
     /// The data folder, for a shell that the user's own typing drives: a change through it raises no dialog.

@@ -3,7 +3,8 @@
 use ember_protocol::{ModelPhase, Result};
 use serde::Serialize;
 
-use crate::{Assistant, agents};
+use crate::agents;
+use crate::assistant::Assistant;
 
 /// One check's result.
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -2,45 +2,45 @@
 //!
 //! A shell opens an [`Assistant`], sends it the commands of `ember_protocol`, and shows its events.
 
-mod act;
+mod actions;
 mod agents;
-mod alarms;
-mod aside;
 mod assistant;
+mod background;
+mod blocking;
 mod claims;
 mod commands;
 mod core;
 mod data;
-mod diet;
+mod distinct;
 pub mod doctor;
-mod errand;
+mod excerpt;
+mod history;
 mod job;
+mod language;
+#[cfg(test)]
+mod layering;
 mod logs;
-mod manner;
-mod orchestrator;
 mod pattern;
 mod permissions;
+mod persona;
+mod placement;
 pub mod plan;
-mod prompt;
 mod quality;
-mod question;
-mod registry;
-mod remember;
-mod reply;
-mod resident;
-pub mod route;
-mod stopwatch;
-mod think;
+mod run;
+mod shell;
+mod snapshot;
+mod steps;
+mod table;
+mod tools;
 mod turn;
-mod view;
-mod voice;
-mod work;
 
-pub use assistant::{Assistant, Downloads, Options, Shell};
+pub use assistant::Assistant;
 pub use data::recovery::Recovery;
 pub use ember_models::{Workload, size};
 pub use ember_state::files::decode as decode_text;
 pub use ember_state::{Home, Keychain, SystemClock};
 pub use logs::start_logging;
+pub use shell::{Downloads, Options, Shell};
+pub use turn::{DryRun, route};
 
-pub(crate) use crate::core::{Core, blocking};
+use blocking::blocking;

@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use ember_assistant::route::{Router, Surroundings};
+use ember_assistant::route::{Router, Routing, Surroundings};
 use ember_tests::{Rig, Script};
 
 const ROUNDS: usize = 100;

@@ -3,7 +3,7 @@
 use ember_protocol::{AgentId, Constraints, Error, Result};
 use serde::Deserialize;
 
-use super::handoff;
+use super::HANDOFF_TOOL;
 
 /// In `tools`, stands for whatever a step allows.
 const ANY_TOOL: &str = "*";
@@ -165,7 +165,7 @@ impl Agent {
                 return refuse(field, "it can't be blank.");
             }
         }
-        if self.tools.iter().any(|tool| tool == handoff::TOOL) {
+        if self.tools.iter().any(|tool| tool == HANDOFF_TOOL) {
             return refuse("tools", "the name \"handoff\" is reserved. List agents in can_handoff_to instead.");
         }
         if self.can_handoff_to.contains(&self.name) {

@@ -8,10 +8,7 @@ use ember_protocol::{AgentId, Error, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Agent, Roster};
-
-/// The tool's name, which no agent file may list.
-pub(crate) const TOOL: &str = "handoff";
+use super::{Agent, HANDOFF_TOOL, Roster};
 
 /// The most handoffs in a chain.
 const MAX_DEPTH: usize = 3;
@@ -60,7 +57,7 @@ impl Chain {
         let names: Vec<_> = targets.iter().map(|agent| &agent.name).collect();
         let about: Vec<_> = targets.iter().map(|agent| format!("{} ({})", agent.name, agent.description)).collect();
         (!targets.is_empty()).then(|| ToolOffer {
-            name: TOOL.into(),
+            name: HANDOFF_TOOL.into(),
             description: format!("Hands a task to a specialist and returns its notes: {}.", about.join("; ")),
             parameters: json!({
                 "type": "object",

@@ -13,6 +13,9 @@ pub(crate) use definition::{Agent, Role};
 pub(crate) use roster::Roster;
 use roster::Wanted;
 
+/// The name of the tool that hands work on, which no agent file may list.
+pub(crate) const HANDOFF_TOOL: &str = "handoff";
+
 /// What is wrong with the files in `agents/`. `tools` names all that exist.
 pub(crate) fn problems(home: &Home, tools: &[String]) -> Vec<Error> {
     let roster = Roster::load(home);

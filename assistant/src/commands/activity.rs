@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ember_protocol::{Action, AuditEntry, CallTool, ListActivity, ListWaiting, Result, Undo, VerifyAudit};
 
 use super::Table;
-use crate::{Core, act, blocking};
+use crate::core::Core;
+use crate::{actions, blocking};
 
 pub(super) fn register(table: &mut Table) {
     table.add(call_tool);
@@ -16,11 +17,11 @@ pub(super) fn register(table: &mut Table) {
 }
 
 async fn call_tool(core: Arc<Core>, command: CallTool) -> Result<String> {
-    act::for_page(&core, command.call).await
+    actions::for_page(&core, command.call).await
 }
 
 async fn undo(core: Arc<Core>, command: Undo) -> Result<String> {
-    act::undo(&core, command.action.as_ref()).await
+    actions::undo(&core, command.action.as_ref()).await
 }
 
 async fn list_waiting(core: Arc<Core>, _: ListWaiting) -> Result<Vec<Action>> {

@@ -9,8 +9,9 @@ use ember_protocol::{
 };
 
 use super::Table;
-use crate::job::add_new;
-use crate::{Core, act, blocking, orchestrator, turn, view};
+use crate::core::Core;
+use crate::distinct::add_new;
+use crate::{actions, blocking, excerpt, run, snapshot, turn};
 
 pub(super) fn register(table: &mut Table) {
     table.add(send);
@@ -38,10 +39,10 @@ async fn edit(core: Arc<Core>, command: EditMessage) -> Result<Sent> {
     let mut runs = core.state.store.truncate_conversation(&old.id)?;
     runs.dedup();
     for run in runs.iter().rev() {
-        orchestrator::stop(&core, run).await?;
+        run::stop(&core, run).await?;
         // Otherwise changing "at 5" to "at 6" would leave two reminders.
         for record in core.state.store.actions(run)?.iter().rev().filter(|record| record.action.can_undo) {
-            let undone = act::undo(&core, Some(&record.action.id)).await;
+            let undone = actions::undo(&core, Some(&record.action.id)).await;
             // A confirmation is Markdown, and a notice is plain text.
             let plain =
                 |text: String| crate::pattern::pattern!(r"\\([[:punct:]])").replace_all(&text, "$1").into_owned();
@@ -62,7 +63,7 @@ async fn get(core: Arc<Core>, command: GetConversation) -> Result<Transcript> {
     messages.drain(..usize::from(has_earlier));
     let mut ids: Vec<&RunId> = Vec::new();
     messages.iter().filter_map(|message| message.run.as_ref()).for_each(|run| add_new(&mut ids, run));
-    let runs = ids.into_iter().map(|id| view::run(&core, id)).collect::<Result<_>>()?;
+    let runs = ids.into_iter().map(|id| snapshot::run(&core, id)).collect::<Result<_>>()?;
     Ok(Transcript { conversation: store.conversation(id)?, messages, runs, has_earlier })
 }
 
@@ -74,7 +75,7 @@ async fn rename(core: Arc<Core>, command: RenameConversation) -> Result<()> {
     if command.title.trim().is_empty() {
         return Err(Error::bad_input("A title can't be blank."));
     }
-    core.state.store.rename_conversation(&command.conversation, &view::shorten(&command.title, 200))?;
+    core.state.store.rename_conversation(&command.conversation, &excerpt::shorten(&command.title, 200))?;
     core.changed(Topic::Conversations);
     Ok(())
 }
@@ -89,7 +90,7 @@ async fn pin(core: Arc<Core>, command: PinConversation) -> Result<()> {
 async fn delete(core: Arc<Core>, command: DeleteConversation) -> Result<()> {
     for run in core.state.store.open_runs()? {
         if core.state.store.run(&run)?.head.conversation.as_ref() == Some(&command.conversation) {
-            orchestrator::stop(&core, &run).await?;
+            run::stop(&core, &run).await?;
         }
     }
     let mind = core.mind.clone();

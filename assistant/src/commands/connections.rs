@@ -1,18 +1,18 @@
 //! Folders, the web, mail, the shared calendar and MCP servers.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use ember_protocol::{
     AddMcpServers, Approval, Connection, DeleteDraft, Draft, Error, ListDrafts, ListMcpTools, McpTool, RemoveMcpServer,
     Result, SetMcpEffect, TestConnection, Topic,
 };
-use ember_tools::documents::{self, Document};
+use ember_tools::documents;
 use ember_tools::mcp::PastedServer;
 use ember_tools::{caldav, mail, web};
 
 use super::{Table, settings};
-use crate::{Assistant, Core, blocking};
+use crate::blocking;
+use crate::core::Core;
 
 pub(super) fn register(table: &mut Table) {
     table.add(test);
@@ -22,13 +22,6 @@ pub(super) fn register(table: &mut Table) {
     table.add(set_effect);
     table.add(list_drafts);
     table.add(delete_draft);
-}
-
-impl Assistant {
-    /// The text that Ember gets from any file. It is no command, because the webview may not read every file.
-    pub async fn read_document(&self, path: PathBuf) -> Result<Document> {
-        blocking(move || documents::read(&path)).await
-    }
 }
 
 async fn test(core: Arc<Core>, command: TestConnection) -> Result<String> {

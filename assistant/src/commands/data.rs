@@ -6,8 +6,9 @@ use std::sync::Arc;
 use ember_protocol::{Approval, EraseEverything, Error, ExportConversation, ExportData, ImportData, Result};
 
 use super::Table;
+use crate::core::Core;
 use crate::data::import::Asker;
-use crate::{Core, blocking, data};
+use crate::{blocking, data};
 
 pub(super) fn register(table: &mut Table) {
     table.add(import);

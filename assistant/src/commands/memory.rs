@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use ember_mind::{Doomed, Mind};
 use ember_protocol::{
-    Consolidate, EditFact, Event, Fact, ForgetFact, GetMind, ListFacts, MindView, PinFact, Recalled, ResetAgent,
-    Result, SearchMemory, Topic,
+    Consolidate, EditFact, Fact, ForgetFact, GetMind, ListFacts, MindView, PinFact, Recalled, ResetAgent, Result,
+    SearchMemory, Topic,
 };
 
 use super::Table;
-use crate::{Core, blocking};
+use crate::blocking;
+use crate::core::Core;
 
 pub(super) fn register(table: &mut Table) {
     table.add(list);
@@ -20,13 +21,6 @@ pub(super) fn register(table: &mut Table) {
     table.add(consolidate);
     table.add(view);
     table.add(reset);
-}
-
-/// Memory works by words alone without the embedder, so a failed download is only worth a notice.
-pub(crate) async fn fetch_embedder(core: &Core) {
-    if let Err(error) = core.fetch_embedder().await {
-        core.emit(Event::Notice { text: format!("{error} Until then, search goes by words alone.") });
-    }
 }
 
 async fn list(core: Arc<Core>, command: ListFacts) -> Result<Vec<Fact>> {
@@ -53,7 +47,7 @@ async fn search(core: Arc<Core>, command: SearchMemory) -> Result<Recalled> {
 }
 
 async fn consolidate(core: Arc<Core>, _: Consolidate) -> Result<u32> {
-    fetch_embedder(&core).await;
+    core.try_fetch_embedder().await;
     change(&core, |mind| Ok(mind.consolidate()? as u32)).await
 }
 

@@ -19,8 +19,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use serde_json::Value;
 
-pub(crate) use self::memory::fetch_embedder;
-use crate::Core;
+use crate::core::Core;
 
 pub(crate) static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();

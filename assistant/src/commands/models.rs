@@ -9,7 +9,7 @@ use ember_protocol::{
 };
 
 use super::Table;
-use crate::Core;
+use crate::core::Core;
 
 pub(super) fn register(table: &mut Table) {
     table.add(list_models);

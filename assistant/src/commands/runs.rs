@@ -7,7 +7,8 @@ use ember_protocol::{
 };
 
 use super::Table;
-use crate::{Core, orchestrator, view};
+use crate::core::Core;
+use crate::{run, snapshot};
 
 pub(super) fn register(table: &mut Table) {
     table.add(list);
@@ -20,15 +21,15 @@ pub(super) fn register(table: &mut Table) {
 }
 
 async fn list(core: Arc<Core>, command: ListRuns) -> Result<Vec<Run>> {
-    core.state.store.run_ids(command.limit)?.iter().map(|id| view::run(&core, id)).collect()
+    core.state.store.run_ids(command.limit)?.iter().map(|id| snapshot::run(&core, id)).collect()
 }
 
 async fn get(core: Arc<Core>, command: GetRun) -> Result<Run> {
-    view::run(&core, &command.run)
+    snapshot::run(&core, &command.run)
 }
 
 async fn stop(core: Arc<Core>, command: StopRun) -> Result<()> {
-    orchestrator::stop(&core, &command.run).await
+    run::stop(&core, &command.run).await
 }
 
 async fn resume(core: Arc<Core>, command: ResumeRun) -> Result<()> {
@@ -57,7 +58,7 @@ async fn retry(core: Arc<Core>, command: RetryStep) -> Result<()> {
 }
 
 fn carry_on(core: &Arc<Core>, run: &RunId) -> Result<()> {
-    view::announce(core, run)?;
-    orchestrator::drive(core, run);
+    snapshot::announce(core, run)?;
+    run::drive(core, run);
     Ok(())
 }

@@ -6,7 +6,8 @@ use ember_protocol::{Error, Event, GetSettings, ListSecrets, Result, Secret, Set
 use ember_state::SettingsChange;
 
 use super::Table;
-use crate::{Core, blocking, permissions};
+use crate::core::Core;
+use crate::{blocking, permissions};
 
 pub(super) fn register(table: &mut Table) {
     table.add(get);

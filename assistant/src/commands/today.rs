@@ -9,7 +9,8 @@ use ember_protocol::{
 use ember_tools::{calendar, lists, reminders, when};
 
 use super::Table;
-use crate::{Core, act, blocking};
+use crate::core::Core;
+use crate::{actions, blocking};
 
 pub(super) fn register(table: &mut Table) {
     table.add(list_reminders);
@@ -34,7 +35,7 @@ async fn list_lists(core: Arc<Core>, _: ListLists) -> Result<Vec<List>> {
 }
 
 async fn import_calendar(core: Arc<Core>, command: ImportCalendar) -> Result<String> {
-    act::for_page(&core, calendar::import_call(&command.path)).await
+    actions::for_page(&core, calendar::import_call(&command.path)).await
 }
 
 async fn export_calendar(core: Arc<Core>, _: ExportCalendar) -> Result<String> {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use ember_protocol::{Approval, BackgroundAgent, Result, Secret, Topic};
 
-use crate::{Core, blocking, orchestrator};
+use crate::core::Core;
+use crate::{blocking, run};
 
 /// Erases all data, settings and secrets once the user has approved. Models and granted folders stay.
 pub(crate) async fn everything(core: &Arc<Core>) -> Result<()> {
@@ -12,7 +13,7 @@ pub(crate) async fn everything(core: &Arc<Core>) -> Result<()> {
                   erased. This can't be undone. Downloaded models and your own folders stay.";
     core.confirm(Approval { title: "Erase everything?".into(), detail: detail.into(), button: "Erase".into() }).await?;
     for run in core.state.store.open_runs()? {
-        orchestrator::stop(core, &run).await?;
+        run::stop(core, &run).await?;
     }
     let shared = core.clone();
     let erased = blocking(move || erase(&shared)).await;

@@ -12,7 +12,8 @@ use zip::ZipArchive;
 
 use super::other_apps::{self, Imported};
 use super::{Intake, MAX_IMPORT_BYTES, archive, messages, transcript};
-use crate::{Core, blocking, permissions};
+use crate::core::Core;
+use crate::{blocking, permissions};
 
 /// Who asked for an import.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +30,7 @@ pub(crate) async fn import(core: &Arc<Core>, path: &Path, asker: Asker) -> Resul
     let report = match open_zip(path)? {
         Some(zip) if zip.index_for_name(archive::DATABASE).is_some() => restore(core, zip, asker).await,
         zip => {
-            crate::commands::fetch_embedder(core).await;
+            core.try_fetch_embedder().await;
             let (core, path) = (core.clone(), path.to_owned());
             blocking(move || read_messages(&core, &path, size, zip)).await
         }

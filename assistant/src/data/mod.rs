@@ -13,7 +13,7 @@ use std::path::Path;
 
 use ember_protocol::{Error, Event, Message, Result};
 
-use crate::Core;
+use crate::core::Core;
 
 /// The largest file to import, in bytes.
 const MAX_IMPORT_BYTES: u64 = 2_000_000_000;

@@ -8,7 +8,8 @@ use ember_protocol::{Approval, Clock, ErrorCode, Event, Result};
 use ember_state::backups::{self, Backup};
 use ember_state::{Home, State, SystemClock};
 
-use crate::{Core, blocking};
+use crate::blocking;
+use crate::core::Core;
 
 const LOOK_AGAIN: Duration = Duration::from_secs(15 * 60);
 

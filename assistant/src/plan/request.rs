@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::excerpt;
+
 /// A name longer than this is a sentence.
 const MAX_NAME_WORDS: usize = 8;
 
@@ -89,7 +91,7 @@ pub(crate) fn points(request: &str) -> Vec<String> {
 
 /// What a request is about, without the asking, for a search.
 pub(crate) fn subject(request: &str) -> String {
-    crate::view::shorten(before(&SENTENCE_END, &ASKING.replace(request, "")), 100)
+    excerpt::shorten(before(&SENTENCE_END, &ASKING.replace(request, "")), 100)
 }
 
 /// How many things a request asks about, as in "the 5 best tents".

@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use ember_protocol::{AgentId, Form, Mode, StepId, Strategy, Task, WorkKind, WorkSpec};
 
 /// The id of the coordinator's first step.
-pub(super) const PLAN: &str = "plan";
+pub(crate) const PLAN: &str = "plan";
+
+/// The id of the step that saves or sends the result of the others.
+pub(crate) const KEEP: &str = "keep";
 
 /// The topic of a trip's itinerary.
 pub(crate) const DAY_BY_DAY: &str = "Day by day";
@@ -177,7 +180,7 @@ impl Team<'_> {
 /// The topic of a document's research.
 pub(crate) const KEY_POINTS: &str = "Key points";
 
-pub(super) fn step(id: &str, title: &str, request: &str, task: Task) -> WorkSpec {
+pub(crate) fn step(id: &str, title: &str, request: &str, task: Task) -> WorkSpec {
     WorkSpec { title: Some(title.into()), task, ..WorkSpec::new(id, request) }
 }
 
@@ -185,7 +188,7 @@ pub(crate) fn reply(request: &str) -> WorkSpec {
     WorkSpec { kind: WorkKind::Synthesis, ..step("reply", "Replying", request, Task::Reply) }
 }
 
-pub(super) fn answer(request: &str, form: Form, inputs: &[WorkSpec]) -> WorkSpec {
+pub(crate) fn answer(request: &str, form: Form, inputs: &[WorkSpec]) -> WorkSpec {
     let mut answer = step("answer", "Putting it together", request, Task::Answer { form });
     answer.kind = WorkKind::Synthesis;
     answer.context.input_work_ids = ids(inputs);

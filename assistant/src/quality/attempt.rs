@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::repair::{self, repair, split_signature};
 use super::{Rule, Rules, Unit, blanks, measure, steer};
 use crate::job::{Job, Show};
-use crate::think::Need;
+use crate::placement::Need;
 
 /// More lessons than this would crowd a small model's prompt.
 const MOST_LESSONS: usize = 2;
@@ -23,7 +23,7 @@ const MOST_ADDED_SENTENCES: usize = 6;
 pub(crate) async fn write(job: &Job, request: Request, need: Need, rules: &Rules) -> Result<String> {
     let rules = rules.clone().with([Rule::NoLoop]);
     let kind = step_kind(job);
-    let known = job.core.state.store.lessons(&kind)?;
+    let known = job.store().lessons(&kind)?;
     let fitting = known.into_iter().filter(|lesson| rules.0.iter().any(|rule| rule.lesson() == Some(lesson)));
     let mut lesson = fitting.take(MOST_LESSONS).collect::<Vec<_>>().join(" ");
     let mut best: Option<Attempt> = None;
@@ -295,8 +295,8 @@ fn attempts(job: &Job) -> u32 {
 /// Keeps the lesson of each rule that a text broke, for later steps of this kind.
 fn learn(job: &Job, kind: &str, rules: &Rules, text: &str) -> Result<()> {
     for lesson in rules.broken_by(text).filter_map(Rule::lesson) {
-        if job.core.state.store.learn_lesson(kind, lesson)? == 1 {
-            job.core.mind.observe(Observation::LessonLearned);
+        if job.store().learn_lesson(kind, lesson)? == 1 {
+            job.mind().observe(Observation::LessonLearned);
         }
     }
     Ok(())

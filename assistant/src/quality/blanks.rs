@@ -8,7 +8,7 @@ use crate::pattern::pattern;
 
 /// The model's answer to `question`, with the user's name and city in their places.
 pub(crate) fn filled(job: &Job, question: &str, text: &str) -> String {
-    fill(text, question, &job.core.state.settings.get().profile)
+    fill(text, question, &job.settings().profile)
 }
 
 fn fill(text: &str, question: &str, profile: &ProfileSettings) -> String {

@@ -5,8 +5,20 @@ use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::rule::Unit;
 use crate::pattern::pattern;
+
+/// What is counted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unit {
+    Characters,
+    Words,
+    Sentences,
+    Lines,
+    Paragraphs,
+    Bullets,
+    /// The entries of a list, numbered or not.
+    Items,
+}
 
 /// A count as most people would make it, and the range over the other common ways.
 #[derive(Debug, PartialEq)]

@@ -15,7 +15,8 @@ use ember_protocol::{Check, Verdict};
 
 pub(crate) use attempt::write;
 pub(crate) use blanks::filled;
-use rule::{Bounds, Rule, Unit};
+use measure::Unit;
+use rule::{Bounds, Rule};
 
 /// What a text must be.
 #[derive(Debug, Clone, Default, PartialEq)]

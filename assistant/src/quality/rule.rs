@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::measure;
+use super::measure::{self, Unit};
 use crate::pattern::pattern;
 
 /// Something that a text must be.
@@ -32,19 +32,6 @@ pub(super) enum Rule {
     Cites(BTreeSet<usize>),
     /// A criterion that code can't check.
     Unchecked(String),
-}
-
-/// What is counted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unit {
-    Characters,
-    Words,
-    Sentences,
-    Lines,
-    Paragraphs,
-    Bullets,
-    /// The entries of a list, numbered or not.
-    Items,
 }
 
 /// The least and the most, both allowed.

@@ -2,7 +2,8 @@
 
 use super::{Text, is_about_how, is_just_negated};
 use crate::pattern::pattern;
-use crate::quality::rule::{Bounds, Rule, Unit};
+use crate::quality::measure::Unit;
+use crate::quality::rule::{Bounds, Rule};
 
 const NUMBER: &str = concat!(
     r"\d{1,3},\d{3}|\d{1,5}|(?:a |one |two |three |four |five |six |seven |eight |nine )hundred|(?:a |one |two )thousand|a dozen|single|",

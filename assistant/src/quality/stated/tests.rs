@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use crate::quality::Rules;
-use crate::route::table;
+use crate::table;
 
 fn names(rules: &Rules) -> String {
     let names: Vec<String> = rules

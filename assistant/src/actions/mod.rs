@@ -1,0 +1,90 @@
+//! Tool calls as the store and the audit log know them: running one, taking one back, and those that a crash cut off.
+
+mod page;
+
+use std::sync::Arc;
+
+use ember_guard::{Approved, Audit};
+use ember_protocol::{ActionId, ActionStatus, AuditKind, Effect, Error, Outcome, Result, Topic};
+use ember_state::actions::ActionRecord;
+use ember_tools::{Context, Tool};
+
+use crate::core::Core;
+use crate::snapshot;
+pub(crate) use page::for_page;
+
+/// Runs a call whose intent is stored. It has a task of its own, so that Stop never cuts an action in half.
+pub(crate) async fn execute(
+    core: &Arc<Core>,
+    id: ActionId,
+    tool: Arc<dyn Tool>,
+    call: Approved,
+    cx: Context,
+) -> Result<Outcome> {
+    let core = core.clone();
+    let task = core.tasks.clone().spawn(async move {
+        let store = &core.state.store;
+        let running = tokio::spawn(async move { tool.run(call, &cx).await });
+        let (status, result) = match running.await {
+            Ok(Ok(outcome)) => (ActionStatus::Done, Ok(outcome)),
+            Ok(Err(error)) => (ActionStatus::Failed, Err(error)),
+            Err(_) => (ActionStatus::Unknown, Err(Error::failed("The tool crashed, and I don't know how far it got."))),
+        };
+        let outcome = result.clone().unwrap_or_else(|error| Outcome { text: error.message, ..Outcome::default() });
+        store.finish_action(&id, status, &outcome)?;
+        let record = store.action(&id)?;
+        audit(&core, AuditKind::Action, &record, &record.action.summary)?;
+        if record.action.effect != Effect::Read {
+            core.changed(Topic::Today);
+            core.changed(Topic::Memory);
+        }
+        result
+    });
+    task.await.map_err(|_| Error::failed("The action crashed."))?
+}
+
+/// Takes back an action, or the last one that changed something.
+pub(crate) async fn undo(core: &Core, id: Option<&ActionId>) -> Result<String> {
+    let store = &core.state.store;
+    let record = match id {
+        Some(id) => store.action(id)?,
+        None => store.last_change()?.ok_or_else(|| Error::not_found("There is nothing to undo."))?,
+    };
+    let action = &record.action;
+    let how = record.outcome.as_ref().and_then(|outcome| outcome.undo.as_ref()).filter(|_| action.can_undo);
+    let how = how.ok_or_else(|| Error::refused(format!("This can't be undone: {}.", action.summary)))?;
+    let tool = core.tools.get(&action.tool).await?;
+    if !store.move_action(&action.id, ActionStatus::Done, ActionStatus::Undone)? {
+        return Err(Error::conflict("That has already been undone."));
+    }
+    let undone = tool.undo(how, &core.tool_context(action.run.as_ref())).await;
+    match &undone {
+        Ok(_) => audit(core, AuditKind::Action, &record, &format!("Undid: {}", action.summary))?,
+        Err(_) => drop(store.move_action(&action.id, ActionStatus::Undone, ActionStatus::Done)?),
+    }
+    core.changed(Topic::Today);
+    core.changed(Topic::Memory);
+    if let Some(run) = &action.run {
+        snapshot::announce(core, run)?;
+    }
+    undone
+}
+
+/// Marks and logs the actions whose process died between their intent and their outcome.
+pub(crate) fn mark_orphans(core: &Core) -> Result<()> {
+    for id in core.state.store.mark_orphaned_actions()? {
+        let record = core.state.store.action(&id)?;
+        audit(core, AuditKind::Action, &record, &format!("Interrupted, outcome unknown: {}", record.action.summary))?;
+    }
+    Ok(())
+}
+
+/// Writes an entry about an action to the audit log.
+pub(crate) fn audit(core: &Core, kind: AuditKind, record: &ActionRecord, summary: &str) -> Result<()> {
+    let action = &record.action;
+    let detail = format!("{} {}", action.tool, action.arguments);
+    let entry = Audit { kind, run: action.run.as_ref(), action: Some(&action.id), summary, detail: &detail };
+    ember_guard::audit(&core.state.store, entry)?;
+    core.changed(Topic::Activity);
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! What goes on between messages, in the one process that holds the data folder's lock.
+
+mod alarms;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use ember_protocol::{ConversationId, Event, Result, Topic};
+use tokio::task::JoinSet;
+
+use crate::core::Core;
+use crate::{blocking, history, run};
+
+const TRY_LOCK_AGAIN: Duration = Duration::from_secs(5);
+
+/// Takes the lock as soon as it is free, and runs the long-lived tasks until Ember closes.
+pub(crate) async fn run(core: Arc<Core>) {
+    let shared = core.clone();
+    // Before the first message, so that it doesn't wait for this. A failure shows when that message is routed.
+    tokio::spawn(blocking(move || shared.router.warm()));
+    let _lock = loop {
+        if let Ok(Some(lock)) = core.state.home.try_lock("resident") {
+            break lock;
+        }
+        if core.closing.run_until_cancelled(tokio::time::sleep(TRY_LOCK_AGAIN)).await.is_none() {
+            return;
+        }
+    };
+    let mut tasks = JoinSet::new();
+    tasks.spawn(alarms::run(core.clone()));
+    tasks.spawn(run_mind(core.clone()));
+    tasks.spawn(crate::data::recovery::keep_backing_up(core.clone()));
+    tasks.spawn(ember_tools::documents::index::keep_current(core.state.clone(), core.closing.clone()));
+    tasks.spawn(mirror_shared_calendar(core.clone()));
+    core.closing.cancelled().await;
+    // Each task sees `closing` and may save its state; one that is in the middle of a long job is dropped.
+    let _ = tokio::time::timeout(Duration::from_secs(2), tasks.join_all()).await;
+}
+
+/// Picks up the runs that an earlier process left open.
+pub(crate) async fn resume_runs(core: Arc<Core>) {
+    match core.state.store.open_runs() {
+        Ok(runs) => runs.iter().for_each(|run| run::drive(&core, run)),
+        Err(error) => core.emit(Event::Notice { text: error.message }),
+    }
+}
+
+/// Passes the local model's state on to the shell.
+pub(crate) async fn forward_model_state(core: Arc<Core>) {
+    let mut states = core.library.state();
+    while let Some(Ok(())) = core.closing.run_until_cancelled(states.changed()).await {
+        core.emit(Event::Model { state: states.borrow_and_update().clone() });
+    }
+}
+
+/// Fetches the shared calendar four times an hour, and when its settings change. A failure shows when it is asked about.
+async fn mirror_shared_calendar(core: Arc<Core>) {
+    let mirror = async {
+        loop {
+            let (account, start) = (core.state.settings.get().caldav.clone(), tokio::time::Instant::now());
+            if ember_tools::caldav::sync(&core.tool_context(None)).await == Ok(true) {
+                core.changed(Topic::Today);
+            }
+            while start.elapsed() < Duration::from_secs(15 * 60) && core.state.settings.get().caldav == account {
+                tokio::time::sleep(Duration::from_secs(10)).await;
+            }
+        }
+    };
+    core.closing.run_until_cancelled(mirror).await;
+}
+
+async fn run_mind(core: Arc<Core>) {
+    core.mind.run(Arc::new(MindHost(core.clone())), core.closing.clone()).await;
+}
+
+struct MindHost(Arc<Core>);
+
+#[async_trait]
+impl ember_mind::Host for MindHost {
+    async fn warm(&self, conversation: &ConversationId) -> Result<()> {
+        history::warm(&self.0, conversation).await
+    }
+
+    fn changed(&self, topic: Topic) {
+        self.0.changed(topic);
+    }
+}

@@ -1,0 +1,241 @@
+//! A step while it is performed: all that it may see, and its only ways to a model, a tool and the user.
+
+mod access;
+mod act;
+mod stopwatch;
+
+use std::sync::Arc;
+
+use ember_guard::credentials::{self, Redactor};
+use ember_models::{Completion, Finish, ModelInfo, Progress, Request};
+use ember_protocol::{Error, Event, Fact, Labels, Report, Result, Step, WorkSpec};
+use ember_state::runs::RunHead;
+use ember_state::steps::Claim;
+use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
+
+use crate::core::Core;
+use crate::distinct::add_new;
+use crate::persona;
+use crate::placement::{Ask, Need};
+pub(crate) use act::{Acted, Author};
+use stopwatch::Stopwatch;
+
+/// A step being performed.
+pub(crate) struct Job {
+    core: Arc<Core>,
+    pub run: RunHead,
+    pub spec: WorkSpec,
+    /// Its declared inputs and no other step. Each has settled, though not always well.
+    pub inputs: Vec<Step>,
+    pub cancel: CancellationToken,
+    pub stopwatch: Stopwatch,
+    pub claim: Claim,
+    /// Its text is the reply, and streams as such.
+    pub speaks: bool,
+    account: Mutex<Account>,
+}
+
+struct Account {
+    report: Report,
+    earlier_attempts: u32,
+    attempts: u32,
+    shown: String,
+}
+
+/// What came of performing a step.
+#[derive(Debug)]
+pub(crate) enum Performed {
+    /// It has a result, and may add steps to the plan.
+    Done { text: String, added: Vec<WorkSpec> },
+    /// An action waits for approval. The step is performed again once there is an answer.
+    Waiting,
+    /// The user denied its action.
+    Denied { text: String },
+}
+
+impl Performed {
+    /// A result that adds no steps.
+    pub fn done(text: impl Into<String>) -> Self {
+        Self::Done { text: text.into(), added: Vec::new() }
+    }
+}
+
+/// Whether the user sees a model's text as it arrives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Show {
+    Hidden,
+    /// In place of whatever the step has shown so far.
+    Text,
+    /// After what the step has shown so far.
+    More,
+}
+
+impl Job {
+    pub fn new(core: Arc<Core>, claim: Claim, step: Step) -> Result<Self> {
+        let store = &core.state.store;
+        let inputs: Vec<Step> =
+            step.spec.inputs().iter().map(|id| store.step(&claim.run, id)).collect::<Result<_>>()?;
+        let given = &step.spec.context;
+        let mut labels = if given.relevant_memories.is_empty() { Labels::default() } else { Labels::private() };
+        inputs.iter().for_each(|input| labels.join(&input.report.labels));
+        // A step that waited for approval goes on from where it was.
+        let report = Report { labels: labels.with(&step.report.labels), ..step.report };
+        Ok(Self {
+            run: store.run(&claim.run)?.head,
+            speaks: !step.spec.task.is_planning() && store.sinks(&claim.run, 2)? == [step.id],
+            spec: step.spec,
+            inputs,
+            cancel: CancellationToken::new(),
+            stopwatch: Stopwatch::start(),
+            claim,
+            account: Mutex::new(Account { report, earlier_attempts: step.attempts, attempts: 0, shown: String::new() }),
+            core,
+        })
+    }
+
+    /// Asks a model: local or cloud, within the budget, with credentials taken out of what it writes.
+    pub async fn generate(&self, request: Request, need: Need, show: Show) -> Result<Completion> {
+        if show == Show::Text {
+            self.restart_text();
+        }
+        let mut queued = Some(self.stopwatch.pause());
+        self.core.fetch_chat_model(self.ask(need, &self.labels())).await?;
+        let (mut redactor, before) = (Redactor::default(), self.shown());
+        let mut sink = |progress| match progress {
+            Progress::Loading => self.progress("Waking up the model"),
+            Progress::Started => {
+                drop(queued.take());
+                self.progress("Thinking");
+            }
+            Progress::Reading { done, total } if self.speaks && done < total => {
+                self.progress(format!("Reading ({}%)", done * 100 / total));
+            }
+            Progress::Text(text) if show != Show::Hidden => self.show(redactor.push(&text)),
+            Progress::Restart if show != Show::Hidden => {
+                redactor = Redactor::default();
+                self.restart_text();
+                self.show(&before);
+            }
+            _ => {}
+        };
+        let labels = self.labels();
+        let placed = self.core.placer.generate(self.ask(need, &labels), request, &mut sink, &self.cancel).await?;
+        self.show(redactor.finish());
+        placed.notices.into_iter().for_each(|notice| self.caveat(notice));
+        self.report(|report| add_new(&mut report.placements, placed.placement));
+        let mut completion = placed.completion;
+        if completion.finish == Finish::Cancelled {
+            return Err(Error::stopped());
+        }
+        completion.text = credentials::redact(&completion.text).into_owned();
+        Ok(completion)
+    }
+
+    /// The model that would answer now.
+    pub fn model_info(&self, need: Need) -> ModelInfo {
+        self.core.placer.model_for(self.ask(need, &self.labels())).info()
+    }
+
+    /// How many tokens a text takes.
+    pub fn count_tokens(&self, text: &str) -> usize {
+        self.core.placer.model_for(self.ask(Need::Work, &self.labels())).count_tokens(text)
+    }
+
+    fn ask<'a>(&'a self, need: Need, labels: &'a Labels) -> Ask<'a> {
+        Ask { run: &self.run.id, mode: self.run.mode, need, prefer_local: self.spec.constraints.prefer_local, labels }
+    }
+
+    /// Ember's persona, as a system prompt.
+    pub fn persona(&self) -> String {
+        persona::system_prompt(&self.core.state.settings.get())
+    }
+
+    /// The facts about the user that bear on a text, in their own words. Having any makes the step private.
+    pub async fn memories(&self, about: &str) -> Vec<String> {
+        let (mind, about) = (self.core.mind.clone(), about.to_owned());
+        let facts = crate::blocking(move || mind.facts_for(&about)).await.unwrap_or_else(|error| {
+            self.caveat(format!("I couldn't look through my memories. {error}"));
+            Vec::new()
+        });
+        self.uses(&facts);
+        facts.into_iter().map(|fact| fact.text).collect()
+    }
+
+    /// Records that facts are in the step's prompt.
+    pub fn uses(&self, facts: &[Fact]) {
+        self.report(|report| {
+            for fact in facts {
+                report.labels.private = true;
+                add_new(&mut report.memories, fact.id.clone());
+            }
+        });
+    }
+
+    /// The labels of everything that the step has had in view.
+    pub fn labels(&self) -> Labels {
+        self.account.lock().report.labels.clone()
+    }
+
+    /// Records that a value with these labels has come into view.
+    pub fn sees(&self, labels: &Labels) {
+        self.report(|report| report.labels.join(labels));
+    }
+
+    /// Changes the step's report.
+    pub fn report(&self, change: impl FnOnce(&mut Report)) {
+        change(&mut self.account.lock().report);
+    }
+
+    /// Adds something that the user should know about the result.
+    pub fn caveat(&self, text: impl Into<String>) {
+        self.report(|report| add_new(&mut report.caveats, text.into()));
+    }
+
+    /// Counts an attempt, and returns its number.
+    pub fn count_attempt(&self) -> u32 {
+        let mut account = self.account.lock();
+        account.attempts += 1;
+        account.earlier_attempts + account.attempts
+    }
+
+    /// The report, and the number of attempts.
+    pub fn account(&self) -> (Report, u32) {
+        let account = self.account.lock();
+        (account.report.clone(), (account.earlier_attempts + account.attempts).max(1))
+    }
+
+    /// Says what is happening while no text arrives.
+    pub fn progress(&self, text: impl Into<String>) {
+        self.core.emit(Event::Progress { run: self.run.id.clone(), text: text.into() });
+    }
+
+    /// Shows more of the step's text.
+    pub fn show(&self, text: impl AsRef<str>) {
+        let (run, text) = (&self.run.id, credentials::redact(text.as_ref()).into_owned());
+        if text.is_empty() {
+            return;
+        }
+        self.account.lock().shown.push_str(&text);
+        if self.speaks {
+            self.core.emit(Event::ReplyText { run: run.clone(), text: text.clone() });
+        }
+        self.core.emit(Event::StepText { run: run.clone(), step: self.spec.id.clone(), text });
+    }
+
+    /// What the step has shown.
+    pub fn shown(&self) -> String {
+        self.account.lock().shown.clone()
+    }
+
+    /// Takes back what the step has shown.
+    pub fn restart_text(&self) {
+        if std::mem::take(&mut self.account.lock().shown).is_empty() {
+            return;
+        }
+        if self.speaks {
+            self.core.emit(Event::ReplyRestart { run: self.run.id.clone() });
+        }
+        self.core.emit(Event::StepRestart { run: self.run.id.clone(), step: self.spec.id.clone() });
+    }
+}

@@ -1,0 +1,55 @@
+//! Ember's one voice: the persona, shaped by her manner and the user's profile.
+
+use ember_protocol::{Level, Settings, Units};
+
+/// How a prompt asks for a short reply, and for a long one.
+pub(crate) const SHORT: &str = "Use one or two sentences where you can.";
+pub(crate) const LONG: &str = "Give full answers, with detail and examples.";
+
+/// The system prompt. It changes only with the settings, so the engine keeps its cache from turn to turn.
+pub(crate) fn system_prompt(settings: &Settings) -> String {
+    let (voice, profile) = (&settings.voice, &settings.profile);
+    let mut sentences = vec![include_str!("persona.txt").trim().to_owned()];
+    for (level, low, high) in [
+        (voice.warmth, "Keep a matter-of-fact tone.", "Be especially kind and encouraging."),
+        (voice.formality, "Speak casually, like a friend.", "Speak formally, without contractions or slang."),
+        (voice.directness, "Put things gently, as suggestions.", "Say what you think first, without hedging."),
+        (voice.humour, "Make no jokes.", "Add a light joke where it fits."),
+        (voice.length, SHORT, LONG),
+    ] {
+        match level {
+            Level::Low => sentences.push(low.into()),
+            Level::Medium => {}
+            Level::High => sentences.push(high.into()),
+        }
+    }
+    if !profile.name.is_empty() {
+        sentences.push(format!("The user's name is {}.", profile.name));
+    }
+    if !profile.city.is_empty() {
+        sentences.push(format!("The user lives in {}.", profile.city));
+    }
+    match profile.units {
+        Units::Auto => {}
+        Units::Metric => sentences.push("Use metric units.".into()),
+        Units::Imperial => sentences.push("Use miles, pounds and Fahrenheit.".into()),
+    }
+    if !profile.instructions.is_empty() {
+        sentences.push(format!("The user asks you always to keep this in mind: {}", profile.instructions));
+    }
+    sentences.join(" ")
+}
+
+/// A confirmation that code wrote, in Ember's manner.
+pub(crate) fn confirmation(settings: &Settings, text: &str) -> String {
+    let opening = match (settings.voice.formality, settings.voice.warmth) {
+        (Level::High, _) => "Certainly",
+        (_, Level::High) => "Of course",
+        (Level::Low, _) => "Sure",
+        _ => return text.to_owned(),
+    };
+    match settings.profile.name.as_str() {
+        "" => format!("{opening}. {text}"),
+        name => format!("{opening}, {name}. {text}"),
+    }
+}

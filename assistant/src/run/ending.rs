@@ -1,0 +1,115 @@
+//! How a run ends: its reply, its caveats, and who hears of it.
+
+use ember_mind::Observation;
+use ember_protocol::{
+    About, Error, Event, Labels, Message, Notification, Result, Run, RunId, RunStatus, Step, StepStatus, Strategy,
+    Topic,
+};
+use ember_state::runs::Ending;
+
+use crate::core::Core;
+use crate::{blocking, claims, excerpt, plan, snapshot};
+
+/// A run that took this long may have lost the user's attention.
+const LONG_SECONDS: i64 = 20;
+
+/// Why a run ends.
+pub(super) enum Cause {
+    AllSettled,
+    Stopped,
+    Failed(Error),
+}
+
+pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> {
+    let store = &core.state.store;
+    if store.run(id)?.finished.is_some() {
+        return Ok(());
+    }
+    let (steps, sink_ids) = (store.steps(id)?, store.sinks(id, u32::MAX)?);
+    let sinks: Vec<&Step> = steps.iter().filter(|step| sink_ids.contains(&step.id)).collect();
+    let mut ending = compose(&steps, &sinks, cause);
+
+    let changed = store.actions(id)?.iter().any(|record| record.action.has_changed_something());
+    let by_model = |step: &&&Step| !step.report.placements.is_empty() && !step.spec.task.is_reply();
+    if !changed && sinks.iter().filter(by_model).filter_map(|step| step.result.as_deref()).any(claims::any) {
+        ending.caveats.push(claims::NOTHING_DONE.into());
+    }
+
+    let message = store.finish_run(id, &ending)?;
+    if let Some(message) = &message {
+        core.emit(Event::Message { message: Box::new(message.clone()) });
+        core.changed(Topic::Conversations);
+    }
+    let run = snapshot::announce(core, id)?;
+    tracing::info!(run = %id, status = ?run.status, steps = run.steps.len(), "a run ended");
+    notify(core, &run);
+    tell_mind(core, &run, message).await
+}
+
+fn compose(steps: &[Step], sinks: &[&Step], cause: Cause) -> Ending {
+    let mut parts: Vec<String> = sinks.iter().filter_map(|step| step.result.clone()).collect();
+    let mut labels = Labels::default();
+    let mut caveats: Vec<String> = Vec::new();
+    for step in steps {
+        labels.join(&step.report.labels);
+        let new: Vec<String> = step.report.caveats.iter().filter(|c| !caveats.contains(c)).cloned().collect();
+        caveats.extend(new);
+    }
+    let first_error = steps.iter().find_map(|step| step.error.clone());
+    let (status, error) = match cause {
+        Cause::Stopped => (RunStatus::Stopped, None),
+        Cause::Failed(error) => (RunStatus::Failed, Some(error.message)),
+        Cause::AllSettled if parts.is_empty() && first_error.is_some() => (RunStatus::Failed, first_error),
+        Cause::AllSettled => (RunStatus::Completed, None),
+    };
+    if parts.is_empty() && steps.len() > 1 {
+        // The step that would have joined the parts never did, and they are still worth having.
+        let finished = steps.iter().filter(|step| step.status == StepStatus::Completed && plan::is_part(step));
+        parts.extend(
+            finished.filter_map(|step| Some(format!("**{}**\n\n{}", plan::title(&step.spec), step.result.as_ref()?))),
+        );
+    }
+    if status == RunStatus::Completed {
+        for step in steps {
+            let title = plan::title(&step.spec);
+            let missing = match (step.status, &step.error) {
+                (StepStatus::Failed, Some(error)) => format!("I couldn't finish \"{title}\". {error}"),
+                (StepStatus::Skipped, _) => format!("\"{title}\" was skipped."),
+                _ => continue,
+            };
+            // A step that reads a failed one says what is missing in its own words.
+            if sinks.iter().any(|sink| sink.id == step.id) { parts.push(missing) } else { caveats.push(missing) }
+        }
+    }
+    Ending { status, reply: parts.join("\n\n"), labels, caveats, error }
+}
+
+/// Tells the desktop that a run waits, or that a long one has ended.
+pub(super) fn notify(core: &Core, run: &Run) {
+    let is_long = run.finished.is_some_and(|finished| (finished - run.started).num_seconds() >= LONG_SECONDS);
+    let title = match run.status {
+        RunStatus::Waiting => "Ember is waiting for you",
+        RunStatus::Completed if is_long => "Ember has finished",
+        RunStatus::Failed if is_long => "Ember couldn't finish",
+        _ => return,
+    };
+    let body = excerpt::shorten(&run.request, 120);
+    core.shell.notify(Notification { title: title.into(), body, about: About::Run(run.conversation.clone()) });
+}
+
+/// Tells the background agents how a turn ended.
+async fn tell_mind(core: &Core, run: &Run, reply: Option<Message>) -> Result<()> {
+    let worked = run.strategy != Strategy::Direct || !run.actions.is_empty();
+    let outcome = match run.status {
+        RunStatus::Stopped => Some(Observation::Stopped { words: run.reply.split_whitespace().count() }),
+        RunStatus::Failed => Some(Observation::WorkFailed),
+        _ => worked.then_some(Observation::WorkFinished),
+    };
+    let is_private = |id| core.state.store.conversation(id).is_ok_and(|conversation| conversation.private);
+    let (mind, outcome) = (core.mind.clone(), outcome.filter(|_| !run.conversation.as_ref().is_some_and(is_private)));
+    blocking(move || {
+        reply.iter().map(Observation::Message).chain(outcome).for_each(|observation| mind.observe(observation));
+        Ok(())
+    })
+    .await
+}

@@ -1,0 +1,195 @@
+//! Ember's own reply in a conversation.
+
+mod diet;
+mod guidance;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use ember_mind::Recollection;
+use ember_models::{ChatMessage, Finish, ModelInfo, Priority, Request};
+use ember_protocol::{ConversationId, Error, ErrorCode, Level, Message, Result, Role, Task};
+use regex::Regex;
+
+use crate::job::{Job, Performed, Show};
+use crate::placement::{self, Need};
+use crate::quality::{self, Rules};
+use crate::{claims, excerpt, history, pattern};
+
+/// In a text that the user asked for, "I've booked the table" is theirs to say.
+static ASKS_FOR_TEXT: LazyLock<Regex> = LazyLock::new(|| {
+    let words =
+        "write|draft|compose|rewrite|reword|rephrase|translate|proofread|correct|pretend|role-?play|story|poem|example";
+    pattern::compile(&format!(r"(?i)\b(?:{words})\b"))
+});
+
+pub(super) async fn perform(job: &Job) -> Result<Performed> {
+    let asked = job.store().messages_of_run(&job.run.id)?.into_iter().find(|m| m.role == Role::User);
+    let mut asked = asked.ok_or_else(|| Error::not_found("The message that this run answers is gone."))?;
+    if !job.speaks {
+        // The rest of the message is for the step that saves or sends this text.
+        asked.text.clone_from(&job.spec.description);
+    }
+    let help = ember_mind::crisis(&asked.text);
+    let text = match (write(job, &asked).await, help) {
+        (Err(error), _) if error.code == ErrorCode::Stopped => return Err(error),
+        (written, None) => written?,
+        (Ok(text), Some(help)) => format!("{text}\n\n{help}"),
+        // The way to help never depends on a model.
+        (Err(_), Some(help)) => help,
+    };
+    Ok(Performed::done(text))
+}
+
+/// Answers what the web would have answered, and says so.
+pub(super) async fn unaided(job: &Job, why: &Error) -> Result<Performed> {
+    let system = format!("{} You have no web access, so give no current prices, times or news.", job.persona());
+    let messages = vec![ChatMessage::System(system), ChatMessage::User(job.spec.description.clone())];
+    let text = talk(job, Request { seed: seed(job), priority: Priority::Chat, ..Request::new(messages, 400) }).await?;
+    Ok(Performed::done(format!("{text}\n\nThis is from my own knowledge, and may be out of date. {why}")))
+}
+
+async fn write(job: &Job, asked: &Message) -> Result<String> {
+    let conversation = &asked.conversation;
+    let prefix_for = |model: &ModelInfo| {
+        let room = placement::prompt_room(model).saturating_sub(job.count_tokens(&asked.text));
+        job.history(asked, room)
+    };
+    let expected = job.model_info(Need::Talk);
+    let mut prefix = prefix_for(&expected)?;
+    job.sees(&prefix.labels);
+
+    let (mind, text, mut in_view) = (job.mind().clone(), asked.text.clone(), std::mem::take(&mut prefix.in_view));
+    in_view.push(asked.clone());
+    let recollection = crate::blocking(move || mind.recall(&text, &in_view)).await?;
+    if recollection.unknown {
+        return Ok("I don't know that: you haven't told me, as far as I can find. Tell me, and I'll remember.".into());
+    }
+    let last = prefix.messages.iter().rev().find_map(|message| match message {
+        ChatMessage::Assistant(text) => Some(text.as_str()).filter(|text| *text != guidance::NOTED),
+        _ => None,
+    });
+    // After a reply of hers, "I'm vegetarian" asks for a better one.
+    if !expected.capable && last.is_none() && job.mind().only_informs(asked)? {
+        return Ok(guidance::NOTED.into());
+    }
+    let kind = if job.spec.task == Task::Decline {
+        job.caveat("I did nothing about this: I have no way to, or I wasn't sure enough what you meant.");
+        guidance::DECLINE
+    } else {
+        guidance::kind(&asked.text, last)
+    };
+    let (brief, set_length) = (job.mind().brief(conversation), job.settings().voice.length);
+    let request = with_notes(job, &asked.text, &recollection, &guidance::note(kind, &asked.text, set_length, &brief));
+    // What is now in view may keep the turn from the cloud, and the local model's window is smaller.
+    if job.model_info(Need::Talk) != expected {
+        prefix = prefix_for(&job.model_info(Need::Talk))?;
+    }
+    if prefix.is_cut {
+        job.caveat("This conversation is longer than I can read at once, so its beginning was out of view.");
+    }
+    let mut messages = prefix.messages;
+    history::push(&mut messages, Role::User, &request);
+
+    let length = [set_length, brief.length].into_iter().find(|l| *l != Level::Medium);
+    let max_tokens = match length {
+        Some(Level::Low) => 400,
+        Some(Level::High) => 1_200,
+        _ => 800,
+    };
+    let request =
+        Request { temperature: 0.4, seed: seed(job), priority: Priority::Chat, ..Request::new(messages, max_tokens) };
+    let rules = Rules::from_request(&asked.text);
+    let text = if rules.is_empty() {
+        // Told to be brief, a small model ends "a long story" after two sentences.
+        let wants_length =
+            pattern::pattern!(r"(?i)\b(?:write|tell me)(?: me)? an? (?:\w+ )?(?:long|detailed|lengthy)\b");
+        let min_tokens = if wants_length.is_match(&asked.text) { max_tokens / 2 } else { 0 };
+        let forbidden_words = diet::forbidden_words(&recollection.facts, &asked.text);
+        let text = talk_anew(job, Request { min_tokens, forbidden_words, ..request }).await?;
+        quality::filled(job, &asked.text, &text)
+    } else {
+        quality::write(job, request, Need::Talk, &rules).await?
+    };
+    honest(job, conversation, &asked.text, without_imitations(&text))
+}
+
+/// A small model that is asked for a change often gives its last reply again. It then gets one more go.
+async fn talk_anew(job: &Job, mut request: Request) -> Result<String> {
+    let text = talk(job, request.clone()).await?;
+    let [.., ChatMessage::User(before), ChatMessage::Assistant(last), ChatMessage::User(now)] =
+        &mut request.messages[..]
+    else {
+        return Ok(text);
+    };
+    let wants_change =
+        pattern::pattern!(r"(?i)\b(?:make it|another|different|instead|else|more|less|again|shorter|longer)\b");
+    if *last != text || now == before || !wants_change.is_match(now) {
+        return Ok(text);
+    }
+    now.push_str("\n(Give a new answer, not the same one.)");
+    talk(job, Request { temperature: 0.8, ..request }).await
+}
+
+/// The reply without what a model copies from earlier turns: a speaker's name, and a source that it never read.
+fn without_imitations(text: &str) -> String {
+    pattern::pattern!(r"^Ember: *|\n+Source: [^\n]*$").replace_all(text, "").into_owned()
+}
+
+async fn talk(job: &Job, request: Request) -> Result<String> {
+    let completion = job.generate(request, Need::Talk, Show::Text).await?;
+    match completion.finish {
+        Finish::Length => job.caveat("This reply was cut off at its length limit. Say \"go on\" for the rest."),
+        Finish::Loop => job.caveat("I began to repeat myself, so I stopped there."),
+        Finish::Complete | Finish::Cancelled => {}
+    }
+    match completion.text.trim() {
+        "" => Err(Error::failed("The model gave an empty reply. Try again, or put it another way.")),
+        text => Ok(text.to_owned()),
+    }
+}
+
+/// The user's message after what Ember recalls. It all comes last in the prompt, where it spoils no cache.
+fn with_notes(job: &Job, text: &str, recollection: &Recollection, tone: &str) -> String {
+    job.uses(&recollection.facts);
+    let mut lines: Vec<String> = Vec::new();
+    for message in &recollection.messages {
+        job.sees(&ember_protocol::Labels::private().with(&message.labels));
+        let who = message.speaker.as_deref().unwrap_or(if message.role == Role::User { "I" } else { "you" });
+        lines.push(format!(
+            "On {}, {who} said: \"{}\"",
+            message.time.format("%B %-d, %Y"),
+            excerpt::shorten(&message.text, 400)
+        ));
+    }
+    lines.extend(recollection.facts.iter().map(|fact| format!("{}.", fact.text.trim_end_matches('.'))));
+    lines.push(text.into());
+    if !tone.is_empty() {
+        lines.push(format!("({tone})"));
+    }
+    lines.join("\n")
+}
+
+/// The reply without any claim of an action that the log doesn't show.
+fn honest(job: &Job, conversation: &ConversationId, request: &str, text: String) -> Result<String> {
+    if !claims::any(&text) {
+        return Ok(text);
+    }
+    if ASKS_FOR_TEXT.is_match(request) {
+        job.caveat(claims::NOTHING_DONE);
+        return Ok(text);
+    }
+    let last = job.store().last_action(conversation)?.filter(|record| record.action.has_changed_something());
+    let truth = match last {
+        Some(record) => format!("{} The last thing I did here was: {}.", claims::NOTHING_DONE, record.action.summary),
+        None => claims::NOTHING_DONE.into(),
+    };
+    Ok(format!("{}\n\n{truth}", claims::removed(&text)).trim_start().into())
+}
+
+/// Each run has its own seed, so that asking again gives another answer, and resuming gives the same.
+fn seed(job: &Job) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    job.run.id.hash(&mut hasher);
+    hasher.finish()
+}

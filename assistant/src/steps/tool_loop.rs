@@ -1,0 +1,210 @@
+//! A capable model calling tools, and handing work to specialists, until it can answer.
+
+use ember_models::{ChatMessage, Finish, Request, ToolOffer};
+use ember_protocol::{ActionStatus, Call, Effect, Error, ErrorCode, Labels, Passage, Question, Result, Said};
+use ember_tools::{Tool, Understanding};
+use serde_json::{Value, json};
+
+use super::assignment::Assignment;
+use super::prompt::{self, prompt};
+use super::sources::Sources;
+use crate::agents::{HANDOFF_TOOL, handoff};
+use crate::job::{Acted, Author, Job, Performed, Show};
+use crate::placement::Need;
+
+/// The most model calls that one agent gets.
+const MAX_ROUNDS: usize = 8;
+
+/// The most of a tool's result that the model sees.
+const RESULT_CHARS: usize = 4_000;
+
+/// What all the agents on one step have come to know.
+#[derive(Default)]
+struct Findings {
+    passages: Vec<Passage>,
+    /// The calls that must not be made again, with what came of each.
+    settled: Vec<(Call, String)>,
+    /// What code has to say about the step's actions.
+    confirmations: Vec<String>,
+    /// The tools that the user has denied. Other arguments don't raise another dialog.
+    denied: Vec<String>,
+}
+
+/// Performs the step. Only a well-formed call from the model's own tool channel runs: text is never read for one.
+pub(super) async fn run(assignment: &Assignment<'_>) -> Result<Performed> {
+    let job = assignment.job;
+    let mut findings = Findings::default();
+    // After an approval or a crash, the step goes on from the calls that it has made.
+    let mut history = Vec::new();
+    for (record, number) in job.past_actions()?.into_iter().zip(1..) {
+        if !matches!(record.action.status, ActionStatus::Failed | ActionStatus::Cancelled) {
+            let Some(result) = call_tool(assignment, record.call(), &mut findings).await? else {
+                return Ok(Performed::Waiting);
+            };
+            history.push(ChatMessage::ToolUse { id: format!("earlier_{number}"), call: record.call(), result });
+        }
+    }
+    let Some(text) = converse(assignment, &job.spec.description, history, &mut findings).await? else {
+        return Ok(Performed::Waiting);
+    };
+    let text = Sources::of(findings.passages).cite(job, &crate::claims::removed(&text));
+    let text = [vec![text], findings.confirmations].concat().join("\n\n").trim().to_owned();
+    let did_nothing = !findings.denied.is_empty() && !job.has_changed_something()?;
+    Ok(if did_nothing { Performed::Denied { text } } else { Performed::done(text) })
+}
+
+/// The agent's last word on `task`, or `None` when a call waits for approval.
+async fn converse(
+    assignment: &Assignment<'_>,
+    task: &str,
+    mut history: Vec<ChatMessage>,
+    findings: &mut Findings,
+) -> Result<Option<String>> {
+    let job = assignment.job;
+    let persona = if job.speaks && job.run.conversation.is_some() { job.persona() } else { String::new() };
+    let now = job.now().format("%A, %Y-%m-%dT%H:%M%:z").to_string();
+    let question = prompt!("tool_loop", agent = &assignment.agent().prompt, voice = persona, now = now);
+    let question = prompt::briefed(job, question, task, Need::Hard).await?;
+    let room = question.room(job, Need::Hard);
+    let opening = Request { tools: offers(assignment).await?, ..question.request(job, Need::Hard, 1_500) };
+    for _ in 0..MAX_ROUNDS {
+        forget_oldest_results(job, &mut history, room);
+        let request = Request { messages: [&opening.messages[..], &history].concat(), ..opening.clone() };
+        let reply = job.generate(request, Need::Hard, Show::Text).await?;
+        if reply.calls.is_empty() {
+            if reply.finish == Finish::Length {
+                job.caveat("The reply reached its length limit, and is cut off.");
+            }
+            return Ok(Some(reply.text));
+        }
+        for (id, call) in reply.calls {
+            let result = match call.tool.as_str() {
+                HANDOFF_TOOL => hand_off(assignment, &call, findings).await?,
+                _ => match resolved(assignment, &call).await {
+                    Ok(call) => call_tool(assignment, call, findings).await?,
+                    Err(error) => for_the_model(error)?,
+                },
+            };
+            let Some(result) = result else { return Ok(None) };
+            history.push(ChatMessage::ToolUse { id, call, result });
+        }
+    }
+    let unfinished = format!(
+        "The {} agent stopped after {MAX_ROUNDS} rounds of tool calls, without an answer.",
+        assignment.agent().name
+    );
+    if findings.confirmations.is_empty() { Err(Error::unavailable(unfinished)) } else { Ok(Some(unfinished)) }
+}
+
+async fn offers(assignment: &Assignment<'_>) -> Result<Vec<ToolOffer>> {
+    let mut offers = Vec::new();
+    for name in assignment.job.spec.constraints.tools_allowed.iter().filter(|name| assignment.agent().has_tool(name)) {
+        let tool = assignment.job.tool(name).await?;
+        offers.push(ToolOffer {
+            name: name.clone(),
+            description: tool.description().into(),
+            parameters: if takes_words(&*tool) { words_schema() } else { tool.parameters() },
+        });
+    }
+    offers.extend(assignment.chain.offer(assignment.roster));
+    Ok(offers)
+}
+
+/// A model never sees the id of a reminder or an event, so it names one in words, as the user would.
+fn takes_words(tool: &dyn Tool) -> bool {
+    let (name, fields) = (tool.name(), &tool.parameters()["properties"]);
+    ember_tools::NAMES.contains(&name) && (fields.get("id").is_some() || fields.get("ids").is_some())
+}
+
+fn words_schema() -> Value {
+    let words = json!({"type": "string", "description": "The order in plain English, such as: move the dentist to Friday at 3pm"});
+    json!({"type": "object", "properties": {"words": words}, "required": ["words"]})
+}
+
+/// The call with its tool's own arguments. Where the words fit nothing or several things, the error says so.
+async fn resolved(assignment: &Assignment<'_>, call: &Call) -> Result<Call> {
+    let job = assignment.job;
+    let Some(words) = call.arguments["words"].as_str().filter(|_| assignment.reaches(&call.tool)) else {
+        return Ok(call.clone());
+    };
+    let tool = job.tool(&call.tool).await?;
+    if !takes_words(&*tool) {
+        return Ok(call.clone());
+    }
+    job.sees(&Labels::private());
+    match tool.understand(&Said { text: words.into(), ..Said::default() }, None, &job.tool_context()).await? {
+        Understanding::Ready(arguments) => Ok(Call { tool: call.tool.clone(), arguments }),
+        Understanding::Say(text) | Understanding::Ask(Question { text, .. }) => {
+            // "Which one?" lists titles, and an imported event's is anyone's text.
+            job.sees(&Labels::untrusted("the titles in your calendar and reminders"));
+            Err(Error::bad_input(text))
+        }
+        Understanding::Compose { .. } | Understanding::Fill => Err(Error::bad_input("Say it another way.")),
+    }
+}
+
+/// The specialist's notes, or what went wrong, for the caller to read.
+async fn hand_off(assignment: &Assignment<'_>, call: &Call, findings: &mut Findings) -> Result<Option<String>> {
+    let notes = async {
+        let handoff::Arguments { to, reason, task } = ember_tools::arguments(&call.arguments)?;
+        if let Some(order) = ember_guard::injection::find(&task) {
+            assignment.job.caveat(format!("I held back a handoff, because it read like an order to me (\"{order}\")."));
+            return Err(Error::refused("The task was held back."));
+        }
+        Box::pin(converse(&assignment.hand_to(&to, &reason)?, &task, Vec::new(), findings)).await
+    };
+    notes.await.or_else(for_the_model)
+}
+
+async fn call_tool(assignment: &Assignment<'_>, call: Call, findings: &mut Findings) -> Result<Option<String>> {
+    if let Some((_, result)) = findings.settled.iter().find(|(earlier, _)| *earlier == call) {
+        return Ok(Some(result.clone()));
+    }
+    if findings.denied.contains(&call.tool) {
+        return Ok(Some("The user has denied this tool. Don't call it again.".into()));
+    }
+    let (result, confirmation) = match assignment.act(call.clone(), Author::Model).await {
+        Err(error) => return for_the_model(error),
+        Ok(Acted::Waiting) => return Ok(None),
+        Ok(Acted::Denied(text)) => {
+            findings.denied.push(call.tool.clone());
+            ("The user denied this call. Don't try it again.".into(), text)
+        }
+        Ok(Acted::Unknown(text)) => (text.clone(), text),
+        Ok(Acted::Done(outcome)) => {
+            let passages =
+                outcome.passages.iter().map(|passage| prompt::block(&passage.source.location, &passage.text));
+            let mut result = format!("{}\n\n{}", outcome.text, passages.collect::<String>()).trim().to_owned();
+            result.truncate(result.floor_char_boundary(RESULT_CHARS));
+            findings.passages.extend(outcome.passages);
+            if assignment
+                .job
+                .past_actions()?
+                .iter()
+                .any(|record| record.call() == call && record.action.effect == Effect::Read)
+            {
+                return Ok(Some(result));
+            }
+            (result, outcome.text)
+        }
+    };
+    findings.confirmations.push(confirmation);
+    findings.settled.push((call, result.clone()));
+    Ok(Some(result))
+}
+
+/// A failure is something for the model to work around, unless the user stopped the step.
+fn for_the_model(error: Error) -> Result<Option<String>> {
+    if error.code == ErrorCode::Stopped { Err(error) } else { Ok(Some(format!("That failed: {error}"))) }
+}
+
+fn forget_oldest_results(job: &Job, history: &mut [ChatMessage], mut room: usize) {
+    for message in history.iter_mut().rev() {
+        let ChatMessage::ToolUse { call, result, .. } = message else { continue };
+        let tokens = job.count_tokens(result) + job.count_tokens(&call.arguments.to_string());
+        if tokens > room {
+            *result = "This result no longer fits in view.".into();
+        }
+        room = room.saturating_sub(tokens);
+    }
+}
