@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ActionId, Labels, RunId, StepId, Timestamp};
+use crate::{ActionId, Labels, RunId, StepId, ThingId, Timestamp, ToolName};
 
 /// What a call does to the world. The effect alone decides whether it needs approval.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -26,6 +26,17 @@ pub enum Effect {
 pub struct Call {
     pub tool: String,
     pub arguments: serde_json::Value,
+}
+
+impl Call {
+    /// A call to a built-in tool from its argument struct. Fields without a value are left out.
+    pub fn new(tool: ToolName, arguments: &impl Serialize) -> Self {
+        let mut arguments = serde_json::json!(arguments);
+        if let Some(fields) = arguments.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
+        Self { tool: tool.to_string(), arguments }
+    }
 }
 
 /// What the user said that a tool is to act on.
@@ -106,7 +117,9 @@ pub struct Outcome {
     pub labels: Labels,
     /// What the tool needs to take the call back.
     pub undo: Option<serde_json::Value>,
-    /// The thing that was made or touched, in the tool's own form, so that "move it to six" can find it.
+    /// The user's things that the call made, changed or showed, in the order shown, so that "the second one" can be found.
+    pub things: Vec<ThingId>,
+    /// What else it was about, such as a file or a sum's result, in the tool's own form.
     pub subject: Option<serde_json::Value>,
 }
 

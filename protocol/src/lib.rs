@@ -21,6 +21,7 @@ mod run;
 mod settings;
 mod time;
 mod today;
+mod tool_name;
 #[cfg(test)]
 mod typescript;
 
@@ -43,3 +44,4 @@ pub use run::*;
 pub use settings::*;
 pub use time::*;
 pub use today::*;
+pub use tool_name::*;

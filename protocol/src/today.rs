@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use chrono::NaiveDate;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -37,7 +38,7 @@ pub struct Reminder {
 }
 
 /// What happens when a reminder falls due.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ReminderKind {
     Reminder,
@@ -60,11 +61,23 @@ pub struct Occurrence {
 }
 
 /// An instant, or a plain date for an all-day event.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(untagged)]
 pub enum Moment {
     Time(Timestamp),
     Day(NaiveDate),
+}
+
+/// Names one of the user's things.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum ThingId {
+    /// One occurrence of an event.
+    Event { id: EventId, start: Moment },
+    Reminder { id: ReminderId },
+    Item { id: ItemId },
+    List { name: String },
+    Note { name: String },
 }
 
 /// A named list.

@@ -5,15 +5,16 @@ pub mod caldav;
 pub mod calendar;
 mod clock;
 pub mod documents;
-mod everyday;
 mod files;
 pub mod lists;
+mod local;
 pub mod mail;
 pub mod mcp;
-mod notes;
+pub mod notes;
 mod rank;
 pub mod reminders;
-mod speech;
+mod schema;
+pub mod things;
 mod tool;
 pub mod web;
 pub mod when;
@@ -23,6 +24,7 @@ mod xml;
 use std::sync::Arc;
 
 pub use mcp::Mcp;
+pub use schema::schema_of;
 pub use tool::*;
 
 /// The built-in tools that this crate provides.
@@ -42,37 +44,3 @@ pub fn built_in() -> Vec<Arc<dyn Tool>> {
     ];
     families.into_iter().flatten().collect()
 }
-
-/// The name of every built-in tool that a request can reach, whether or not it is set up.
-pub const NAMES: [&str; 30] = [
-    "reminders.add",
-    "reminders.list",
-    "reminders.move",
-    "reminders.done",
-    "reminders.remove",
-    "calendar.add",
-    "calendar.list",
-    "calendar.move",
-    "calendar.remove",
-    "lists.add",
-    "lists.show",
-    "lists.done",
-    "lists.remove",
-    "notes.add",
-    "notes.edit",
-    "notes.search",
-    "files.read",
-    "files.write",
-    "files.move",
-    "files.delete",
-    "documents.search",
-    "mail.search",
-    "mail.send",
-    "web.search",
-    "web.fetch",
-    "weather",
-    "calculate",
-    "clock",
-    "memory.remember",
-    "memory.forget",
-];

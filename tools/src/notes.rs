@@ -8,11 +8,8 @@ use ember_state::files::decode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::everyday::{Everyday, Prepared, Scope, fingerprint, tool, undo_record};
+use crate::local::{LocalTool, Prepared, Scope, fingerprint, tool, undo_record};
 use crate::files::{Place, Revision};
-use crate::speech::{
-    Halt, Request, ask, compose, describes_text, is_pointer, matching, pattern, say, stems, tidy, unquoted,
-};
 use crate::wording::{bullets, capitalized, literal, quoted};
 use crate::{Tool, arguments};
 
@@ -28,26 +25,33 @@ struct Note {
     text: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Add {
-    text: String,
-    title: Option<String>,
+/// The arguments of `notes.add`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Add {
+    pub text: String,
+    pub title: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Edit {
-    name: String,
-    append: Option<String>,
-    find: Option<String>,
-    /// What `find` becomes, or without that the whole note.
-    replace: Option<String>,
-    delete: Option<bool>,
+/// The arguments of `notes.edit`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Edit {
+    pub name: String,
+    /// Text to add at the end.
+    pub append: Option<String>,
+    /// Words to replace.
+    pub find: Option<String>,
+    /// What those words become, or without them the whole note.
+    pub replace: Option<String>,
+    pub delete: Option<bool>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Search {
+/// The arguments of `notes.search`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Search {
+    /// Blank lists them all.
     #[serde(default)]
-    query: String,
+    #[schemars(!default)]
+    pub query: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,43 +120,9 @@ fn undo(record: &Value, scope: &Scope) -> Result<()> {
     scope.store().set_note_labels(&name, &labels)
 }
 
-impl Everyday for Add {
-    const NAME: &str = "notes.add";
+impl LocalTool for Add {
+    const NAME: ToolName = ToolName::NotesAdd;
     const DESCRIPTION: &str = "Saves a new note.";
-    const PARAMETERS: &[&str] = &["text: string", "title?: string"];
-
-    fn understand(request: &Request, _: &Scope) -> Result<Self, Halt> {
-        let frame = pattern!(
-            r"^(?:i (?:need|want) to )?(?:(?:take|make|add|create|write|leave|save|start|new|put|keep|jot)(?: down| me)? )?(?:(?:an?|this|the following) )?(?:new |quick )?note(?: to (?:my)?self| down| for me)?\b",
-            r"|^(?:write|jot|note|take) (?:(?:this|the following) )?down\b|^(?:add|save|put|write|keep) (?:this |the following )?(?:to|in) my notes\b",
-        );
-        let closing = pattern!(
-            r"^(?:add|save|put|write|keep|store|jot)(?: down)? (.+?) (?:down )?(?:(?:to|in|into) (?:my|the) notes|(?:as|in|to) a (?:new )?note)\b(.*)|^(?:write|jot|note) (that|it|this) down()\W*$"
-        );
-        let titled = pattern!(
-            r#"^\W*(?:called|named|titled) ("[^"]+"|“[^”]+”|.+?)(?:\s*[:,]\s*|\s+(?:saying|that says|with the text|with|containing)\s+|\W*$)(.*)"#
-        );
-        let said = request.with_punctuation();
-        let (content, rest) = match closing.captures(&said).filter(|_| !frame.is_match(&said)) {
-            Some(found) => (
-                found.get(1).or(found.get(3)).map(|part| part.as_str()),
-                found.get(2).map_or("", |part| part.as_str()).to_owned(),
-            ),
-            None => (None, frame.replace(&said, "").into_owned()),
-        };
-        let (title, rest) =
-            titled.captures(&rest).map_or((None, rest.clone()), |found| (Some(tidy(&found[1])), found[2].to_owned()));
-        let lead = pattern!(r"^[\s:,-]*(?:(?:that says|saying|of|that)\b[\s:,]*)?");
-        let text =
-            request.answer("text").or(content).map_or_else(|| lead.replace(&rest, "").into_owned(), str::to_owned);
-        if content.is_some_and(describes_text) || pattern!(r"^\s*of (?:that|this|it)\W*$").is_match(&rest) {
-            return Err(compose(json!({ "title": title }), "text", &text));
-        }
-        if tidy(&text).is_empty() {
-            return Err(ask("text", "What should the note say?"));
-        }
-        Ok(Self { text: capitalized(&unquoted(&text)), title })
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let text = self.text.trim();
@@ -186,55 +156,9 @@ impl Everyday for Add {
     }
 }
 
-impl Everyday for Edit {
-    const NAME: &str = "notes.edit";
+impl LocalTool for Edit {
+    const NAME: ToolName = ToolName::NotesEdit;
     const DESCRIPTION: &str = "Adds to a note, replaces words in it, or deletes it.";
-    const PARAMETERS: &[&str] =
-        &["name: string", "append?: string", "find?: string", "replace?: string", "delete?: boolean"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        let reference = pattern!(
-            r"^(.*)\b(?:my|the|that|this) (?:notes? (?:about|on|called|named|titled|for) (.+?)(?:$|[:,]| (to say|saying|with|to|and|so)\b)|((?:\S+ ){0,3}?)notes?\b[:,]?)(.*)"
-        );
-        let found = reference.captures(&request.text);
-        let part = |index| found.as_ref().and_then(|found| found.get(index)).map_or("", |part| part.as_str());
-        let words = request.answer("note").map_or_else(|| format!("{}{}", part(2), part(4)), str::to_owned);
-        let before = pattern!(r"\b(?:to|in|from|on|of|out of)(?: it)?\W*$")
-            .replace(if found.is_some() { part(1) } else { &request.text }, "");
-        let change =
-            request.answer("change").map_or_else(|| tidy(&format!("{before} {} {}", part(3), part(5))), str::to_owned);
-
-        let mut candidates = notes(scope)?;
-        match request.subject::<String>("notes") {
-            Some(name) if is_pointer(&words) => candidates.retain(|note| note.name == name),
-            _ if words.trim() == "last" || words.trim() == "latest" => candidates.truncate(1),
-            _ if is_pointer(&words) && candidates.len() > 5 => return Err(ask("note", "Which note?")),
-            _ if is_pointer(&words) => {}
-            _ => candidates = about(&words, candidates),
-        }
-        if candidates.is_empty() {
-            return Err(say("I found no such note."));
-        }
-        let name = request.choose(candidates, &scope.now, |note| literal(&note.name))?.name;
-        let edit = Self { name, append: None, find: None, replace: None, delete: None };
-        let captured = |form: &regex::Regex| {
-            form.captures(&change)
-                .map(|found| found.iter().skip(1).flatten().map(|part| tidy(part.as_str())).collect::<Vec<_>>())
-        };
-        if pattern!(r"^(?:delete|remove|erase|discard|trash|get rid of)(?: it)?$").is_match(&change) {
-            Ok(Self { delete: Some(true), ..edit })
-        } else if let Some([text]) = captured(pattern!(r"^(?:(?:change|update|edit|rewrite|replace)(?: it)?\s+(?:to say|to read|so it says|with)|it should say)\s+(.+)")).as_deref() {
-            Ok(Self { replace: Some(capitalized(text)), ..edit })
-        } else if let Some([find, text]) = captured(pattern!(r"^(?:(?:edit|update)\s+(?:and |to )?)?(?:change|replace|swap|correct|update)\s+(\S.*?)\s+(?:to|with|for)\s+(.+)")).as_deref() {
-            Ok(Self { find: Some(find.clone()), replace: Some(text.clone()), ..edit })
-        } else if let Some([find]) = captured(pattern!(r"^(?:remove|delete|take out|take|erase)\s+(.+)")).as_deref() {
-            Ok(Self { find: Some(find.clone()), replace: Some(String::new()), ..edit })
-        } else {
-            let lead = pattern!(r"^(?:(?:add|append|put|write|also|note|edit|update|change|and|to|with|saying|that)\b[\s:]*)*");
-            let text = Some(tidy(&lead.replace(&change, ""))).filter(|text| !text.is_empty());
-            Ok(Self { append: Some(text.ok_or_else(|| ask("change", "What should I add or change?"))?), ..edit })
-        }
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let name = self.name.trim_end_matches(".md").replace('/', " ");
@@ -283,24 +207,9 @@ impl Everyday for Edit {
     }
 }
 
-impl Everyday for Search {
-    const NAME: &str = "notes.search";
+impl LocalTool for Search {
+    const NAME: ToolName = ToolName::NotesSearch;
     const DESCRIPTION: &str = "Finds the user's notes about something, or lists them all.";
-    const PARAMETERS: &[&str] = &["query: string"];
-
-    fn understand(request: &Request, _: &Scope) -> Result<Self, Halt> {
-        let noise = pattern!(
-            r"\b(?:search|find|look|through|show|read|open|list|pull|bring|check|see|what|what's|which|where|does|says?|said|there|anything|back|again",
-            r"|notes?|noted|write|wrote|written|jot|jotted|down|saved?|take|took|taken|made|mention\w*|regarding|called|named|titled)\b"
-        );
-        let query = noise.replace_all(&request.text, " ");
-        let filler = pattern!(
-            r"^(?:\s*\b(?:in|my|the|for|about|on|me|i|did|do|have|any|all|an?|up|is)\b)*|(?:\b(?:in|my|the|from)\b\s*)*$"
-        );
-        let query = tidy(&filler.replace_all(query.trim(), "")).split_whitespace().collect::<Vec<_>>().join(" ");
-        let last = request.subject("notes").filter(|_| pattern!(r"\b(?:that|the|this) note\b").is_match(&request.text));
-        Ok(Self { query: if is_pointer(&query) { last.unwrap_or_default() } else { query } })
-    }
 
     fn prepare(self, _: &Scope) -> Result<Prepared> {
         Ok(Prepared::reading("Search your notes", move |scope| {

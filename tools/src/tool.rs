@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use ember_guard::{Approved, Net};
+use ember_language::when::Now;
+use ember_language::wording::literal;
 use ember_models::Embedder;
-use ember_protocol::{Call, Error, Outcome, Proposal, Question, Result, RunId, Said};
+use ember_protocol::{Error, Language, Outcome, Proposal, Result, RunId};
 use ember_state::State;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// Something that Ember can do.
 ///
-/// A call goes `understand` → `propose` → the gate → `run`. Arguments may also come from a model or a page, so
-/// `propose` and `run` trust nothing in them.
+/// A call goes `propose` → the gate → `run`. Arguments may come from a model or a page, so `propose` and `run` trust
+/// nothing in them.
 #[async_trait]
 pub trait Tool: Send + Sync {
     /// Its name, such as `reminders.add`.
@@ -22,14 +24,16 @@ pub trait Tool: Send + Sync {
     /// What it does, in one sentence for a model.
     fn description(&self) -> &str;
 
-    /// A JSON schema of its arguments.
+    /// A JSON schema of its arguments: [`crate::schema_of`] their struct.
     fn parameters(&self) -> Value;
-
-    /// Works out the arguments from the user's words, by code. `last` is the conversation's latest call, for "it".
-    async fn understand(&self, said: &Said, last: Option<&LastCall>, cx: &Context) -> Result<Understanding>;
 
     /// Says what the call would do now. It changes nothing.
     async fn propose(&self, arguments: &Value, cx: &Context) -> Result<Proposal>;
+
+    /// Words the call as a short question that a "yes" answers, in Markdown. It changes nothing.
+    async fn offer(&self, arguments: &Value, cx: &Context) -> Result<String> {
+        Ok(as_question(&self.propose(arguments, cx).await?))
+    }
 
     /// Does it.
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome>;
@@ -45,29 +49,6 @@ pub trait Tool: Send + Sync {
     }
 }
 
-/// What a tool makes of the user's words.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Understanding {
-    /// The arguments are complete.
-    Ready(Value),
-    /// Something is missing or ambiguous. The answer comes back in [`Said::answers`].
-    Ask(Question),
-    /// A model must write the text of `arguments[field]`, as `instruction` says.
-    Compose { arguments: Value, field: String, instruction: String },
-    /// Code cannot tell: a model must fill in all arguments under the tool's schema.
-    Fill,
-    /// There is nothing to call, and this is the reply: "You have no reminder about that."
-    Say(String),
-}
-
-/// A conversation's latest finished call.
-#[derive(Debug, Clone, PartialEq)]
-pub struct LastCall {
-    pub call: Call,
-    /// [`Outcome::subject`].
-    pub subject: Option<Value>,
-}
-
 /// What a tool works with.
 #[derive(Clone)]
 pub struct Context {
@@ -78,6 +59,24 @@ pub struct Context {
     pub run: Option<RunId>,
     /// The files that the user attached to the conversation. A tool may read these outside the granted folders.
     pub attachments: Vec<std::path::PathBuf>,
+    /// The language of confirmations and answers. Errors, dialogs and the log are in English.
+    pub language: Language,
+}
+
+impl Context {
+    /// The present, as the user reads and writes it.
+    pub fn now(&self) -> Now {
+        now_in(self.language, &self.state)
+    }
+}
+
+pub(crate) fn now_in(language: Language, state: &State) -> Now {
+    Now::new(state.clock.now(), state.settings.get().profile.date_order, language)
+}
+
+/// The [`Tool::offer`] of a call that has no words of its own for it.
+pub(crate) fn as_question(proposal: &Proposal) -> String {
+    format!("{}?", literal(&proposal.summary))
 }
 
 /// Reads a call's arguments into a tool's own type.

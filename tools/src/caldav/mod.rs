@@ -13,7 +13,6 @@ use tokio::runtime::Handle;
 use url::Url;
 
 use crate::calendar::ics;
-use crate::speech::pattern;
 use crate::{Context, wording};
 use client::{Calendar, Written};
 
@@ -24,14 +23,8 @@ const NOT_SET_UP: &str = "No shared calendar is set up. Add one in Settings, und
     (in a terminal: `ember config set` caldav.url and caldav.username).";
 
 /// Whether the user has named a shared calendar.
-fn is_set_up(cx: &Context) -> bool {
+pub fn is_set_up(cx: &Context) -> bool {
     !cx.state.settings.get().caldav.url.is_empty()
-}
-
-/// Whether a request names the shared calendar. Without one, "the family calendar" is the user's own.
-pub(crate) fn is_meant(text: &str, cx: &Context) -> bool {
-    pattern!(r"\b(?:shared|caldav|icloud|fastmail|nextcloud) calendar\b").is_match(text)
-        || (is_set_up(cx) && pattern!(r"\b(?:family|team|household|joint|our) calendar\b").is_match(text))
 }
 
 /// Marks a new event as one for the shared calendar. [`save`] gives it its address.
@@ -103,7 +96,7 @@ pub async fn test(cx: &Context) -> Result<String> {
 }
 
 /// [`sync`] for the calendar's tools, which block. If it fails or passes over something, the result is a caveat.
-pub(crate) fn refresh(cx: &Context) -> Option<String> {
+pub fn refresh(cx: &Context) -> Option<String> {
     if !is_set_up(cx) && !cx.state.store.has_shared_events().unwrap_or(true) {
         return None;
     }

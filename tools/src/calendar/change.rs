@@ -10,101 +10,56 @@ use super::add::{alert_words, checked_end, take_alert};
 use super::entry::{self, Entry, pointed_at, when};
 use super::ics::{Details, Series};
 use super::save::{self, Change};
-use crate::everyday::{Everyday, Prepared, Scope, one_line};
-use crate::speech::{Halt, Request, Rescheduling, ask, pattern, say, tidy, without_possessive_days};
+use crate::local::{LocalTool, Prepared, Scope, one_line};
 use crate::when::{self, Now};
 use crate::wording::{capitalized, literal, quoted, series};
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Move {
-    id: EventId,
-    occurrence: Option<Moment>,
-    start: Option<Moment>,
-    end: Option<Moment>,
-    title: Option<String>,
-    location: Option<String>,
-    alert_minutes: Option<u32>,
+/// The arguments of `calendar.move`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    pub id: EventId,
+    /// The present start of the one occurrence to change. Without it, a whole series changes.
+    pub occurrence: Option<Moment>,
+    /// An RFC 3339 time, or a date for a whole day.
+    pub start: Option<Moment>,
+    /// A time, or the day after the last.
+    pub end: Option<Moment>,
+    pub title: Option<String>,
+    /// Blank removes the place.
+    pub location: Option<String>,
+    /// How long before the start to alert.
+    pub alert_minutes: Option<u32>,
+    /// A new iCalendar rule for the series. Blank ends the repeating.
+    pub repeats: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Remove {
-    id: EventId,
-    occurrence: Option<Moment>,
-}
-
-/// The words for an event, without the verb and the calendar, and whether they mean its whole series.
-fn thing(text: &str) -> (String, bool) {
-    let verb = pattern!(
-        r"^(?:i (?:need|want|have) to )?(?:move|reschedule|change|shift|push|postpone|delay|bring|pull|bump|make|update|switch|set|edit",
-        r"|cancel|delete|remove|drop|clear|erase|scrap|skip|take|get rid of|call off|unschedule)\b(?: the (?:time|date|day) (?:of|for))?",
-        r"|\b(?:from|off|off of|on|in|out of) (?:my |the |our )?(?:\w+ )?(?:calendar|schedule|agenda|diary)\b",
-        r"|\b(?:is|was|got|has been) (?:cancell?ed|off|moved|now)\b|\b(?:scheduled|calendar)\b"
-    );
-    let whole = pattern!(
-        r"\b(?:all(?: of)?|every|(?:whole|entire) series(?: of)?|series|recurring|repeating|for good|permanently|from now on)\b"
-    );
-    let text = verb.replace_all(text, " ");
-    (without_possessive_days(&whole.replace_all(&text, " ")), whole.is_match(&text))
-}
-
-impl Everyday for Move {
-    const NAME: &str = "calendar.move";
-    const DESCRIPTION: &str = "Changes an event's time, title, place or alert.";
-    const PARAMETERS: &[&str] = &[
-        "id: string",
-        "occurrence?: string, The present start of the one occurrence to change",
-        "start?: string, An RFC 3339 time, or a date for a whole day",
-        "end?: string",
-        "title?: string",
-        "location?: string",
-        "alert_minutes?: integer",
-    ];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        crate::caldav::refresh(&scope.cx);
-        let (now, store) = (&scope.now, scope.store());
-        let find = |words: &str| pointed_at(&when::read(&thing(words).0, now), request, store, now);
-        let unchanged = |entry: &Entry| {
-            let id = entry.event.id.clone();
-            Self { id, occurrence: None, start: None, end: None, title: None, location: None, alert_minutes: None }
-        };
-        if let Some(found) =
-            pattern!(r"^(?:rename|retitle|change the (?:name|title) of) (.+?) (?:to|as) (.+)").captures(&request.text)
-        {
-            return Ok(Self { title: Some(capitalized(&tidy(&found[2]))), ..unchanged(&find(&found[1])?) });
+impl Move {
+    /// No change yet to that event.
+    pub fn of(id: EventId) -> Self {
+        Self {
+            id,
+            occurrence: None,
+            start: None,
+            end: None,
+            title: None,
+            location: None,
+            alert_minutes: None,
+            repeats: None,
         }
-        if let Some(found) = pattern!(r"^(?:change|set|update) the (?:location|place|venue)(?: of| for)?(.*?) to (.+)")
-            .captures(&request.text)
-        {
-            return Ok(Self { location: Some(tidy(&found[2])), ..unchanged(&find(&found[1])?) });
-        }
-        if let (Some(minutes), rest) = take_alert(&request.text) {
-            return Ok(Self { alert_minutes: Some(minutes), ..unchanged(&find(&rest)?) });
-        }
-
-        let (words, is_whole) = thing(&request.text);
-        let Rescheduling { thing, target, by } = Rescheduling::read(&words, request, now);
-        let entry = pointed_at(&thing, request, store, now)?;
-        let old = entry.instance.span.start.with_timezone(&now.zone());
-        let new = match by {
-            Some(by) => now.moved(old, by).ok_or(when::Doubt::Impossible),
-            None if target.length.is_some() && !target.names_day() && !target.is_timed() => Ok(old),
-            None => target.replacing(old, now),
-        };
-        let new = new.map_err(|doubt| ask("when", doubt.question("When should it be?")))?;
-        let stays_all_day = matches!(entry.instance.start, Moment::Day(_)) && !target.is_timed();
-        let moment = |time: chrono::DateTime<chrono_tz::Tz>| {
-            if stays_all_day { Moment::Day(time.date_naive()) } else { Moment::Time(time.fixed_offset()) }
-        };
-        if is_whole && entry.repeats {
-            // A series is moved by its first occurrence.
-            let first = entry::by_id(store, &entry.event.id, None, now)?.instance.span.start.with_timezone(&now.zone());
-            let start = when::on_wall_clock(first.naive_local() + (new.naive_local() - old.naive_local()), now.zone());
-            return Ok(Self { start: Some(moment(start)), ..unchanged(&entry) });
-        }
-        let (start, end) = (Some(moment(new)), target.ending(new, now).map(moment));
-        Ok(Self { occurrence: Some(entry.instance.start), start, end, ..unchanged(&entry) })
     }
+}
+
+/// The arguments of `calendar.remove`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Remove {
+    pub id: EventId,
+    /// The start of the one occurrence to remove. Without it, a whole series goes.
+    pub occurrence: Option<Moment>,
+}
+
+impl LocalTool for Move {
+    const NAME: ToolName = ToolName::CalendarMove;
+    const DESCRIPTION: &str = "Changes an event's time, title, place or alert.";
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let now = &scope.now;
@@ -168,29 +123,9 @@ impl Move {
     }
 }
 
-impl Everyday for Remove {
-    const NAME: &str = "calendar.remove";
+impl LocalTool for Remove {
+    const NAME: ToolName = ToolName::CalendarRemove;
     const DESCRIPTION: &str = "Removes an event, or one of its occurrences.";
-    const PARAMETERS: &[&str] = &["id: string", "occurrence?: string, The start of the one occurrence to remove"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        crate::caldav::refresh(&scope.cx);
-        let (words, mut is_whole) = thing(&request.text);
-        let thing = when::read(&words, &scope.now);
-        let entry = pointed_at(&thing, request, scope.store(), &scope.now)?;
-        if entry.repeats && !is_whole && !thing.0.names_day() {
-            let question = format!("It repeats. Just the one {}, or all of them?", entry.when(&scope.now));
-            let answer = request.answer("series").ok_or_else(|| ask("series", question))?;
-            is_whole = pattern!(r"\b(?:all|every|whole|series|entire)\b").is_match(answer);
-            if !is_whole && !pattern!(r"\b(?:one|just|only|that|this|next|first)\b").is_match(answer) {
-                return Err(say("I left it on your calendar."));
-            }
-        }
-        Ok(Self {
-            id: entry.event.id.clone(),
-            occurrence: Some(entry.instance.start).filter(|_| !is_whole || !entry.repeats),
-        })
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let now = &scope.now;

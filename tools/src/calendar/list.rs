@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::entry::{self, Entry};
-use crate::everyday::{Everyday, Prepared, Scope};
-use crate::speech::{Halt, Request, is_pointer, pattern, resembling, tidy, without_possessive_days};
+use crate::local::{LocalTool, Prepared, Scope};
 use crate::when::{self, Now, on_wall_clock};
 use crate::wording::{bullets, capitalized, literal, quoted, series};
 use crate::{lists, reminders};
@@ -18,103 +17,42 @@ use crate::{lists, reminders};
 /// Free time is looked for between these hours, unless others are asked about.
 const WORKING_HOURS: (u32, u32) = (9, 18);
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct List {
-    from: NaiveDate,
-    to: NaiveDate,
+/// The arguments of `calendar.list`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct List {
+    pub from: NaiveDate,
+    /// The day after the last.
+    pub to: NaiveDate,
     #[serde(default)]
-    view: View,
-    about: Option<String>,
-    after: Option<NaiveTime>,
-    before: Option<NaiveTime>,
-    minutes: Option<u32>,
+    pub view: View,
+    /// Words of the title.
+    pub about: Option<String>,
+    /// A time of day such as 14:00.
+    pub after: Option<NaiveTime>,
+    /// A later time of day.
+    pub before: Option<NaiveTime>,
+    /// The shortest free time that counts.
+    pub minutes: Option<u32>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// What to show of those days.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum View {
+pub enum View {
+    /// The events.
     #[default]
     Events,
     /// Events, reminders and lists.
     Day,
+    /// The time between events.
     Free,
-    /// The first that is still to come.
+    /// The first event that is still to come.
     Next,
 }
 
-impl Everyday for List {
-    const NAME: &str = "calendar.list";
+impl LocalTool for List {
+    const NAME: ToolName = ToolName::CalendarList;
     const DESCRIPTION: &str = "Lists the user's events or free time, or sums up a day with its reminders and lists.";
-    const PARAMETERS: &[&str] = &[
-        "from: date",
-        "to: date, The day after the last",
-        "view?: events|day|free|next",
-        "about?: string, Words of the title",
-        "after?: string, A time of day such as 14:00",
-        "before?: string",
-        "minutes?: integer, The shortest free time that counts",
-    ];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        let now = &scope.now;
-        let (phrase, rest) = when::read(&without_possessive_days(&request.text), now);
-        let about = pattern!(
-            r"^(?:when(?:'s| is| are| do i have| am i)|what (?:time|day) (?:is|do i have)|where(?:'s| is)|do i (?:still )?have|is there|(?:find|search for|look up)) (.+)"
-        );
-        let noise = pattern!(
-            r"\b(?:next|anything|something|things?|stuff|plans?|planned|scheduled|booked|going|happening|coming|lined|calendar|schedule|agenda|again|else|today)\b"
-        );
-        let about = about
-            .captures(&rest)
-            .map(|found| tidy(&noise.replace_all(&found[1], "")))
-            .filter(|words| !is_pointer(words));
-        let view = if pattern!(
-            r"\b(?:free|available|availability|open (?:slot|time)s?|gaps?|spare|slots?|(?:have|find|some|a) time)\b"
-        )
-        .is_match(&rest)
-        {
-            View::Free
-        } else if pattern!(r"\bnext\b").is_match(&rest) {
-            View::Next
-        } else if pattern!(
-            r"\b(?:my day|the day|brief|briefing|rundown|plate|to do|look(?:s|ing)? like|looking|overview)\b"
-        )
-        .is_match(&request.text)
-        {
-            View::Day
-        } else {
-            View::Events
-        };
-        let about = about.filter(|_| view != View::Free);
-        let days = match view {
-            _ if about.is_some() => 400,
-            View::Next => 400,
-            View::Events if !phrase.is_timed() => 7,
-            _ => 1,
-        };
-        let (from, mut to) = phrase.range(now).unwrap_or((now.today(), now.today() + TimeDelta::days(days)));
-        let mut from = if (from..to).contains(&now.today()) && !pattern!(r"\b(?:did|was|were|had)\b").is_match(&rest) {
-            now.today()
-        } else {
-            from
-        };
-
-        let hour = |hour| NaiveTime::from_hms_opt(hour, 0, 0).unwrap_or(NaiveTime::MIN - TimeDelta::minutes(1));
-        let (mut after, mut before) =
-            phrase.hours().map(|(from, to)| (hour(from.max(if view == View::Free { 8 } else { 0 })), hour(to))).unzip();
-        let times = phrase.clock_times();
-        if let Some(&time) = times.iter().find(|&&time| time >= hour(7)).or(times.first()) {
-            let start = phrase.moment(from.and_time(time), now);
-            // A time in another zone can fall on another day here.
-            let (time, days) = (start.time(), start.date_naive() - from);
-            (from, to) = (from + days, to + days);
-            let end = phrase.ending(start, now).unwrap_or(start + TimeDelta::hours(1));
-            (after, before) = (Some(time), Some(if end.time() > time { end.time() } else { hour(24) }));
-        }
-        let minutes =
-            phrase.length.filter(|length| length.seconds > 0).and_then(|length| (length.seconds / 60).try_into().ok());
-        Ok(Self { from, to, view, about, after, before, minutes })
-    }
 
     fn prepare(self, _: &Scope) -> Result<Prepared> {
         Ok(Prepared::reading("Look at your calendar", move |scope| self.show(scope)))

@@ -14,10 +14,13 @@ use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use ember_protocol::{About, Notification, Occurrence, Result};
 use ember_state::State;
 
+pub use add::Add;
+pub use change::{Move, Remove};
+pub use list::{List, View};
 pub use transfer::{export, import_call};
 
 use crate::Tool;
-use crate::everyday::tool;
+use crate::local::tool;
 use crate::when::Now;
 
 /// Adding, listing, moving, removing and importing events.

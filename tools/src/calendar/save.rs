@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::entry::{Subject, clashes};
 use crate::arguments;
-use crate::everyday::{Prepared, Scope, fingerprint, undo_record};
+use crate::local::{Prepared, Scope, fingerprint, undo_record};
 
 /// A change to one event, with its words.
 pub(super) struct Change {

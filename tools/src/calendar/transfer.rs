@@ -12,8 +12,7 @@ use serde_json::{Value, json};
 
 use super::ics::{self, Series};
 use crate::arguments;
-use crate::everyday::{Everyday, Prepared, Scope, fingerprint, undo_record};
-use crate::speech::{Halt, Request, say};
+use crate::local::{LocalTool, Prepared, Scope, fingerprint, undo_record};
 use crate::wording::count;
 
 const MOST_BYTES: u64 = 200_000_000;
@@ -38,14 +37,9 @@ struct Imported {
     replaced: Option<StoredEvent>,
 }
 
-impl Everyday for Import {
-    const NAME: &str = "calendar.import";
+impl LocalTool for Import {
+    const NAME: ToolName = ToolName::CalendarImport;
     const DESCRIPTION: &str = "Imports an .ics file that the user picked.";
-    const PARAMETERS: &[&str] = &["path: string"];
-
-    fn understand(_: &Request, _: &Scope) -> Result<Self, Halt> {
-        Err(say(BY_HAND))
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         // The path may be outside the granted folders, so no step of a run may choose it.

@@ -11,8 +11,7 @@ use ember_state::swap::Swap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::everyday::{Everyday, Prepared, Scope, fingerprint, one_line, tool, undo_record};
-use crate::speech::{Halt, Request};
+use crate::local::{LocalTool, Prepared, Scope, fingerprint, one_line, tool, undo_record};
 use crate::wording::{bullets, capitalized, count, literal, quoted, series};
 use crate::{Tool, arguments};
 
@@ -47,49 +46,45 @@ pub(crate) fn open_items(store: &Store, labels: &mut Labels) -> Result<Vec<Strin
     Ok(items.chunk_by(|a, b| a.list == b.list).map(line).collect())
 }
 
-#[derive(Serialize, Deserialize)]
-struct Add {
-    list: String,
+/// The arguments of `lists.add`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Add {
+    pub list: String,
     #[serde(default)]
-    items: Vec<String>,
-    /// The item whose text the first of `items` becomes.
-    replaces: Option<ItemId>,
+    #[schemars(!default)]
+    pub items: Vec<String>,
+    /// The id of an item to reword as the first of the items.
+    pub replaces: Option<ItemId>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Show {
-    list: Option<String>,
+/// The arguments of `lists.show`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Show {
+    pub list: Option<String>,
+    /// Something to look for, to say whether it is on the list.
+    pub about: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Done {
-    ids: Vec<ItemId>,
-    done: Option<bool>,
+/// The arguments of `lists.done`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Done {
+    pub ids: Vec<ItemId>,
+    /// False unticks them.
+    pub done: Option<bool>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Remove {
+/// The arguments of `lists.remove`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Remove {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    ids: Vec<ItemId>,
+    pub ids: Vec<ItemId>,
     /// A list to remove with all that is on it.
-    list: Option<String>,
+    pub list: Option<String>,
 }
 
-/// What "it" and "that list" mean after a call.
-#[derive(Default, Serialize, Deserialize)]
-struct Subject {
-    list: Option<String>,
-    items: Vec<ItemId>,
-}
-
-impl Everyday for Add {
-    const NAME: &str = "lists.add";
+impl LocalTool for Add {
+    const NAME: ToolName = ToolName::ListsAdd;
     const DESCRIPTION: &str = "Adds items to a named list, such as shopping or to-do, and makes the list if need be.";
-    const PARAMETERS: &[&str] = &["list: string", "items: strings"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        words::add(request, scope.store())
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let names = scope.store().list_names()?;
@@ -167,14 +162,9 @@ impl Everyday for Add {
     }
 }
 
-impl Everyday for Show {
-    const NAME: &str = "lists.show";
+impl LocalTool for Show {
+    const NAME: ToolName = ToolName::ListsShow;
     const DESCRIPTION: &str = "Shows one of the user's lists, or all of them.";
-    const PARAMETERS: &[&str] = &["list?: string"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        words::show(request, scope.store())
-    }
 
     fn prepare(self, _: &Scope) -> Result<Prepared> {
         Ok(Prepared::reading("Look at your lists", move |scope| {
@@ -206,14 +196,9 @@ impl Everyday for Show {
     }
 }
 
-impl Everyday for Done {
-    const NAME: &str = "lists.done";
+impl LocalTool for Done {
+    const NAME: ToolName = ToolName::ListsDone;
     const DESCRIPTION: &str = "Ticks items off a list, or unticks them.";
-    const PARAMETERS: &[&str] = &["ids: strings", "done?: boolean"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        words::done(request, scope)
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let (items, done) = (by_ids(&self.ids, scope)?, self.done.unwrap_or(true));
@@ -233,14 +218,9 @@ impl Everyday for Done {
     }
 }
 
-impl Everyday for Remove {
-    const NAME: &str = "lists.remove";
+impl LocalTool for Remove {
+    const NAME: ToolName = ToolName::ListsRemove;
     const DESCRIPTION: &str = "Removes items from a list, or a whole list.";
-    const PARAMETERS: &[&str] = &["ids?: strings", "list?: string, A list to remove whole"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        words::remove(request, scope)
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let (items, list, what) = match self.list.filter(|_| self.ids.is_empty()) {

@@ -9,139 +9,48 @@ use serde_json::Value;
 
 use super::add::checked;
 use super::{kind_in, line, next_after, noun, prepared};
-use crate::everyday::{Everyday, Prepared, Scope, one_line};
-use crate::speech::{
-    Halt, Request, Rescheduling, ask, exception, is_pointer, matching, pattern, place, say, tidy,
-    without_possessive_days,
-};
+use crate::local::{LocalTool, Prepared, Scope, one_line};
 use crate::when::{self, Doubt, Phrase};
 use crate::wording::{capitalized, count, quoted, series};
 
-const SNOOZE_MINUTES: u32 = 10;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Move {
-    id: ReminderId,
-    due: Option<Timestamp>,
-    text: Option<String>,
-    snooze_minutes: Option<u32>,
-    /// A new rule. Blank ends the repeating.
-    repeats: Option<String>,
+/// The arguments of `reminders.move`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    pub id: ReminderId,
+    pub due: Option<Timestamp>,
+    pub text: Option<String>,
+    /// Rings it again that long from now, and leaves a series where it is.
+    pub snooze_minutes: Option<u32>,
+    /// A new iCalendar rule. Blank ends the repeating.
+    pub repeats: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Done {
-    id: ReminderId,
+impl Move {
+    /// No change yet to that reminder.
+    pub fn of(id: ReminderId) -> Self {
+        Self { id, due: None, text: None, snooze_minutes: None, repeats: None }
+    }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Remove {
-    ids: Vec<ReminderId>,
+/// The arguments of `reminders.done`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Done {
+    pub id: ReminderId,
+}
+
+/// The arguments of `reminders.remove`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Remove {
+    pub ids: Vec<ReminderId>,
 }
 
 fn by_id(id: &ReminderId, scope: &Scope) -> Result<StoredReminder> {
     scope.store().reminder(id)?.ok_or_else(|| Error::not_found("That reminder no longer exists."))
 }
 
-fn without_verb(text: &str) -> String {
-    let verb = pattern!(
-        r"^(?:i (?:need|want) to |i(?:'ve| have|'m| am)? (?:already |just )?)?(?:add|extend|took|taken|paid|bought|sent|fed|rang|wrote|went|made|got|move|reschedule|change|shift|push|postpone|delay|snooze|bring|make|update|set",
-        r"|cancel|delete|remove|drop|clear|erase|scrap|stop|dismiss|turn off|get rid of|forget(?: about)?|never ?mind|(?:don't|no longer) need",
-        r"|mark|finish(?:ed)?|complete(?:d)?|done|did|tick|check|cross)\b(?: off)?(?: the (?:time|date|day) (?:of|for))?",
-        r"|\b(?:don't |stop )?remind(?:ing)? me(?: again)?\b|\b(?:as |is )?(?:done|completed?|finished)$|\bscheduled (?:request|task)s?\b"
-    );
-    without_possessive_days(&verb.replace_all(text, " "))
-}
-
-/// The reminders that some words can mean. There is at least one.
-fn candidates(
-    (phrase, words): &(Phrase, String),
-    request: &Request,
-    scope: &Scope,
-) -> Result<Vec<StoredReminder>, Halt> {
-    let kind = kind_in(&request.text);
-    let mut reminders = scope.store().open_reminders()?;
-    reminders.retain(|reminder| kind.is_none_or(|kind| kind == reminder.kind));
-    let shown: Vec<ReminderId> = request.subject("reminders").unwrap_or_default();
-    let by_place = place(words.replace("reminder", "").trim(), shown.len()).filter(|_| !is_pointer(words));
-    if let Some(at) = by_place {
-        return Ok(vec![by_id(&shown[at], scope)?]);
-    }
-    reminders.retain(|reminder| phrase.fits(reminder.due.with_timezone(&scope.now.zone()), &scope.now));
-    let is_vague = is_pointer(words) || (kind == Some(ReminderKind::Request) && reminders.len() == 1);
-    if !is_vague {
-        reminders = matching(words, reminders, |reminder| reminder.text.clone());
-    } else if phrase.is_empty() && !pattern!(r"\b(?:all|every)\b").is_match(&request.text) {
-        let just_rang = scope.store().last_rung_reminder()?.filter(|rung| {
-            kind.is_none_or(|kind| kind == rung.kind)
-                && rung.rang.is_some_and(|rang| scope.now.time.to_utc() - rang < TimeDelta::minutes(30))
-        });
-        let is_snooze = pattern!(r"\b(?:snooze|again)\b").is_match(&request.text);
-        let recent: Vec<_> = reminders.iter().filter(|reminder| shown.contains(&reminder.id)).cloned().collect();
-        match just_rang {
-            Some(rung) if is_snooze || (recent.is_empty() && kind.is_none()) => return Ok(vec![rung]),
-            _ if !recent.is_empty() => return Ok(recent),
-            _ => {}
-        }
-    }
-    if reminders.is_empty() {
-        let noun = noun(kind.unwrap_or(ReminderKind::Reminder));
-        return Err(say(if is_vague {
-            format!("You have no such {noun}.")
-        } else {
-            format!("You have no {noun} about that.")
-        }));
-    }
-    Ok(reminders)
-}
-
-fn pointed_at(thing: &(Phrase, String), request: &Request, scope: &Scope) -> Result<StoredReminder, Halt> {
-    request.choose(candidates(thing, request, scope)?, &scope.now, |reminder| line(reminder, &scope.now))
-}
-
-impl Everyday for Move {
-    const NAME: &str = "reminders.move";
+impl LocalTool for Move {
+    const NAME: ToolName = ToolName::RemindersMove;
     const DESCRIPTION: &str = "Moves, snoozes or rewords a reminder.";
-    const PARAMETERS: &[&str] =
-        &["id: string", "due?: date-time", "text?: string", "snooze_minutes?: integer", "repeats?: string"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        let now = &scope.now;
-        let unchanged = |reminder: StoredReminder| Self {
-            id: reminder.id,
-            due: None,
-            text: None,
-            snooze_minutes: None,
-            repeats: None,
-        };
-        let rewording = pattern!(r"^(?:(?:rename|reword) (.+?) to|(?:change|update|edit) (.+?) to (?:say|read)) (.+)");
-        if let Some(found) = rewording.captures(&request.text) {
-            let words = found.get(1).or(found.get(2)).map_or("", |words| words.as_str());
-            let reminder = pointed_at(&when::read(words, now), request, scope)?;
-            return Ok(Self { text: Some(capitalized(&tidy(&found[3]))), ..unchanged(reminder) });
-        }
-        let Rescheduling { thing, target, by } = Rescheduling::read(&without_verb(&request.text), request, now);
-        let reminder = pointed_at(&thing, request, scope)?;
-        let is_snooze = pattern!(r"\b(?:snooze|again)\b").is_match(&request.text);
-        let old = reminder.due.with_timezone(&now.zone());
-        let has_rung = reminder.rang.is_some() || old <= now.time;
-        let due = match by {
-            Some(by) => now
-                .moved(if has_rung && (is_snooze || old <= now.time) { now.time } else { old }, by)
-                .ok_or(Doubt::Impossible),
-            None if is_snooze && target.is_empty() => {
-                Ok(if has_rung { now.time } else { old } + TimeDelta::minutes(SNOOZE_MINUTES.into()))
-            }
-            None if is_snooze => target.clone().into_distance().due(now),
-            None => target.clone().into_distance().replacing(old, now),
-        };
-        let due = due.map_err(|doubt| ask("when", doubt.question("When should it be?")))?;
-        if is_snooze && reminder.repeats.is_some() {
-            let minutes = ((due - now.time).num_seconds() + 59) / 60;
-            return Ok(Self { snooze_minutes: minutes.try_into().ok(), ..unchanged(reminder) });
-        }
-        Ok(Self { due: Some(due.fixed_offset()), repeats: target.repeats(due, now), ..unchanged(reminder) })
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let now = &scope.now;
@@ -186,14 +95,9 @@ impl Everyday for Move {
     }
 }
 
-impl Everyday for Done {
-    const NAME: &str = "reminders.done";
+impl LocalTool for Done {
+    const NAME: ToolName = ToolName::RemindersDone;
     const DESCRIPTION: &str = "Marks a reminder as done.";
-    const PARAMETERS: &[&str] = &["id: string"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        Ok(Self { id: pointed_at(&when::read(&without_verb(&request.text), &scope.now), request, scope)?.id })
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let (now, instant) = (&scope.now, scope.now.time.to_utc());
@@ -220,25 +124,9 @@ impl Everyday for Done {
     }
 }
 
-impl Everyday for Remove {
-    const NAME: &str = "reminders.remove";
+impl LocalTool for Remove {
+    const NAME: ToolName = ToolName::RemindersRemove;
     const DESCRIPTION: &str = "Removes reminders, timers or scheduled requests.";
-    const PARAMETERS: &[&str] = &["ids: strings"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        let all = pattern!(r"\b(?:all|both|them)\b");
-        let text = without_verb(&request.text);
-        let parts = exception(&text).filter(|(rest, _)| all.is_match(rest));
-        let kept = parts.map(|(_, kept)| candidates(&when::read(kept, &scope.now), request, scope)).transpose()?;
-        let (phrase, words) = when::read(parts.map_or(text.as_str(), |(rest, _)| rest), &scope.now);
-        let is_all = request.answers("which").chain([&*request.text]).any(|text| all.is_match(text))
-            || pattern!(r"\b(?:reminders|timers|alarms)\b").is_match(&words);
-        let thing = (phrase, all.replace_all(&words, "").into_owned());
-        let mut reminders =
-            if is_all { candidates(&thing, request, scope)? } else { vec![pointed_at(&thing, request, scope)?] };
-        reminders.retain(|reminder| kept.iter().flatten().all(|kept| kept.id != reminder.id));
-        Ok(Self { ids: reminders.into_iter().map(|reminder| reminder.id).collect() })
-    }
 
     fn prepare(mut self, scope: &Scope) -> Result<Prepared> {
         self.ids.sort();

@@ -13,11 +13,13 @@ use ember_state::swap::Swap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::everyday::{Everyday, Prepared, Scope, fingerprint, tool, undo_record};
-use crate::speech::{Halt, Request, is_pointer, pattern, resembling, tidy, without_possessive_days};
+use crate::local::{LocalTool, Prepared, Scope, fingerprint, tool, undo_record};
 use crate::when::{self, Now, Rule, on_wall_clock};
 use crate::wording::{self, bullets, literal, quoted};
 use crate::{Tool, arguments};
+
+pub use add::Add;
+pub use change::{Done, Move, Remove};
 
 /// Adding, listing, moving, finishing and removing reminders.
 pub fn tools() -> Vec<Arc<dyn Tool>> {
@@ -166,36 +168,20 @@ fn undo(record: &Value, scope: &Scope) -> Result<()> {
     scope.store().swap_reminders(&swaps.into_iter().map(Swap::reversed).collect::<Vec<_>>())
 }
 
-#[derive(Serialize, Deserialize)]
-struct List {
-    from: Option<NaiveDate>,
-    to: Option<NaiveDate>,
-    about: Option<String>,
-    kind: Option<ReminderKind>,
+/// The arguments of `reminders.list`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct List {
+    pub from: Option<NaiveDate>,
+    /// The day after the last.
+    pub to: Option<NaiveDate>,
+    /// Words of the text.
+    pub about: Option<String>,
+    pub kind: Option<ReminderKind>,
 }
 
-/// The kind that a request names, if it isn't the plain one.
-fn kind_in(text: &str) -> Option<ReminderKind> {
-    let is_request = || pattern!(r"\b(?:scheduled (?:request|task)s?|briefings?)\b").is_match(text);
-    pattern!(r"\b(?:timers?|countdown)\b")
-        .is_match(text)
-        .then_some(ReminderKind::Timer)
-        .or_else(|| is_request().then_some(ReminderKind::Request))
-}
-
-impl Everyday for List {
-    const NAME: &str = "reminders.list";
+impl LocalTool for List {
+    const NAME: ToolName = ToolName::RemindersList;
     const DESCRIPTION: &str = "Lists the user's reminders, timers and scheduled requests.";
-    const PARAMETERS: &[&str] =
-        &["from?: date", "to?: date, The day after the last", "about?: string", "kind?: reminder|timer|request"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        let (phrase, rest) = when::read(&without_possessive_days(&request.text), &scope.now);
-        let (from, to) = phrase.range(&scope.now).unzip();
-        let about =
-            pattern!(r"\breminders? (?:set )?(?:about|for|to) (.+)").captures(&rest).map(|found| tidy(&found[1]));
-        Ok(Self { from, to, about: about.filter(|about| !is_pointer(about)), kind: kind_in(&rest) })
-    }
 
     fn prepare(self, _: &Scope) -> Result<Prepared> {
         Ok(Prepared::reading("Look at your reminders", move |scope| {

@@ -19,7 +19,7 @@ pub(crate) use component::{Component, Property};
 pub(crate) use edit::Details;
 pub(crate) use expand::{Instance, MOST_OCCURRENCES, too_many};
 
-use crate::everyday::fingerprint;
+use crate::local::fingerprint;
 use crate::when::{Now, Rule};
 use crate::wording::quoted;
 use point::{Clocks, local_time};

@@ -1,33 +1,25 @@
 //! The shape of the tools that work on this computer alone. Each is its arguments, with two functions.
 
-#[cfg(test)]
-mod tests;
-
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use ember_guard::Approved;
-use ember_protocol::{Effect, Error, Labels, Outcome, Proposal, Result, Said};
+use ember_language::when::Now;
+use ember_protocol::{Effect, Error, Labels, Language, Outcome, Proposal, Result, ToolName};
 use ember_state::Store;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::speech::{Halt, Request};
-use crate::when::Now;
-use crate::{Context, LastCall, Tool, Understanding, arguments};
+use crate::{Context, Tool, arguments, as_question, schema_of};
 
 /// A tool's arguments. Its functions run where they may block.
-pub(crate) trait Everyday: Serialize + DeserializeOwned + 'static {
-    const NAME: &'static str;
+pub(crate) trait LocalTool: DeserializeOwned + JsonSchema + 'static {
+    const NAME: ToolName;
     const DESCRIPTION: &'static str;
-    /// Each argument as `name: type`, with `?` after an optional name and a description after the type.
-    const PARAMETERS: &'static [&'static str];
-
-    /// Works out the arguments from the user's words.
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt>;
 
     /// Checks the arguments and works out the call. It changes nothing, so what is proposed is what runs.
     fn prepare(self, scope: &Scope) -> Result<Prepared>;
@@ -50,6 +42,17 @@ impl Scope {
     pub fn store(&self) -> &Store {
         &self.cx.state.store
     }
+
+    pub fn language(&self) -> Language {
+        self.cx.language
+    }
+
+    /// The present in English, for a proposal or an error.
+    pub fn now_in_english(&self) -> Now {
+        let mut now = self.now;
+        now.language = Language::English;
+        now
+    }
 }
 
 type Work = Box<dyn FnOnce(&Scope) -> Result<Outcome>>;
@@ -57,31 +60,43 @@ type Work = Box<dyn FnOnce(&Scope) -> Result<Outcome>>;
 /// A call that is ready to run.
 pub(crate) struct Prepared {
     pub proposal: Proposal,
+    offer: Option<String>,
     work: Work,
 }
 
 impl Prepared {
     pub fn new(proposal: Proposal, work: impl FnOnce(&Scope) -> Result<Outcome> + 'static) -> Self {
-        Self { proposal, work: Box::new(work) }
+        Self { proposal, offer: None, work: Box::new(work) }
     }
 
     /// A call that only reads.
     pub fn reading(summary: impl Into<String>, work: impl FnOnce(&Scope) -> Result<Outcome> + 'static) -> Self {
         Self::new(Proposal::new(Effect::Read, summary), work)
     }
+
+    /// A call that has nothing to do, and says why.
+    pub fn needless(summary: impl Into<String>, outcome: Outcome) -> Self {
+        let text = outcome.text.clone();
+        Self::reading(summary, |_| Ok(outcome)).offered_as(text)
+    }
+
+    /// Gives it the words of its [`Tool::offer`].
+    pub fn offered_as(self, question: String) -> Self {
+        Self { offer: Some(question), ..self }
+    }
 }
 
 /// The tool whose arguments are `T`.
-pub(crate) fn tool<T: Everyday>() -> Arc<dyn Tool> {
+pub(crate) fn tool<T: LocalTool>() -> Arc<dyn Tool> {
     Arc::new(Adapter::<T>(PhantomData))
 }
 
 struct Adapter<T>(PhantomData<fn() -> T>);
 
 #[async_trait]
-impl<T: Everyday> Tool for Adapter<T> {
+impl<T: LocalTool> Tool for Adapter<T> {
     fn name(&self) -> &str {
-        T::NAME
+        T::NAME.as_str()
     }
 
     fn description(&self) -> &str {
@@ -89,22 +104,21 @@ impl<T: Everyday> Tool for Adapter<T> {
     }
 
     fn parameters(&self) -> Value {
-        schema(T::PARAMETERS)
-    }
-
-    async fn understand(&self, said: &Said, last: Option<&LastCall>, cx: &Context) -> Result<Understanding> {
-        let request = Request::new(said.clone(), last.cloned());
-        blocking(cx, Labels::default(), move |scope| match T::understand(&request, scope) {
-            Ok(arguments) => Ok(Understanding::Ready(without_nulls(json!(arguments)))),
-            Err(Halt::Reply(understanding)) => Ok(understanding),
-            Err(Halt::Failed(error)) => Err(error),
-        })
-        .await
+        schema_of::<T>()
     }
 
     async fn propose(&self, given: &Value, cx: &Context) -> Result<Proposal> {
         let given = given.clone();
         blocking(cx, Labels::default(), move |scope| Ok(arguments::<T>(&given)?.prepare(scope)?.proposal)).await
+    }
+
+    async fn offer(&self, given: &Value, cx: &Context) -> Result<String> {
+        let given = given.clone();
+        blocking(cx, Labels::default(), move |scope| {
+            let prepared = arguments::<T>(&given)?.prepare(scope)?;
+            Ok(prepared.offer.unwrap_or_else(|| as_question(&prepared.proposal)))
+        })
+        .await
     }
 
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
@@ -127,12 +141,12 @@ async fn blocking<T: Send + 'static>(
     labels: Labels,
     work: impl FnOnce(&Scope) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let scope = Scope { cx: cx.clone(), now: Now::of(&cx.state), labels };
+    let scope = Scope { cx: cx.clone(), now: cx.now(), labels };
     let done = tokio::task::spawn_blocking(move || work(&scope)).await;
     done.map_err(|_| Error::failed("The tool stopped unexpectedly. Try saying it another way."))?
 }
 
-/// An [`Outcome::undo`]: what [`Everyday::undo`] gets, and what Ember says once it has worked.
+/// An [`Outcome::undo`]: what [`LocalTool::undo`] gets, and what Ember says once it has worked.
 pub(crate) fn undo_record(change: &impl Serialize, text: impl Into<String>) -> Option<Value> {
     Some(json!({ "change": change, "text": text.into() }))
 }
@@ -151,30 +165,4 @@ pub(crate) fn one_line(text: &str, what: &str) -> Result<String> {
         1..=2000 => Ok(line),
         _ => Err(Error::bad_input(format!("{what} can have at most 2,000 characters. Put longer text in a note."))),
     }
-}
-
-fn without_nulls(mut arguments: Value) -> Value {
-    if let Some(fields) = arguments.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    arguments
-}
-
-fn schema(parameters: &[&str]) -> Value {
-    let (mut properties, mut required) = (serde_json::Map::new(), Vec::new());
-    for (name, rest) in parameters.iter().filter_map(|parameter| parameter.split_once(": ")) {
-        let (kind, description) = rest.split_once(", ").unwrap_or((rest, ""));
-        let mut property = match kind {
-            "strings" => json!({ "type": "array", "items": { "type": "string" } }),
-            "date" | "date-time" => json!({ "type": "string", "format": kind }),
-            _ if kind.contains('|') => json!({ "enum": kind.split('|').collect::<Vec<_>>() }),
-            _ => json!({ "type": kind }),
-        };
-        if !description.is_empty() {
-            property["description"] = description.into();
-        }
-        properties.insert(name.trim_end_matches('?').to_owned(), property);
-        required.extend(Some(name).filter(|name| !name.ends_with('?')));
-    }
-    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
