@@ -73,11 +73,22 @@ pub enum Moment {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ThingId {
     /// One occurrence of an event.
-    Event { id: EventId, start: Moment },
-    Reminder { id: ReminderId },
-    Item { id: ItemId },
-    List { name: String },
-    Note { name: String },
+    Event {
+        id: EventId,
+        start: Moment,
+    },
+    Reminder {
+        id: ReminderId,
+    },
+    Item {
+        id: ItemId,
+    },
+    List {
+        name: String,
+    },
+    Note {
+        name: String,
+    },
 }
 
 /// A named list.

@@ -14,6 +14,7 @@ pub mod notes;
 mod rank;
 pub mod reminders;
 mod schema;
+mod sentences;
 pub mod things;
 mod tool;
 pub mod web;

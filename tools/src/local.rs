@@ -151,6 +151,20 @@ pub(crate) fn undo_record(change: &impl Serialize, text: impl Into<String>) -> O
     Some(json!({ "change": change, "text": text.into() }))
 }
 
+/// "1 event" or "2 events", for the texts that are always in English.
+pub(crate) fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// What Ember says about one change, in the user's language.
+pub(crate) struct Texts {
+    /// The [`Tool::offer`].
+    pub offer: String,
+    pub confirmation: String,
+    /// For when it is undone.
+    pub undone: String,
+}
+
 /// A [`Proposal::target`].
 pub(crate) fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))

@@ -165,5 +165,6 @@ fn of_item(item: StoredItem) -> Thing {
 
 fn of_note(note: Note, cx: &Context) -> Result<Thing> {
     let labels = cx.state.store.note_labels(&note.name)?;
-    Ok(Thing { text: note.text, labels, ..Thing::new(note.id(), note.name) })
+    let id = note.id();
+    Ok(Thing { text: note.text, labels, ..Thing::new(id, note.name) })
 }

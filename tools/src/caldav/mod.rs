@@ -12,8 +12,9 @@ use ember_state::swap::Swap;
 use tokio::runtime::Handle;
 use url::Url;
 
+use crate::Context;
 use crate::calendar::ics;
-use crate::{Context, wording};
+use crate::local::count;
 use client::{Calendar, Written};
 
 /// How long a request about the calendar waits for the server before it goes on with the mirror.
@@ -83,7 +84,7 @@ async fn update(cx: &Context) -> Result<Mirrored> {
 pub async fn test(cx: &Context) -> Result<String> {
     let mut calendar = Calendar::find(cx).await?;
     let mut flaws = mirror(&mut calendar, cx).await?.flaws(cx)?;
-    let mut text = format!("The calendar “{}” holds {}.", calendar.name, wording::count(mirrored(cx)?.len(), "event"));
+    let mut text = format!("The calendar “{}” holds {}.", calendar.name, count(mirrored(cx)?.len(), "event"));
     flaws.dedup();
     let more = flaws.len().saturating_sub(10);
     text.extend(flaws.iter().take(10).map(|flaw| format!(" {flaw}")));
@@ -108,7 +109,7 @@ pub fn refresh(cx: &Context) -> Option<String> {
                 return Some(format!(
                     "I can't fully read {} on the shared calendar, so something may be missing or wrong here. Its test in \
                      Settings, under Connections, says more.",
-                    wording::count(flaws.len(), "event")
+                    count(flaws.len(), "event")
                 ));
             }
             Err(error) => error.message,

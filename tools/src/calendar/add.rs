@@ -1,19 +1,22 @@
 //! `calendar.add`.
 
 use chrono::TimeDelta;
-use ember_protocol::{Error, Moment, Result};
+use ember_language::when::Now;
+use ember_language::wording::{capitalized, literal, quoted};
+use ember_language::words::fold;
+use ember_protocol::{Effect, Error, Moment, Outcome, Result, ToolName};
 use ember_state::events::StoredEvent;
 use ember_state::swap::Swap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::entry::{instant, when};
+use super::entry::{self, Entry, instant, when};
 use super::ics::{Details, Series};
 use super::save::{self, Change};
+use super::sentences as say;
 use crate::caldav;
-use crate::local::{LocalTool, Prepared, Scope, one_line};
-use crate::when::{self, Doubt, Now, Phrase};
-use crate::wording::{self, capitalized, literal, quoted};
+use crate::local::{LocalTool, Prepared, Scope, Texts, one_line};
 
 /// The arguments of `calendar.add`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,33 +60,49 @@ impl LocalTool for Add {
     const DESCRIPTION: &str = "Adds an event to the user's calendar.";
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
-        let now = &scope.now;
+        let (now, language) = (&scope.now, scope.language());
         let title = one_line(&self.title, "An event's title")?;
         let end = checked_end(self.start, self.end, TimeDelta::hours(1), now)?;
-        let location = self.location.filter(|place| !place.trim().is_empty());
+        let location = self.location.clone().filter(|place| !place.trim().is_empty());
         let details = Details {
             title: Some(title.clone()),
             times: Some((self.start, end)),
             location,
             alert_minutes: self.alert_minutes,
         };
-        let series =
-            Series::new(&details, self.repeats.as_deref().filter(|rule| !rule.is_empty()), &self.attendees, now)?;
-
-        let mut detail = when(self.start, end, now);
-        detail.extend(series.describe_rule(now).map(|rule| format!(", repeating {rule}")));
-        detail.extend(details.location.map(|place| format!(", at {}", literal(&place))));
-        detail.extend(self.alert_minutes.map(|minutes| format!(", with {}", alert_words(minutes))));
+        let rule = self.repeats.as_deref().filter(|rule| !rule.is_empty());
+        let series = Series::new(&details, rule, &self.attendees, now)?;
         let remote = self.shared.then(|| caldav::new_place(&scope.cx)).transpose()?;
-        let calendar = if self.shared { "the shared calendar" } else { "your calendar" };
-        let can_invite = !self.attendees.is_empty() && !scope.cx.state.settings.get().mail.smtp_url.is_empty();
-        let offer = if can_invite { " Nobody is invited until you say “email the invitations”." } else { "" };
+        if let Some(twin) = self.twin(&title, &series, scope)? {
+            return Ok(self.already_there(&twin, now));
+        }
+
+        let describe = |now: &Now| {
+            let language = now.language;
+            let mut parts = vec![when(self.start, end, now)];
+            parts.extend(series.describe_rule(now).map(|rule| say::repeating(language, rule)));
+            parts.extend(details.location.as_ref().map(|place| say::at(language, literal(place))));
+            parts.extend(self.alert_minutes.map(|minutes| say::with(language, say::alert(language, minutes))));
+            parts.join(", ")
+        };
+        let name = quoted(language, &title);
+        let description = describe(now);
+        let (offer, mut confirmation) = if self.shared {
+            (
+                say::offer_adding_to_shared(language, &name, &description),
+                say::added_to_shared(language, &name, &description),
+            )
+        } else {
+            (say::offer_adding(language, &name, &description), say::added(language, &name, &description))
+        };
+        if !self.attendees.is_empty() && !scope.cx.state.settings.get().mail.smtp_url.is_empty() {
+            confirmation += &format!(" {}", say::nobody_invited(language));
+        }
         let change = Change {
             swap: Swap::add(StoredEvent { remote, ..series.stored(None, &scope.labels) }),
             verb: "Add",
-            confirmation: format!("{} is on {calendar} {detail}.{offer}", quoted(&title)),
-            undone: format!("I took {} off your calendar.", quoted(&title)),
-            detail: format!("{title}\n{}", capitalized(&detail)),
+            detail: format!("{title}\n{}", capitalized(&describe(&scope.now_in_english()))),
+            texts: Texts { offer, confirmation, undone: say::took_off(language, &name) },
             title,
             times: details.times,
         };
@@ -92,6 +111,38 @@ impl LocalTool for Add {
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {
         save::undo(record, scope)
+    }
+}
+
+impl Add {
+    /// The occurrence that is there already with this title and start, and that repeats and is shared as asked.
+    fn twin(&self, title: &str, series: &Series, scope: &Scope) -> Result<Option<Entry>> {
+        let now = &scope.now;
+        let start = instant(self.start, now)?;
+        let rule = series.describe_rule(now);
+        let is_twin = |entry: &Entry| {
+            entry.instance.start == self.start
+                && fold(&entry.instance.title) == fold(title)
+                && (!self.shared || entry.event.remote.is_some())
+                && (rule.is_none() || Series::of(&entry.event).is_ok_and(|own| own.describe_rule(now) == rule))
+        };
+        Ok(entry::within(scope.store(), &(start..start + TimeDelta::seconds(1)), now)?.into_iter().find(is_twin))
+    }
+
+    fn already_there(&self, twin: &Entry, now: &Now) -> Prepared {
+        let outcome = Outcome {
+            text: say::already_there(now.language, twin.name(now), twin.when(now)),
+            labels: entry::labels(std::slice::from_ref(twin)),
+            things: vec![twin.id()],
+            ..Outcome::default()
+        };
+        let mut prepared =
+            Prepared::needless(format!("Add the event “{}” unless it is there", twin.instance.title), outcome);
+        if self.shared {
+            // The twin may be gone when the call runs, and then it writes where others see it.
+            prepared.proposal.effect = Effect::ExternalWrite;
+        }
+        prepared
     }
 }
 
@@ -107,12 +158,5 @@ pub(super) fn checked_end(start: Moment, end: Option<Moment>, usual: TimeDelta, 
             Ok(Moment::Day(day + TimeDelta::days((usual + TimeDelta::hours(1)).num_days().max(1))))
         }
         (Moment::Time(time), None) => Ok(Moment::Time(time + usual)),
-    }
-}
-
-pub(super) fn alert_words(minutes: u32) -> String {
-    match minutes {
-        0 => "an alert at the start".to_owned(),
-        _ => format!("an alert {} before", wording::length(TimeDelta::minutes(minutes.into()))),
     }
 }

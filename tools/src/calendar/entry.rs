@@ -4,15 +4,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use chrono::{DateTime, Datelike, NaiveDate, TimeDelta, Utc};
-use ember_protocol::{Error, EventId, Labels, Moment, Result};
+use ember_language::when::Now;
+use ember_language::wording::{capitalized, quoted, series};
+use ember_protocol::{Error, EventId, Labels, Moment, Result, ThingId};
 use ember_state::Store;
 use ember_state::events::StoredEvent;
-use serde::{Deserialize, Serialize};
 
 use super::ics::{Instance, MOST_OCCURRENCES, Series, too_many};
-use crate::speech::{Halt, Request, ask, is_pointer, matching, say, tidy};
-use crate::when::{self, Now, Phrase};
-use crate::wording::{literal, quoted, series};
+use super::sentences as say;
 
 /// One occurrence with its event.
 #[derive(Debug, Clone)]
@@ -20,13 +19,6 @@ pub(crate) struct Entry {
     pub event: Rc<StoredEvent>,
     pub instance: Instance,
     pub repeats: bool,
-}
-
-/// What "it" means after a calendar call.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Subject {
-    pub id: EventId,
-    pub start: Moment,
 }
 
 /// The occurrences that overlap a stretch of time, in order.
@@ -59,7 +51,7 @@ fn of_event(event: StoredEvent, window: &Range<DateTime<Utc>>, now: &Now) -> Res
 }
 
 /// An event's occurrence with a given start, or else its first.
-pub(super) fn by_id(store: &Store, id: &EventId, start: Option<Moment>, now: &Now) -> Result<Entry> {
+pub(crate) fn by_id(store: &Store, id: &EventId, start: Option<Moment>, now: &Now) -> Result<Entry> {
     let gone = || Error::not_found("That event is no longer on your calendar at that time.");
     let event = store.event(id)?.ok_or_else(gone)?;
     let (from, days) = match start {
@@ -70,41 +62,10 @@ pub(super) fn by_id(store: &Store, id: &EventId, start: Option<Moment>, now: &No
     entries.into_iter().find(|entry| start.is_none_or(|start| entry.instance.start == start)).ok_or_else(gone)
 }
 
-/// The occurrence that some words point at. Of a repeating event it is the next.
-pub(crate) fn pointed_at(thing: &(Phrase, String), request: &Request, store: &Store, now: &Now) -> Result<Entry, Halt> {
-    let answered =
-        request.answer("what").map(|answer| when::read(&crate::speech::without_possessive_days(answer), now));
-    let (phrase, words) = answered.as_ref().unwrap_or(thing);
-    let is_vague = is_pointer(words);
-    if let Some(Subject { id, start }) = request.subject("calendar").filter(|_| is_vague && phrase.is_empty())
-        && let Ok(entry) = by_id(store, &id, Some(start), now)
-    {
-        return Ok(entry);
-    }
-    let (from, to) = phrase.range(now).unwrap_or((now.today(), now.today() + TimeDelta::days(400)));
-    let mut entries = on_days(store, from, to, now)?;
-    entries.retain(|entry| phrase.fits(entry.instance.span.start.with_timezone(&now.zone()), now));
-    if !phrase.names_day() {
-        // What is over counts only when nothing is to come.
-        entries.sort_by_key(|entry| entry.instance.span.end < now.time);
-    }
-    let mut seen = std::collections::HashSet::new();
-    entries.retain(|entry| seen.insert((entry.event.id.clone(), entry.instance.title.clone())));
-    let is_next = words.split_whitespace().any(|word| word.eq_ignore_ascii_case("next"));
-    let words = words.replace("next ", "");
-    if !is_pointer(&words) {
-        entries = matching(&words, entries, |entry| entry.instance.title.clone());
-    } else if phrase.is_empty() && !is_next && entries.len() > 5 && answered.is_none() {
-        return Err(ask("what", "Which event do you mean?"));
-    }
-    if is_next {
-        entries.truncate(1);
-    }
-    if entries.is_empty() {
-        let named = if is_vague { "such event".to_owned() } else { format!("event like {}", quoted(&tidy(&words))) };
-        return Err(say(format!("I found no {named} on your calendar.")));
-    }
-    request.choose(entries, now, |entry| format!("{} {}", literal(&entry.instance.title), entry.when(now)))
+/// An event's first occurrence that is not over, within about a year.
+pub(super) fn upcoming(event: &StoredEvent, now: &Now) -> Result<Option<Entry>> {
+    let from = now.time.to_utc();
+    Ok(of_event(event.clone(), &(from..from + TimeDelta::days(400)), now)?.into_iter().next())
 }
 
 /// A moment as an instant. A day starts at the user's midnight.
@@ -117,34 +78,41 @@ pub(super) fn instant(moment: Moment, now: &Now) -> Result<DateTime<Utc>> {
 }
 
 /// "on Friday, 6 March 2026, 14:00 to 15:00".
-pub(super) fn when(start: Moment, end: Moment, now: &Now) -> String {
+pub(crate) fn when(start: Moment, end: Moment, now: &Now) -> String {
+    let language = now.language;
     match (start, end) {
         (Moment::Day(first), Moment::Day(end)) if (end - first).num_days() > 1 => {
-            format!("from {} to {}", now.date(first), now.date(end - TimeDelta::days(1)))
+            say::days(language, now.date(first), now.date(end - TimeDelta::days(1)))
         }
-        (Moment::Day(day), _) => format!("{}, all day", now.day(day)),
+        (Moment::Day(day), _) => format!("{}, {}", now.day(day), say::all_day(language)),
         (Moment::Time(start), Moment::Time(end)) if end > start => {
             let (start, end) = (start.with_timezone(&now.zone()), end.with_timezone(&now.zone()));
             if start.date_naive() == end.date_naive() {
-                format!("{}, {} to {}", now.day(start.date_naive()), now.clock(start), now.clock(end))
+                format!("{}, {}", now.day(start.date_naive()), say::hours(language, now.clock(start), now.clock(end)))
             } else {
-                format!("{} until {} at {}", now.full(start), now.date(end.date_naive()), now.clock(end))
+                say::until(language, now.full(start), now.exact(end))
             }
         }
         (Moment::Time(start), _) => now.full(start),
     }
 }
 
-/// A sentence that warns of the other events at that time, with their labels. Blank if there are none.
-pub(super) fn clashes(store: &Store, own: &Subject, end: Moment, now: &Now) -> Result<(String, Labels)> {
-    let (Moment::Time(start), Moment::Time(end)) = (own.start, end) else { return Ok(Default::default()) };
+/// A sentence that warns of the other events at that time, with their labels, if there are any.
+pub(super) fn clashes(
+    store: &Store,
+    own: &EventId,
+    times: (Moment, Moment),
+    now: &Now,
+) -> Result<Option<(String, Labels)>> {
+    let (Moment::Time(start), Moment::Time(end)) = times else { return Ok(None) };
     let mut others = within(store, &(start.to_utc()..end.to_utc()), now)?;
-    others.retain(|other| other.instance.is_busy && other.event.id != own.id);
+    others.retain(|other| other.instance.is_busy && other.event.id != *own);
     others.truncate(5);
-    let names: Vec<String> =
-        others.iter().map(|other| format!("{} ({})", quoted(&other.instance.title), other.hours(now))).collect();
-    let warning = if names.is_empty() { String::new() } else { format!(" It clashes with {}.", series(&names)) };
-    Ok((warning, labels(&others)))
+    if others.is_empty() {
+        return Ok(None);
+    }
+    let names: Vec<String> = others.iter().map(|other| format!("{} ({})", other.name(now), other.hours(now))).collect();
+    Ok(Some((say::clashes(now.language, series(now.language, &names)), labels(&others))))
 }
 
 /// The labels of a reply that shows these.
@@ -153,6 +121,15 @@ pub(super) fn labels(entries: &[Entry]) -> Labels {
 }
 
 impl Entry {
+    pub fn id(&self) -> ThingId {
+        ThingId::Event { id: self.event.id.clone(), start: self.instance.start }
+    }
+
+    /// Its title in quotation marks.
+    pub fn name(&self, now: &Now) -> String {
+        quoted(now.language, &self.instance.title)
+    }
+
     pub fn when(&self, now: &Now) -> String {
         when(self.instance.start, self.instance.end, now)
     }
@@ -161,14 +138,10 @@ impl Entry {
     pub(super) fn hours(&self, now: &Now) -> String {
         let Range { start, end } = self.instance.span;
         match self.instance.start {
-            Moment::Day(_) => "All day".to_owned(),
+            Moment::Day(_) => capitalized(&say::all_day(now.language)),
             Moment::Time(_) if start == end => now.clock(start),
             Moment::Time(_) if end - start >= TimeDelta::days(1) => self.when(now),
-            Moment::Time(_) => format!("{} to {}", now.clock(start), now.clock(end)),
+            Moment::Time(_) => say::hours(now.language, now.clock(start), now.clock(end)),
         }
-    }
-
-    pub(super) fn subject(&self) -> Subject {
-        Subject { id: self.event.id.clone(), start: self.instance.start }
     }
 }

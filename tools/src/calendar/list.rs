@@ -4,18 +4,21 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
-use ember_protocol::{Labels, Outcome, Result};
+use ember_language::when::{Now, on_wall_clock};
+use ember_language::wording::{bullets, capitalized, literal, quoted, series};
+use ember_language::words::{is_pointer, resembling};
+use ember_protocol::{Outcome, Result, ToolName};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::entry::{self, Entry};
+use super::{answers, sentences as say};
 use crate::local::{LocalTool, Prepared, Scope};
-use crate::when::{self, Now, on_wall_clock};
-use crate::wording::{bullets, capitalized, literal, quoted, series};
 use crate::{lists, reminders};
 
 /// Free time is looked for between these hours, unless others are asked about.
 const WORKING_HOURS: (u32, u32) = (9, 18);
+const MOST_SHOWN: usize = 100;
 
 /// The arguments of `calendar.list`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -73,30 +76,43 @@ impl List {
                 span.start < hours.end && (span.end > hours.start || span.start >= hours.start)
             });
         }
-        let mut labels = Labels::private();
-        let text = match (self.view, &self.about) {
-            (View::Free, _) => self.free(&entries, now),
-            (View::Day, _) => self.day(&entries, scope, &mut labels)?,
-            (View::Events, None) if entries.is_empty() => {
-                format!("You have nothing on your calendar {}.", self.period(now))
-            }
-            (View::Events, None) => self.agenda(&entries, now),
-            (view, about) => {
-                entries.retain(|entry| entry.instance.span.start > now.time || view != View::Next);
-                entries.truncate(if view == View::Next { 1 } else { 5 });
-                let line = |entry: &Entry| {
-                    format!("{} is {}{}.", quoted(&entry.instance.title), entry.when(now), place(entry))
-                };
-                match (&entries[..], about) {
-                    ([], Some(about)) => format!("I found nothing like {} on your calendar.", quoted(about)),
-                    ([], None) => "You have nothing coming up.".to_owned(),
-                    ([only], _) => line(only),
-                    (several, _) => bullets(several.iter().map(line)),
-                }
+        let mut outcome = Outcome { labels: entry::labels(&entries), caveats, ..Outcome::default() };
+        let is_one_day = (self.to - self.from).num_days() == 1 && self.after.is_none() && self.before.is_none();
+        let mentions_reminders = self.view == View::Events && self.about.is_none() && entries.is_empty() && is_one_day;
+        let language = now.language;
+        outcome.text = match (self.view, &self.about) {
+            (View::Free, _) => self.free(&mut entries, now),
+            (View::Day, _) if entries.is_empty() => answers::no_events(language, self.period(now)),
+            (View::Events, None) if entries.is_empty() => answers::nothing(language, self.period(now)),
+            (View::Day, _) | (View::Events, None) => self.agenda(&entries, now),
+            (View::Events | View::Next, _) => {
+                let text = self.found(&mut entries, now);
+                outcome.labels = entry::labels(&entries);
+                text
             }
         };
-        let subject = entries.first().filter(|_| entries.len() == 1).map(|only| json!(only.subject()));
-        Ok(Outcome { text, labels: entry::labels(&entries).with(&labels), subject, caveats, ..Outcome::default() })
+        outcome.things = entries.iter().take(MOST_SHOWN).map(Entry::id).collect();
+        if self.view == View::Day || mentions_reminders {
+            append(&mut outcome, &answers::reminders(language), reminders::on_days(self.from, self.to, scope)?);
+        }
+        if self.view == View::Day {
+            append(&mut outcome, &answers::lists(language), lists::open_items(scope)?);
+        }
+        Ok(outcome)
+    }
+
+    /// Tells when the first few are, and leaves only those in `entries`.
+    fn found(&self, entries: &mut Vec<Entry>, now: &Now) -> String {
+        let language = now.language;
+        entries.retain(|entry| entry.instance.span.start > now.time || self.view != View::Next);
+        entries.truncate(if self.view == View::Next { 1 } else { 5 });
+        let line = |entry: &Entry| answers::takes_place(language, entry.name(now), entry.when(now) + &place(entry));
+        match (&entries[..], &self.about) {
+            ([], Some(about)) => answers::nothing_like(language, quoted(language, about)),
+            ([], None) => answers::nothing_coming(language),
+            ([only], _) => line(only),
+            (several, _) => bullets(language, several.iter().map(line)),
+        }
     }
 
     fn day_of(&self, entry: &Entry, now: &Now) -> NaiveDate {
@@ -117,78 +133,87 @@ impl List {
         let days = if last <= self.from {
             now.day(self.from)
         } else {
-            format!("from {} to {}", now.date(self.from), now.date(last))
+            say::days(now.language, now.date(self.from), now.date(last))
         };
-        let hours = self
-            .after
-            .zip(self.before)
-            .map(|(after, before)| format!(", between {} and {}", now.hour(after), now.hour(before)));
-        days + &hours.unwrap_or_default()
+        match self.after.zip(self.before) {
+            Some((after, before)) => {
+                format!("{days}, {}", answers::between(now.language, now.hour(after), now.hour(before)))
+            }
+            None => days,
+        }
     }
 
     fn agenda(&self, entries: &[Entry], now: &Now) -> String {
         let mut days: BTreeMap<NaiveDate, Vec<String>> = BTreeMap::new();
-        for entry in entries.iter().take(100) {
-            let line = format!("{}: {}{}", entry.hours(now), literal(&entry.instance.title), place(entry));
+        for entry in entries.iter().take(MOST_SHOWN) {
+            let line = say::labelled(now.language, entry.hours(now), literal(&entry.instance.title) + &place(entry));
             days.entry(self.day_of(entry, now)).or_default().push(line);
         }
-        let mut parts: Vec<String> =
-            days.into_iter().map(|(day, lines)| format!("{}\n{}", heading(day, now), bullets(lines))).collect();
-        parts.extend(
-            (entries.len() > 100)
-                .then(|| format!("There are {} more. Ask about fewer days to see them.", entries.len() - 100)),
-        );
+        let mut parts: Vec<String> = days.into_iter().map(|(day, lines)| under_day(day, lines, now)).collect();
+        if entries.len() > MOST_SHOWN {
+            parts.push(answers::more(now.language, entries.len() - MOST_SHOWN));
+        }
         parts.join("\n\n")
     }
 
-    fn day(&self, entries: &[Entry], scope: &Scope, labels: &mut Labels) -> Result<String> {
-        let now = &scope.now;
-        let events = match entries {
-            [] => format!("You have no events {}.", self.period(now)),
-            _ => self.agenda(entries, now),
-        };
-        let reminders = reminders::on_days(self.from, self.to, scope, labels)?;
-        let lists = lists::open_items(scope.store(), labels)?;
-        let sections = [("Reminders", reminders), ("Lists", lists)].into_iter().filter(|(_, lines)| !lines.is_empty());
-        let sections = sections.map(|(name, lines)| format!("**{name}**\n{}", bullets(lines)));
-        Ok(std::iter::once(events).chain(sections).collect::<Vec<_>>().join("\n\n"))
-    }
-
-    fn free(&self, entries: &[Entry], now: &Now) -> String {
-        let busy: Vec<&Entry> = entries.iter().filter(|entry| entry.instance.is_busy).collect();
+    /// Tells the free time, and leaves in `entries` only those that it names.
+    fn free(&self, entries: &mut Vec<Entry>, now: &Now) -> String {
+        let language = now.language;
+        let mut busy = std::mem::take(entries);
+        busy.retain(|entry| entry.instance.is_busy);
+        if busy.is_empty() {
+            return answers::free(language, self.period(now));
+        }
+        let days = self.from.iter_days().take_while(|&day| day < self.to).take(31);
+        let days = days.map(|day| (day, self.gaps(day, &busy, now)));
+        let days: Vec<String> =
+            days.filter(|(_, gaps)| !gaps.is_empty()).map(|(day, gaps)| under_day(day, gaps, now)).collect();
         let is_narrow =
             self.after.zip(self.before).is_some_and(|(after, before)| before - after <= TimeDelta::hours(2));
-        if busy.is_empty() {
-            return format!("You're free {}.", self.period(now));
-        } else if is_narrow {
-            let names: Vec<String> = busy
-                .iter()
-                .take(5)
-                .map(|entry| format!("{} {}", quoted(&entry.instance.title), entry.when(now)))
-                .collect();
-            return format!("You have {}.", series(&names));
+        if is_narrow {
+            entries.extend(busy.into_iter().take(5));
+            let names: Vec<String> =
+                entries.iter().map(|entry| format!("{} {}", entry.name(now), entry.when(now))).collect();
+            let verdict = if days.is_empty() { answers::not_free(language) } else { answers::partly_free(language) };
+            format!("{verdict} {}", answers::you_have(language, series(language, &names)))
+        } else if days.is_empty() {
+            answers::no_free_time(language, self.period(now))
+        } else {
+            format!("{}\n\n{}", answers::free_times(language), days.join("\n\n"))
         }
+    }
+
+    /// The stretches of a day between these events that are long enough, in words.
+    fn gaps(&self, day: NaiveDate, busy: &[Entry], now: &Now) -> Vec<String> {
         let shortest = TimeDelta::minutes(self.minutes.unwrap_or(15).max(1).into());
-        let days = self.from.iter_days().take_while(|&day| day < self.to).take(31).filter_map(|day| {
-            let hours = self.hours(day, WORKING_HOURS, now);
-            let mut from = hours.start.max(now.time.to_utc());
-            let mut gaps = Vec::new();
-            for span in busy.iter().map(|entry| &entry.instance.span).chain([&(hours.end..hours.end)]) {
-                let to = span.start.min(hours.end);
-                gaps.extend((to - from >= shortest).then(|| format!("{} to {}", now.clock(from), now.clock(to))));
-                from = from.max(span.end);
+        let hours = self.hours(day, WORKING_HOURS, now);
+        let mut from = hours.start.max(now.time.to_utc());
+        let mut gaps = Vec::new();
+        for span in busy.iter().map(|entry| &entry.instance.span).chain([&(hours.end..hours.end)]) {
+            let to = span.start.min(hours.end);
+            if to - from >= shortest {
+                gaps.push(say::hours(now.language, now.clock(from), now.clock(to)));
             }
-            (!gaps.is_empty()).then(|| format!("{}\n{}", heading(day, now), bullets(gaps)))
-        });
-        match days.collect::<Vec<_>>().join("\n\n") {
-            none if none.is_empty() => format!("You have no free time {}.", self.period(now)),
-            days => format!("You're free at these times.\n\n{days}"),
+            from = from.max(span.end);
         }
+        gaps
     }
 }
 
-fn heading(day: NaiveDate, now: &Now) -> String {
-    format!("**{}**", capitalized(now.day(day).trim_start_matches("on ")))
+/// Adds a section under a heading, unless it is blank.
+fn append(outcome: &mut Outcome, heading: &str, section: Outcome) {
+    if section.text.is_empty() {
+        return;
+    }
+    outcome.text += &format!("\n\n**{heading}**\n{}", section.text);
+    outcome.labels.join(&section.labels);
+    outcome.things.extend(section.things);
+}
+
+fn under_day(day: NaiveDate, lines: Vec<String>, now: &Now) -> String {
+    let has_a_word = (day - now.today()).num_days().abs() <= 1;
+    let heading = if has_a_word { now.day(day) } else { now.date(day) };
+    format!("**{}**\n{}", capitalized(&heading), bullets(now.language, lines))
 }
 
 fn place(entry: &Entry) -> String {

@@ -1,42 +1,40 @@
 //! The calendar: events, their occurrences and alerts, and `.ics` files.
 
 mod add;
+mod answers;
 mod change;
 pub(crate) mod entry;
 pub(crate) mod ics;
 mod list;
+mod remove;
 mod save;
+mod sentences;
 mod transfer;
 
 use std::sync::Arc;
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
-use ember_protocol::{About, Notification, Occurrence, Result};
+use ember_language::wording::capitalized;
+use ember_protocol::{About, Language, Notification, Occurrence, Result};
 use ember_state::State;
 
 pub use add::Add;
-pub use change::{Move, Remove};
+pub use change::Move;
 pub use list::{List, View};
+pub use remove::Remove;
 pub use transfer::{export, import_call};
 
-use crate::Tool;
 use crate::local::tool;
-use crate::when::Now;
+use crate::{Tool, now_in};
 
 /// Adding, listing, moving, removing and importing events.
 pub fn tools() -> Vec<Arc<dyn Tool>> {
-    vec![
-        tool::<add::Add>(),
-        tool::<list::List>(),
-        tool::<change::Move>(),
-        tool::<change::Remove>(),
-        tool::<transfer::Import>(),
-    ]
+    vec![tool::<Add>(), tool::<List>(), tool::<Move>(), tool::<Remove>(), tool::<transfer::Import>()]
 }
 
 /// The occurrences from one day up to, and without, another, in order.
 pub fn occurrences(state: &State, from: NaiveDate, to: NaiveDate) -> Result<Vec<Occurrence>> {
-    let entries = entry::on_days(&state.store, from, to, &Now::of(state))?;
+    let entries = entry::on_days(&state.store, from, to, &now_in(Language::English, state))?;
     let occurrence = |entry: entry::Entry| Occurrence {
         id: entry.event.id.clone(),
         title: entry.instance.title,
@@ -51,7 +49,7 @@ pub fn occurrences(state: &State, from: NaiveDate, to: NaiveDate) -> Result<Vec<
 
 /// Takes the alerts that are due, so that no later call returns them. An event that is over gets none.
 pub fn ring(state: &State) -> Result<Vec<Notification>> {
-    let now = Now::of(state);
+    let now = now_in(Language::English, state);
     let instant: DateTime<Utc> = now.time.to_utc();
     // Four weeks ahead is the earliest alert that calendars offer.
     let window = instant - TimeDelta::minutes(2)..instant + TimeDelta::days(29);
@@ -64,7 +62,7 @@ pub fn ring(state: &State) -> Result<Vec<Notification>> {
             if state.store.ring_event_alert(&event.id, due.timestamp_millis())? {
                 let place = instance.location.as_ref().map(|place| format!(", {place}")).unwrap_or_default();
                 let late = if crate::reminders::is_late(due, &now) { "Late alert. " } else { "" };
-                let when = crate::wording::capitalized(&entry::when(instance.start, instance.end, &now));
+                let when = capitalized(&entry::when(instance.start, instance.end, &now));
                 notifications.push(Notification {
                     title: instance.title,
                     body: format!("{late}{when}{place}"),

@@ -1,13 +1,13 @@
 //! The one way in which a tool's change reaches an event, and is taken back.
 
-use ember_protocol::{Effect, Labels, Moment, Outcome, Proposal, Result};
+use ember_protocol::{Effect, Labels, Moment, Outcome, Proposal, Result, ThingId};
 use ember_state::events::StoredEvent;
 use ember_state::swap::Swap;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::entry::{Subject, clashes};
+use super::entry::clashes;
 use crate::arguments;
-use crate::local::{Prepared, Scope, fingerprint, undo_record};
+use crate::local::{Prepared, Scope, Texts, fingerprint, undo_record};
 
 /// A change to one event, with its words.
 pub(super) struct Change {
@@ -18,16 +18,14 @@ pub(super) struct Change {
     pub title: String,
     /// What will be so, for a dialog.
     pub detail: String,
-    pub confirmation: String,
-    /// What Ember says once it is undone.
-    pub undone: String,
+    pub texts: Texts,
     /// The start and end of the occurrence afterwards.
     pub times: Option<(Moment, Moment)>,
 }
 
 impl Change {
     pub fn prepare(self) -> Prepared {
-        let Self { swap, verb, title, detail, confirmation, undone, times } = self;
+        let Self { swap, verb, title, detail, texts, times } = self;
         let events = || swap.before.iter().chain(&swap.after);
         let is_shared = events().any(|event| event.remote.is_some());
         let effect = if is_shared { Effect::ExternalWrite } else { Effect::InternalWrite };
@@ -37,24 +35,25 @@ impl Change {
             target: swap.before.as_ref().map(|event| fingerprint(&event.ics)).unwrap_or_default(),
             ..Proposal::new(effect, format!("{verb} the {}event “{title}”", if is_shared { "shared " } else { "" }))
         };
-        let mut labels = events().fold(Labels::private(), |labels, event| labels.with(&event.labels));
-        Prepared::new(proposal, move |scope| {
-            let (mut text, mut subject) = (confirmation, None);
-            if let Some(((start, end), event)) = times.zip(swap.after.as_ref()) {
-                let own = Subject { id: event.id.clone(), start };
-                let (warning, seen) = clashes(scope.store(), &own, end, &scope.now)?;
-                text += &warning;
-                labels.join(&seen);
-                subject = Some(json!(own));
+        let labels = events().fold(Labels::private(), |labels, event| labels.with(&event.labels));
+        let mut outcome = Outcome { text: texts.confirmation, labels, ..Outcome::default() };
+        let prepared = Prepared::new(proposal, move |scope| {
+            if let Some((times, event)) = times.zip(swap.after.as_ref()) {
+                outcome.things.push(ThingId::Event { id: event.id.clone(), start: times.0 });
+                if let Some((warning, seen)) = clashes(scope.store(), &event.id, times, &scope.now)? {
+                    outcome.text += &format!(" {warning}");
+                    outcome.labels.join(&seen);
+                }
             }
             if is_shared {
                 // No undo: that would change the shared calendar without a dialog.
                 crate::caldav::save(swap, &scope.cx)?;
-                return Ok(Outcome { text, labels, subject, ..Outcome::default() });
+                return Ok(outcome);
             }
             scope.store().swap_events(std::slice::from_ref(&swap))?;
-            Ok(Outcome { text, labels, undo: undo_record(&swap, undone), subject, ..Outcome::default() })
-        })
+            Ok(Outcome { undo: undo_record(&swap, texts.undone), ..outcome })
+        });
+        prepared.offered_as(texts.offer)
     }
 }
 

@@ -3,17 +3,17 @@
 use std::io::Read;
 use std::path::Path;
 
-use ember_protocol::{Call, Effect, Error, Labels, Outcome, Proposal, Result};
+use ember_protocol::{Call, Effect, Error, Labels, Outcome, Proposal, Result, ToolName};
 use ember_state::State;
 use ember_state::events::StoredEvent;
 use ember_state::swap::{Swap, edited_since};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::ics::{self, Series};
 use crate::arguments;
-use crate::local::{LocalTool, Prepared, Scope, fingerprint, undo_record};
-use crate::wording::count;
+use crate::local::{LocalTool, Prepared, Scope, count, fingerprint, undo_record};
 
 const MOST_BYTES: u64 = 200_000_000;
 
@@ -21,10 +21,10 @@ const BY_HAND: &str = "Import a calendar file on the Today page, or with `ember 
 
 /// The call that imports a file that the user picked. As a call, it is listed in Activity and can be undone.
 pub fn import_call(path: &Path) -> Call {
-    Call { tool: Import::NAME.into(), arguments: json!({ "path": path.to_string_lossy() }) }
+    Call::new(Import::NAME, &Import { path: path.to_string_lossy().into_owned() })
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Import {
     path: String,
 }

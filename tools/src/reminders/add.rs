@@ -2,16 +2,18 @@
 
 use chrono::{DateTime, Datelike, SubsecRound};
 use chrono_tz::Tz;
-use ember_protocol::{Error, ReminderId, ReminderKind, Result, Timestamp};
+use ember_language::when::Rule;
+use ember_language::wording::quoted;
+use ember_language::words::fold;
+use ember_protocol::{Error, Outcome, ReminderId, ReminderKind, Result, Timestamp, ToolName};
 use ember_state::reminders::StoredReminder;
 use ember_state::swap::Swap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::calendar::entry::pointed_at;
-use crate::local::{LocalTool, Prepared, Scope, one_line};
-use crate::when::{self, Now, Rule};
-use crate::wording::{self, capitalized, quoted};
+use super::sentences as say;
+use crate::local::{LocalTool, Prepared, Scope, Texts, one_line};
 
 /// The arguments of `reminders.add`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,24 +30,20 @@ impl LocalTool for Add {
     const DESCRIPTION: &str = "Sets a reminder or a timer.";
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
-        let now = &scope.now;
-        let (text, kind) = (one_line(&self.text, "A reminder")?, self.kind.unwrap_or(ReminderKind::Reminder));
+        let (now, language) = (&scope.now, scope.language());
+        let text = one_line(&self.text, "A reminder")?;
+        let kind = self.kind.unwrap_or(ReminderKind::Reminder);
         if kind == ReminderKind::Request && scope.labels.is_untrusted() {
             return Err(Error::refused("I only schedule requests that are in your own words. Type it, and I will."));
         }
-        let due = checked(self.due, now)?;
+        let due = checked(self.due, scope)?;
         let repeats = self.repeats.filter(|rule| !rule.is_empty());
         let rule = repeats.as_ref().map(|rule| Rule::new(rule, due.naive_local())).transpose()?;
         let when = match rule {
-            Some(rule) => format!("{}, starting {}", rule.describe(now), now.full(due)),
+            Some(rule) => say::starting(language, rule.describe(now), now.full(due)),
             None => now.full(due),
         };
-        let confirmation = match kind {
-            ReminderKind::Reminder => format!("I'll remind you {when}: {}.", quoted(&text)),
-            ReminderKind::Timer => format!("{} is running, and rings {when}.", quoted(&text)),
-            ReminderKind::Request => format!("I'll do this {when}: {}.", quoted(&text)),
-        };
-        let undone = format!("I removed the {} {}.", super::noun(kind), quoted(&text));
+        let name = quoted(language, &text);
         let reminder = StoredReminder {
             id: ReminderId::random(),
             text,
@@ -57,7 +55,18 @@ impl LocalTool for Add {
             done: false,
             labels: scope.labels.clone(),
         };
-        Ok(super::prepared(vec![Swap::add(reminder)], "Add", confirmation, undone, now))
+        if let Some(twin) = scope.store().open_reminders()?.iter().find(|open| covers(open, &reminder)) {
+            return Ok(already_there(twin, scope));
+        }
+        let (offer, confirmation) = match kind {
+            ReminderKind::Reminder => {
+                (say::offer_reminder(language, &when, &name), say::will_remind(language, &when, &name))
+            }
+            ReminderKind::Timer => (say::offer_timer(language, &when, &name), say::timer_runs(language, &when, &name)),
+            ReminderKind::Request => (say::offer_request(language, &when, &name), say::will_do(language, &when, &name)),
+        };
+        let undone = say::removed(language, say::the(language, kind, &name));
+        Ok(super::prepared(vec![Swap::add(reminder)], "Add", Texts { offer, confirmation, undone }, scope))
     }
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {
@@ -65,8 +74,29 @@ impl LocalTool for Add {
     }
 }
 
+/// Whether a reminder that is there already does all that a new one would.
+fn covers(open: &StoredReminder, new: &StoredReminder) -> bool {
+    open.due == new.due
+        && open.kind == new.kind
+        && fold(&open.text) == fold(&new.text)
+        && (new.repeats.is_none() || open.repeats == new.repeats)
+}
+
+fn already_there(twin: &StoredReminder, scope: &Scope) -> Prepared {
+    let language = scope.language();
+    let what = say::the(language, twin.kind, &quoted(language, &twin.text));
+    let outcome = Outcome {
+        text: say::already_there(language, what, scope.now.full(twin.due)),
+        labels: super::labels_of([twin]),
+        things: super::ids_of([twin]),
+        ..Outcome::default()
+    };
+    Prepared::needless(format!("Look for the {} “{}”", super::noun(twin.kind), twin.text), outcome)
+}
+
 /// A time that a reminder can have.
-pub(super) fn checked(due: Timestamp, now: &Now) -> Result<DateTime<Tz>> {
+pub(super) fn checked(due: Timestamp, scope: &Scope) -> Result<DateTime<Tz>> {
+    let now = &scope.now_in_english();
     if due.year() > 9998 {
         Err(Error::bad_input("That is too far away for a reminder."))
     } else if super::is_late(due.to_utc(), now) {

@@ -1,17 +1,18 @@
 //! `reminders.move`, `reminders.done` and `reminders.remove`.
 
 use chrono::TimeDelta;
-use ember_protocol::{Error, ReminderId, ReminderKind, Result, Timestamp};
+use ember_language::when::Rule;
+use ember_language::wording::{quoted, series};
+use ember_protocol::{Error, ReminderId, ReminderKind, Result, Timestamp, ToolName};
 use ember_state::reminders::StoredReminder;
 use ember_state::swap::Swap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::add::checked;
-use super::{kind_in, line, next_after, noun, prepared};
-use crate::local::{LocalTool, Prepared, Scope, one_line};
-use crate::when::{self, Doubt, Phrase};
-use crate::wording::{capitalized, count, quoted, series};
+use super::{next_after, prepared, sentences as say};
+use crate::local::{LocalTool, Prepared, Scope, Texts, one_line};
 
 /// The arguments of `reminders.move`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -53,41 +54,57 @@ impl LocalTool for Move {
     const DESCRIPTION: &str = "Moves, snoozes or rewords a reminder.";
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
-        let now = &scope.now;
+        let (now, language) = (&scope.now, scope.language());
         let before = by_id(&self.id, scope)?;
         let mut after = StoredReminder { labels: before.labels.clone().with(&scope.labels), ..before.clone() };
-        let mut news = Vec::new();
+        let name = quoted(language, &before.text);
+        let (mut news, mut offers) = (Vec::new(), Vec::new());
         if let Some(text) = &self.text {
             if before.kind == ReminderKind::Request && scope.labels.is_untrusted() {
                 return Err(Error::refused("A scheduled request must be in your own words."));
             }
             after.text = one_line(text, "A reminder")?;
-            news.push(format!("now says {}", quoted(&after.text)));
+            let text = quoted(language, &after.text);
+            news.push(say::now_says(language, &text));
+            offers.push(say::offer_rewording(language, &name, &text));
         }
         let snoozed = self.snooze_minutes.map(|minutes| (now.time + TimeDelta::minutes(minutes.into())).fixed_offset());
         if let Some(due) = self.due.or(snoozed) {
-            let due = checked(due, now)?;
+            let due = checked(due, scope)?;
             // Snoozing leaves a series where it is.
             let first = if self.due.is_some() { due.naive_local() } else { before.first };
             after = StoredReminder { due: due.to_utc(), first, rang: None, done: false, ..after };
-            news.push(format!("{} {}", if self.due.is_some() { "is now due" } else { "rings again" }, now.full(due)));
+            news.push(match self.due {
+                Some(_) => say::now_due(language, now.full(due)),
+                None => say::rings_again(language, now.full(due)),
+            });
+            offers.push(say::offer_move(language, &name, now.exact(due)));
         }
         if let Some(rule) = self.repeats {
             after.repeats = Some(rule).filter(|rule| !rule.is_empty());
-            news.extend(after.repeats.is_none().then(|| "no longer repeats".to_owned()));
+            if after.repeats.is_none() {
+                news.push(say::no_longer_repeats(language));
+                offers.push(say::offer_no_repeating(language, &name));
+            }
         }
-        if let Some(rule) =
-            after.repeats.as_ref().filter(|_| after.first != before.first || after.repeats != before.repeats)
+        if let Some(rule) = &after.repeats
+            && (after.first != before.first || after.repeats != before.repeats)
         {
-            news.push(format!("repeats {}", when::Rule::new(rule, after.first)?.describe(now)));
+            let rule = Rule::new(rule, after.first)?.describe(now);
+            news.push(say::repeats(language, &rule));
+            if after.repeats != before.repeats {
+                offers.push(say::offer_repeating(language, &name, &rule));
+            }
         }
         if news.is_empty() {
             return Err(Error::bad_input("Say what should change: the time or the text."));
         }
-        let name = quoted(&before.text);
-        let (confirmation, undone) =
-            (format!("{name} {}.", series(&news)), format!("{name} is as it was, due {}.", now.full(before.due)));
-        Ok(prepared(vec![Swap::change(before, after)], "Change", confirmation, undone, now))
+        let texts = Texts {
+            offer: offers.join(" "),
+            confirmation: format!("{name} {}.", series(language, &news)),
+            undone: say::as_it_was(language, &name, now.full(before.due)),
+        };
+        Ok(prepared(vec![Swap::change(before, after)], "Change", texts, scope))
     }
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {
@@ -100,7 +117,8 @@ impl LocalTool for Done {
     const DESCRIPTION: &str = "Marks a reminder as done.";
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
-        let (now, instant) = (&scope.now, scope.now.time.to_utc());
+        let (now, language) = (&scope.now, scope.language());
+        let instant = now.time.to_utc();
         let before = by_id(&self.id, scope)?;
         // A repeating reminder has moved on when it rang. Soon after that, "done" is about the time that rang.
         let answers_ring =
@@ -108,15 +126,14 @@ impl LocalTool for Done {
         let next = if answers_ring { Some(before.due) } else { next_after(&before, before.due.max(instant), now) };
         let after =
             StoredReminder { due: next.unwrap_or(before.due), rang: None, done: next.is_none(), ..before.clone() };
-        let name = quoted(&before.text);
-        let again = next.map(|next| format!(" The next one is {}.", now.full(next))).unwrap_or_default();
-        Ok(prepared(
-            vec![Swap::change(before, after)],
-            "Finish",
-            format!("{name} is done.{again}"),
-            format!("{name} is open again."),
-            now,
-        ))
+        let name = quoted(language, &before.text);
+        let mut confirmation = say::done(language, &name);
+        if let Some(next) = next {
+            confirmation += &format!(" {}", say::next_one(language, now.full(next)));
+        }
+        let texts =
+            Texts { offer: say::offer_done(language, &name), confirmation, undone: say::open_again(language, &name) };
+        Ok(prepared(vec![Swap::change(before, after)], "Finish", texts, scope))
     }
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {
@@ -129,17 +146,28 @@ impl LocalTool for Remove {
     const DESCRIPTION: &str = "Removes reminders, timers or scheduled requests.";
 
     fn prepare(mut self, scope: &Scope) -> Result<Prepared> {
+        let language = scope.language();
         self.ids.sort();
         self.ids.dedup();
         let reminders: Vec<StoredReminder> = self.ids.iter().map(|id| by_id(id, scope)).collect::<Result<_>>()?;
         let name = match &reminders[..] {
             [] => return Err(Error::bad_input("Say which reminder to remove.")),
-            [only] if only.kind == ReminderKind::Timer => quoted(&only.text),
-            [only] => format!("the {} {}", noun(only.kind), quoted(&only.text)),
-            several => count(several.len(), "reminder"),
+            [only] if only.kind == ReminderKind::Timer => quoted(language, &only.text),
+            [only] => say::the(language, only.kind, &quoted(language, &only.text)),
+            several => say::several(language, several.len()),
         };
-        let swaps = reminders.into_iter().map(Swap::remove).collect();
-        Ok(prepared(swaps, "Remove", format!("I removed {name}."), format!("I put back {name}."), &scope.now))
+        // Whoever is asked must see which ones would go.
+        let offered = if (2..=8).contains(&reminders.len()) {
+            series(language, &reminders.iter().map(|reminder| quoted(language, &reminder.text)).collect::<Vec<_>>())
+        } else {
+            name.clone()
+        };
+        let texts = Texts {
+            offer: say::offer_removal(language, offered),
+            confirmation: say::removed(language, &name),
+            undone: say::put_back(language, &name),
+        };
+        Ok(prepared(reminders.into_iter().map(Swap::remove).collect(), "Remove", texts, scope))
     }
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {

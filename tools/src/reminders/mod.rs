@@ -2,33 +2,35 @@
 
 mod add;
 mod change;
+mod list;
+mod sentences;
 
 use std::sync::Arc;
 
-use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
-use ember_protocol::{Effect, Labels, Outcome, Proposal, Reminder, ReminderId, ReminderKind, Result};
+use chrono::{DateTime, TimeDelta, Utc};
+use ember_language::when::{Now, Rule, on_wall_clock};
+use ember_protocol::{Effect, Labels, Language, Outcome, Proposal, Reminder, ReminderKind, Result, ThingId};
 use ember_state::State;
 use ember_state::reminders::StoredReminder;
 use ember_state::swap::Swap;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-use crate::local::{LocalTool, Prepared, Scope, fingerprint, tool, undo_record};
-use crate::when::{self, Now, Rule, on_wall_clock};
-use crate::wording::{self, bullets, literal, quoted};
-use crate::{Tool, arguments};
 
 pub use add::Add;
 pub use change::{Done, Move, Remove};
+pub use list::List;
+pub(crate) use list::on_days;
+
+use crate::local::{Prepared, Scope, Texts, count, fingerprint, tool, undo_record};
+use crate::{Tool, arguments, now_in};
 
 /// Adding, listing, moving, finishing and removing reminders.
 pub fn tools() -> Vec<Arc<dyn Tool>> {
-    vec![tool::<add::Add>(), tool::<List>(), tool::<change::Move>(), tool::<change::Done>(), tool::<change::Remove>()]
+    vec![tool::<Add>(), tool::<List>(), tool::<Move>(), tool::<Done>(), tool::<Remove>()]
 }
 
 /// The open reminders, the soonest first.
 pub fn open(state: &State) -> Result<Vec<Reminder>> {
-    let now = Now::of(state);
+    let now = now_in(Language::English, state);
     Ok(state.store.open_reminders()?.iter().map(|reminder| shown(reminder, &now)).collect())
 }
 
@@ -43,7 +45,7 @@ pub struct Rung {
 /// Takes the reminders that are due, so that no later call returns them. However many times a repeating one was
 /// missed, it rings once and goes on to its next time.
 pub fn ring(state: &State) -> Result<Vec<Rung>> {
-    let now = Now::of(state);
+    let now = now_in(Language::English, state);
     let mut rung = Vec::new();
     for before in state.store.due_reminders()? {
         let next = next_after(&before, now.time.to_utc(), &now);
@@ -63,32 +65,6 @@ pub fn ring(state: &State) -> Result<Vec<Rung>> {
 
 pub(crate) fn is_late(due: DateTime<Utc>, now: &Now) -> bool {
     now.time.to_utc() - due > TimeDelta::minutes(1)
-}
-
-/// A line for each reminder on those days. From today, that takes in the overdue ones.
-pub(crate) fn on_days(from: NaiveDate, to: NaiveDate, scope: &Scope, labels: &mut Labels) -> Result<Vec<String>> {
-    let mut reminders = within(scope.store().open_reminders()?, from, to, &scope.now);
-    reminders.retain(|reminder| reminder.kind != ReminderKind::Request);
-    reminders.iter().for_each(|reminder| labels.join(&reminder.labels));
-    Ok(reminders.iter().map(|reminder| line(reminder, &scope.now)).collect())
-}
-
-/// Those that are due on the given days, each with its first time on them.
-fn within(reminders: Vec<StoredReminder>, from: NaiveDate, to: NaiveDate, now: &Now) -> Vec<StoredReminder> {
-    let bound =
-        |day: NaiveDate| now.midnight(day.clamp(NaiveDate::default(), now.today() + TimeDelta::days(365_000))).to_utc();
-    let (start, end) = (bound(from), bound(to));
-    let moved = reminders.into_iter().filter_map(|reminder| {
-        let due = if reminder.due >= start || from == now.today() {
-            Some(reminder.due)
-        } else {
-            next_after(&reminder, start - TimeDelta::seconds(1), now)
-        };
-        Some(StoredReminder { due: due.filter(|&due| due < end)?, ..reminder })
-    });
-    let mut found: Vec<_> = moved.collect();
-    found.sort_by_key(|reminder| reminder.due);
-    found
 }
 
 fn rule(reminder: &StoredReminder) -> Option<Rule> {
@@ -113,25 +89,14 @@ fn shown(reminder: &StoredReminder, now: &Now) -> Reminder {
     }
 }
 
-fn line(reminder: &StoredReminder, now: &Now) -> String {
-    let left = reminder.due - now.time.to_utc();
-    let note = match rule(reminder) {
-        Some(rule) if reminder.kind == ReminderKind::Request => format!(" (I do this {})", rule.describe(now)),
-        Some(rule) => format!(" (repeats {})", rule.describe(now)),
-        None if left < TimeDelta::zero() => " (overdue)".to_owned(),
-        None if reminder.kind == ReminderKind::Timer => format!(" ({} left)", wording::length(left)),
-        None => String::new(),
-    };
-    format!("{}, {}{note}", literal(&reminder.text), now.full(reminder.due))
-}
-
-/// A change to reminders, with the summary, the confirmation, and what Ember says once it is undone.
-fn prepared(swaps: Vec<Swap<StoredReminder>>, verb: &str, confirmation: String, undone: String, now: &Now) -> Prepared {
+/// A change to reminders. `verb` starts its summary.
+fn prepared(swaps: Vec<Swap<StoredReminder>>, verb: &str, texts: Texts, scope: &Scope) -> Prepared {
+    let now = scope.now_in_english();
     let touched: Vec<&StoredReminder> =
         swaps.iter().filter_map(|swap| swap.after.as_ref().or(swap.before.as_ref())).collect();
     let summary = match touched[..] {
         [only] => format!("{verb} the {} “{}”", noun(only.kind), only.text),
-        _ => format!("{verb} {}", wording::count(touched.len(), "reminder")),
+        _ => format!("{verb} {}", count(touched.len(), "reminder")),
     };
     let proposal = Proposal {
         detail: touched
@@ -143,12 +108,14 @@ fn prepared(swaps: Vec<Swap<StoredReminder>>, verb: &str, confirmation: String, 
         target: fingerprint(json!(swaps.iter().map(|swap| &swap.before).collect::<Vec<_>>()).to_string()),
         ..Proposal::new(Effect::InternalWrite, summary)
     };
-    let labels = touched.iter().fold(Labels::private(), |labels, reminder| labels.with(&reminder.labels));
-    let subject = subject(touched);
-    Prepared::new(proposal, move |scope| {
-        scope.store().swap_reminders(&swaps)?;
-        Ok(Outcome { text: confirmation, labels, undo: undo_record(&swaps, undone), subject, ..Outcome::default() })
-    })
+    let outcome = Outcome {
+        text: texts.confirmation,
+        labels: labels_of(touched.iter().copied()),
+        things: ids_of(touched),
+        undo: undo_record(&swaps, texts.undone),
+        ..Outcome::default()
+    };
+    Prepared::new(proposal, move |scope| scope.store().swap_reminders(&swaps).map(|()| outcome)).offered_as(texts.offer)
 }
 
 fn noun(kind: ReminderKind) -> &'static str {
@@ -159,58 +126,15 @@ fn noun(kind: ReminderKind) -> &'static str {
     }
 }
 
-fn subject<'a>(reminders: impl IntoIterator<Item = &'a StoredReminder>) -> Option<Value> {
-    Some(json!(reminders.into_iter().map(|reminder| &reminder.id).collect::<Vec<&ReminderId>>()))
+fn labels_of<'a>(reminders: impl IntoIterator<Item = &'a StoredReminder>) -> Labels {
+    reminders.into_iter().fold(Labels::private(), |labels, reminder| labels.with(&reminder.labels))
+}
+
+fn ids_of<'a>(reminders: impl IntoIterator<Item = &'a StoredReminder>) -> Vec<ThingId> {
+    reminders.into_iter().map(|reminder| ThingId::Reminder { id: reminder.id.clone() }).collect()
 }
 
 fn undo(record: &Value, scope: &Scope) -> Result<()> {
     let swaps: Vec<Swap<StoredReminder>> = arguments(record)?;
     scope.store().swap_reminders(&swaps.into_iter().map(Swap::reversed).collect::<Vec<_>>())
-}
-
-/// The arguments of `reminders.list`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct List {
-    pub from: Option<NaiveDate>,
-    /// The day after the last.
-    pub to: Option<NaiveDate>,
-    /// Words of the text.
-    pub about: Option<String>,
-    pub kind: Option<ReminderKind>,
-}
-
-impl LocalTool for List {
-    const NAME: ToolName = ToolName::RemindersList;
-    const DESCRIPTION: &str = "Lists the user's reminders, timers and scheduled requests.";
-
-    fn prepare(self, _: &Scope) -> Result<Prepared> {
-        Ok(Prepared::reading("Look at your reminders", move |scope| {
-            let now = &scope.now;
-            let mut reminders = scope.store().open_reminders()?;
-            reminders.retain(|reminder| self.kind.is_none_or(|kind| kind == reminder.kind));
-            let mut none = format!("You have no {}s", noun(self.kind.unwrap_or(ReminderKind::Reminder)));
-            if let Some(about) = &self.about {
-                reminders = resembling(about, reminders, |reminder| reminder.text.clone());
-                none += &format!(" about {}", quoted(about));
-            }
-            if let Some((from, to)) = self.from.zip(self.to) {
-                reminders = within(reminders, from, to, now);
-                none += &if (to - from).num_days() == 1 {
-                    format!(" {}", now.day(from))
-                } else {
-                    " on those days".to_owned()
-                };
-            }
-            Ok(Outcome {
-                text: if reminders.is_empty() {
-                    none + "."
-                } else {
-                    bullets(reminders.iter().map(|reminder| line(reminder, now)))
-                },
-                labels: reminders.iter().fold(Labels::private(), |labels, reminder| labels.with(&reminder.labels)),
-                subject: subject(&reminders),
-                ..Outcome::default()
-            })
-        }))
-    }
 }

@@ -1,12 +1,12 @@
 //! Making and changing events, in the form that other calendars expect.
 
 use chrono::{NaiveDateTime, TimeDelta};
+use ember_language::when::{Now, Rule};
 use ember_protocol::{Error, EventId, Moment, Result};
 
 use super::component::{Component, Property};
 use super::point::{Clocks, STAMP, local_time, property, property_like};
-use super::{Instance, Series, sequence};
-use crate::when::{Now, Rule};
+use super::{Instance, Series, repeat, sequence};
 
 /// What to set on an event. What is absent stays.
 #[derive(Debug, Clone, Default)]
@@ -25,22 +25,8 @@ impl Series {
         let mut event = Component::new("VEVENT");
         event.set(Property::new("UID", format!("{}{}@ember", EventId::random(), EventId::random())));
         write(&mut event, details, now);
-        if let Some((text, (start, _))) = repeats.zip(details.times) {
-            let first = event.get("DTSTART").and_then(|start| local_time(&start.value)).unwrap_or_default();
-            let mut text = text.trim().to_uppercase().replace("RRULE:", "");
-            if let Some(until) = Rule::new(&text, first)?.until.filter(|until| !until.ends_with('Z')) {
-                let last = local_time(&until).unwrap_or(first);
-                let written = match start {
-                    Moment::Day(_) => last.format("%Y%m%d").to_string(),
-                    Moment::Time(_) => {
-                        // A last day counts in full, on the user's clock.
-                        let last = if until.len() == 8 { last + TimeDelta::seconds(86_399) } else { last };
-                        format!("{}Z", crate::when::on_wall_clock(last, now.zone()).naive_utc().format(STAMP))
-                    }
-                };
-                text = text.replace(&until, &written);
-            }
-            event.set(Property::new("RRULE", text));
+        if let Some(rule) = repeats {
+            repeat::write(&mut event, rule, now)?;
         }
         let attendees =
             attendees.iter().map(|address| Property::new("ATTENDEE", format!("mailto:{address}")).with("RSVP", "TRUE"));
@@ -147,7 +133,7 @@ fn shifted(value: &str, by: TimeDelta) -> String {
 }
 
 /// Sets the details, and marks the event as a newer version.
-fn write(event: &mut Component, details: &Details, now: &Now) {
+pub(super) fn write(event: &mut Component, details: &Details, now: &Now) {
     let version = if event.get("DTSTART").is_some() { sequence(event).saturating_add(1) } else { 0 };
     event.set(Property::new("SEQUENCE", version.to_string()));
     let stamp = format!("{}Z", now.time.naive_utc().format(STAMP));

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use chrono_tz::Tz;
+use ember_language::when::Rule;
 use ember_protocol::{Error, Moment, Result};
 
 use super::component::{Component, Property};
 use super::point::{Clocks, Point, duration};
 use super::{Series, sequence};
-use crate::when::Rule;
 
 /// The most occurrences in one query.
 pub(crate) const MOST_OCCURRENCES: usize = 100_000;

@@ -4,6 +4,7 @@ mod component;
 mod edit;
 mod expand;
 mod point;
+mod repeat;
 #[cfg(test)]
 mod tests;
 mod zone;
@@ -12,7 +13,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use chrono::Datelike;
 use chrono_tz::Tz;
-use ember_protocol::{Error, EventId, Labels, Result};
+use ember_language::when::{Now, Rule};
+use ember_language::wording::quoted;
+use ember_protocol::{Error, EventId, Labels, Language, Result};
 use ember_state::events::StoredEvent;
 
 pub(crate) use component::{Component, Property};
@@ -20,8 +23,6 @@ pub(crate) use edit::Details;
 pub(crate) use expand::{Instance, MOST_OCCURRENCES, too_many};
 
 use crate::local::fingerprint;
-use crate::when::{Now, Rule};
-use crate::wording::quoted;
 use point::{Clocks, local_time};
 
 /// One event with its changed occurrences: the `VEVENT`s that share a `UID`, and the zones that they use.
@@ -72,7 +73,7 @@ pub(crate) fn read(text: &str) -> Result<Contents> {
                 contents.series.push(Series { events: Vec::new(), zones: Vec::new() });
             }
             if contents.series[place].events.iter().any(|kept| are_rivals(kept, &event)) {
-                let title = quoted(&event.text("SUMMARY").unwrap_or_else(|| "Untitled".into()));
+                let title = quoted(Language::English, &event.text("SUMMARY").unwrap_or_else(|| "Untitled".into()));
                 contents.remarks.insert(format!("{title} was left out, because another event has its id (UID)."));
             }
             contents.series[place].take_in(event, &zones);
@@ -88,7 +89,7 @@ fn is_usable(event: &Component, clocks: &Clocks, remarks: &mut BTreeSet<String>)
         );
         return false;
     }
-    let title = || quoted(&event.text("SUMMARY").unwrap_or_else(|| "Untitled".into()));
+    let title = || quoted(Language::English, &event.text("SUMMARY").unwrap_or_else(|| "Untitled".into()));
     let Some(start) = event.get("DTSTART").or_else(|| event.get("RECURRENCE-ID")).and_then(|start| clocks.point(start))
     else {
         remarks.insert(format!("{} was left out, because its start can't be read.", title()));
@@ -98,7 +99,10 @@ fn is_usable(event: &Component, clocks: &Clocks, remarks: &mut BTreeSet<String>)
         remarks.insert(format!("{} appears once, because its repeat rule can't be read.", title()));
     }
     for id in zone_ids(event).filter(|id| clocks.zone(id).is_none()) {
-        remarks.insert(format!("The time zone {} is unknown, so its times are read as yours.", quoted(id)));
+        remarks.insert(format!(
+            "The time zone {} is unknown, so its times are read as yours.",
+            quoted(Language::English, id)
+        ));
     }
     true
 }

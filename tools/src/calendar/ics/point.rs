@@ -111,7 +111,7 @@ pub(super) fn property(name: &str, moment: Moment, user: Tz) -> Property {
         Moment::Time(time) => {
             let local = time.with_timezone(&user).naive_local();
             // A wall clock can't name the second of two equal hours.
-            if user == Tz::UTC || crate::when::on_wall_clock(local, user) != time {
+            if user == Tz::UTC || ember_language::when::on_wall_clock(local, user) != time {
                 Property::new(name, format!("{}Z", time.naive_utc().format(STAMP)))
             } else {
                 Property::new(name, local.format(STAMP).to_string()).with("TZID", user.name())

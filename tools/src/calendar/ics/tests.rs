@@ -67,7 +67,7 @@ fn a_written_zone_agrees_with_the_real_one() {
         let written = zone::Zone::find("Mine", &[zone::definition("Mine", zone, 2025)]).unwrap();
         for day in chrono::NaiveDate::from_yo_opt(2026, 1).unwrap().iter_days().take(730) {
             let noon = day.and_hms_opt(12, 0, 0).unwrap();
-            assert_eq!(written.instant(noon), crate::when::on_wall_clock(noon, zone), "{zone} {day}");
+            assert_eq!(written.instant(noon), ember_language::when::on_wall_clock(noon, zone), "{zone} {day}");
         }
     }
 }

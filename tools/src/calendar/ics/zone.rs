@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone, Utc};
 use chrono_tz::Tz;
+use ember_language::when::{Rule, on_wall_clock};
 
 use super::component::{Component, Property};
 use super::point::{STAMP, local_time};
-use crate::when::{Rule, on_wall_clock};
 
 /// A wall clock.
 #[derive(Debug, Clone)]
