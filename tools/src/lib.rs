@@ -15,6 +15,8 @@ mod rank;
 pub mod reminders;
 mod schema;
 mod sentences;
+#[cfg(test)]
+mod tests;
 pub mod things;
 mod tool;
 pub mod web;
