@@ -3,63 +3,44 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ember_protocol::{Error, Outcome, Result};
+use ember_language::pattern;
+use ember_language::wording::literal;
+use ember_protocol::{Error, Language, Outcome, Result, ToolName};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::everyday::{Everyday, Prepared, Scope, tool};
-use crate::speech::{Halt, Request, ask, pattern, say};
-use crate::wording::literal;
-use crate::{Tool, Understanding, when};
+use crate::Tool;
+use crate::local::{LocalTool, Prepared, Scope, tool};
 
 /// The calculator.
-pub fn tools() -> Vec<Arc<dyn Tool>> {
+pub(crate) fn tools() -> Vec<Arc<dyn Tool>> {
     vec![tool::<Calculate>()]
 }
 
-#[derive(Serialize, Deserialize)]
-struct Calculate {
-    expression: String,
+/// The arguments of `calculate`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Calculate {
+    /// Such as (120 - 20) / 4 or 5 miles to km
+    pub expression: String,
 }
 
-impl Everyday for Calculate {
-    const NAME: &str = "calculate";
+impl LocalTool for Calculate {
+    const NAME: ToolName = ToolName::Calculate;
     const DESCRIPTION: &str = "Works out a sum or converts units.";
-    const PARAMETERS: &[&str] = &["expression: string, Such as (120 - 20) / 4 or 5 miles to km"];
-
-    fn understand(request: &Request, _: &Scope) -> Result<Self, Halt> {
-        let currency = pattern!(
-            r"(?:[$€£¥]|\b(?:dollars?|euros?|yen|pesos?|rupees?|francs?|yuan|usd|eur|gbp|jpy|cad|aud|inr|chf)\b)"
-        );
-        let said = request.answer("sum").unwrap_or(&request.text);
-        if currency.is_match(said) && pattern!(r"\b(?:to|in|into) (?:\w+ )?(?:dollars|euros|pounds|yen|pesos|rupees|francs|yuan|usd|eur|gbp|jpy|cad|aud|inr|chf)\b").is_match(said) {
-            return Err(say("I have no exchange rates. Tell me the rate, and I'll do the sum."));
-        }
-        let earlier: Option<String> = request.subject("calculate");
-        let expression = expression(&currency.replace_all(said, ""), earlier.as_deref());
-        match evaluate(&expression) {
-            _ if !expression.contains(|c: char| c.is_ascii_digit()) && !expression.contains("pi") => {
-                Err(ask("sum", "What should I work out?"))
-            }
-            Err(error) if pattern!(r"unknown identifier|expected|not a function|invalid").is_match(&error.message) => {
-                Err(Halt::Reply(Understanding::Fill))
-            }
-            _ => Ok(Self { expression }),
-        }
-    }
 
     fn prepare(self, _: &Scope) -> Result<Prepared> {
-        Ok(Prepared::reading("Work out a sum", move |_| {
+        Ok(Prepared::reading("Work out a sum", move |scope| {
             let exact = evaluate(&self.expression)?;
             let value = exact.trim_start_matches("approx. ");
             let short = rounded(value);
             let sign = if short == exact { "=" } else { "≈" };
             let question = pattern!(r" to [^ ]+$").replace(&self.expression, "").replace('*', "×");
-            Ok(Outcome {
-                text: literal(&format!("{question} {sign} {short}")),
-                subject: Some(json!(value)),
-                ..Outcome::default()
-            })
+            let mut text = format!("{question} {sign} {short}");
+            if scope.language() != Language::English {
+                text = pattern!(r"([0-9])\.([0-9])").replace_all(&text, "$1,$2").into_owned();
+            }
+            Ok(Outcome { text: literal(&text), subject: Some(json!(value)), ..Outcome::default() })
         }))
     }
 }
@@ -72,7 +53,8 @@ impl fend_core::Interrupt for Deadline {
     }
 }
 
-fn evaluate(expression: &str) -> Result<String> {
+/// The value of a sum in fend's notation. It gives up after two seconds.
+pub fn evaluate(expression: &str) -> Result<String> {
     let failed = |why: &str| Error::bad_input(format!("I can't work that out: {why}."));
     // Functions can recurse and brackets nest without end, which would overflow the stack.
     if expression.len() > 300
@@ -104,93 +86,15 @@ fn rounded(value: &str) -> String {
     pattern!(r"([0-9]+)\.([0-9]+)").replace_all(value, shorten).into_owned()
 }
 
-/// Plain speech in fend's notation. `earlier` is the last result, for "and times three".
-fn expression(said: &str, earlier: Option<&str>) -> String {
-    static REWRITES: std::sync::LazyLock<Vec<(regex::Regex, &str)>> = std::sync::LazyLock::new(|| {
-        let rules = include_str!("calculate.txt")
-            .lines()
-            .filter(|line| !line.starts_with('#'))
-            .filter_map(|line| line.split_once(" ->"));
-        let compile =
-            |from: &str| regex::Regex::new(&from.replace("NUM", r"(-?[0-9][0-9.]*)").replace(r"\b", r"(?-u:\b)"));
-        rules
-            .map(|(from, to)| {
-                (compile(&format!("(?i){from}")).expect("the pattern is valid"), to.strip_prefix(' ').unwrap_or(to))
-            })
-            .collect()
-    });
-    let mut text = when::in_digits(said);
-    if let Some(earlier) = earlier {
-        text = pattern!(r"\b(?:that|it|this|the (?:result|answer))\b")
-            .replace(&text, regex::NoExpand(earlier))
-            .into_owned();
-    }
-    let text = REWRITES.iter().fold(text, |text, (from, to)| from.replace_all(&text, *to).trim().to_owned());
-    let text = spelled_out(&text).unwrap_or(text).split_whitespace().collect::<Vec<_>>().join(" ");
-    // fend skips commas, and would take "1,5" for fifteen.
-    let text = pattern!(r"([0-9]),([0-9]{1,2})($|[^0-9,])").replace_all(&text, "${1}.${2}${3}").into_owned();
-    match earlier {
-        Some(earlier) if pattern!(r"^(?:[*/+^]|- |to )").is_match(&text) => format!("{earlier} {text}"),
-        _ => text,
-    }
-}
-
-/// "Sum 1, 2 and 3" or "mean [1, 2 and 3]" with its operators.
-fn spelled_out(text: &str) -> Option<String> {
-    let found = pattern!(r"^(sum|mean) \[?(.+?)\]?$").captures(text)?;
-    let terms: Vec<&str> = pattern!(r",? and |, ?").split(&found[2]).collect();
-    Some(match (&found[1], &terms[..]) {
-        ("mean", _) => format!("({}) / {}", terms.join(" + "), terms.len()),
-        (_, [only]) => format!("+ {only}"),
-        _ => terms.join(" + "),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn plain_speech_is_worked_out() {
-        let cases = [
-            ("what's 12% of 250", "30"),
-            ("how much is twenty-one times three", "63"),
-            ("1,200 divided by 16", "75"),
-            ("1,5 + 2,25", "3.75"),
-            ("7 x 6 =", "42"),
-            ("the square root of 144 plus 1", "13"),
-            ("2 to the power of 10", "1024"),
-            ("subtract 8 from 50", "42"),
-            ("add 4, 5 and 6", "15"),
-            ("30 percent off 90", "63"),
-            ("200 plus 10%", "220"),
-            ("what percent of 40 is 10", "25%"),
-            ("an 18% tip on a 50 bill", "9"),
-            ("split 90 between 4 people", "22.5"),
-            ("the average of 2, 4 and 9", "5"),
-            ("half of 7", "3.5"),
-            ("1.5 million / 3", "500000"),
-            ("convert 10 miles into kilometers", "16.0934 kilometers"),
-            ("how many inches are in a foot", "12 inches"),
-            ("how many grams is half a pound", "226.7962 grams"),
-            ("50 f in c", "10 °C"),
-            ("100 degrees celsius to fahrenheit", "212 °F"),
-            ("how many ounces in 2 cups", "16 floz"),
-            ("and times 3", "36"),
-            ("divide that by 5", "2.4"),
-        ];
-        let got = cases.map(|(said, _)| {
-            let sum = expression(said, Some("12"));
-            (
-                said,
-                evaluate(&sum).map_or_else(
-                    |error| format!("{sum}: {error}"),
-                    |value| rounded(value.trim_start_matches("approx. ")),
-                ),
-            )
-        });
-        let misses: Vec<_> = got.iter().zip(cases).filter(|(got, case)| got.1 != case.1).collect();
-        assert!(misses.is_empty(), "{misses:#?}");
+    fn long_decimals_are_rounded() {
+        for (value, short) in [("4.2857142857", "4.2857"), ("0.000123456 km", "0.0001235 km"), ("2.5", "2.5")] {
+            assert_eq!(rounded(value), short);
+        }
     }
 
     #[test]

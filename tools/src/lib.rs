@@ -1,11 +1,11 @@
 //! What Ember can do: one module a tool, each declaring its effect.
 
-mod calculate;
+pub mod calculate;
 pub mod caldav;
 pub mod calendar;
-mod clock;
+pub mod clock;
 pub mod documents;
-mod files;
+pub mod files;
 pub mod lists;
 mod local;
 pub mod mail;

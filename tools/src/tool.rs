@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use chrono::NaiveDate;
 use ember_guard::{Approved, Net};
 use ember_language::when::Now;
 use ember_language::wording::literal;
@@ -72,6 +73,11 @@ impl Context {
 
 pub(crate) fn now_in(language: Language, state: &State) -> Now {
     Now::new(state.clock.now(), state.settings.get().profile.date_order, language)
+}
+
+/// A day near enough to go without its year in English: "Friday 6 March".
+pub(crate) fn short_date(date: NaiveDate, now: &Now) -> String {
+    if now.language == Language::English { date.format("%A %-d %B").to_string() } else { now.date(date) }
 }
 
 /// The [`Tool::offer`] of a call that has no words of its own for it.

@@ -13,7 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{PASSAGE_CHARS, extension, read};
 use crate::rank::blocking;
-use crate::wording;
+use crate::local::count;
 
 const KINDS: [&str; 12] = ["pdf", "docx", "xlsx", "xlsm", "csv", "tsv", "html", "htm", "md", "markdown", "txt", "text"];
 
@@ -45,13 +45,13 @@ pub fn describe(state: &State, folder: &Path) -> Result<String> {
     let left = update_for(state, Duration::from_secs(10))?;
     let files = state.store.indexed_files()?.into_iter().filter(|file| Path::new(&file.path).starts_with(&root));
     let (read, unread): (Vec<_>, Vec<_>) = files.partition(|file| file.problem.is_none());
-    let mut text = format!("I can search {} there.", wording::count(read.len(), "document"));
+    let mut text = format!("I can search {} there.", count(read.len(), "document"));
     if left > 0 {
-        text += &format!(" I have {} still to read.", wording::count(left, "file"));
+        text += &format!(" I have {} still to read.", count(left, "file"));
     }
     if !unread.is_empty() {
         let problems: Vec<&str> = unread.iter().filter_map(|file| file.problem.as_deref()).take(3).collect();
-        text += &format!(" I couldn't read {}. {}", wording::count(unread.len(), "file"), problems.join(" "));
+        text += &format!(" I couldn't read {}. {}", count(unread.len(), "file"), problems.join(" "));
     }
     Ok(text)
 }

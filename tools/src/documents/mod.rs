@@ -20,7 +20,7 @@ use ember_protocol::{Error, Labels, Passage, Result, Source};
 use ember_state::files::decode;
 
 use crate::Tool;
-pub use search::is_pointed;
+pub use search::{Search, is_pointed, require_some};
 use table::Table;
 
 /// The most that a file, or the archive inside it, may hold.
@@ -31,7 +31,7 @@ pub(crate) const PASSAGE_CHARS: usize = 600;
 
 /// The documents tool.
 pub(crate) fn tools() -> Vec<Arc<dyn Tool>> {
-    vec![Arc::new(search::Search)]
+    vec![Arc::new(search::SearchTool)]
 }
 
 /// The text that Ember gets from a file or a page.
@@ -122,7 +122,7 @@ fn content(name: &str, extension: &str, bytes: &[u8]) -> Result<Document> {
         return Err(unsupported(name));
     }
     // Logs and saved terminal output hold colour codes, and now and then a stray NUL.
-    let text = &*crate::speech::pattern!(r"\x00|\x1b\[[0-9;]*m").replace_all(text, "");
+    let text = &*ember_language::pattern!(r"\x00|\x1b\[[0-9;]*m").replace_all(text, "");
     let start = text.trim_start().chars().take(14).collect::<String>().to_lowercase();
     Ok(match extension {
         "csv" | "tsv" => Document::of_tables(vec![Table::from_delimited(name, text)?]),

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{Cursor, Read};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Style, Xlsx};
-use ember_protocol::Result;
+use ember_language::pattern;
+use ember_language::wording::series;
+use ember_protocol::{Language, Result};
 use zip::ZipArchive;
 
 use super::numbers::Mark;
 use super::table::{MAX_CELLS, Row, Table};
 use super::{Document, MAX_BYTES, damaged, markdown, too_large, unsupported};
-use crate::speech::pattern;
-use crate::wording;
+use crate::local::count;
 use crate::xml::Element;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
@@ -33,7 +34,7 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Document> {
         let Workbook { sheets, hidden } = workbook(bytes).ok_or_else(|| damaged(name))?;
         let tables = sheets.into_iter().map(|(sheet, cells)| table(&sheet, cells).ok_or_else(|| too_large(name)));
         let warning = (!hidden.is_empty()).then(|| {
-            let (sheets, names) = (wording::count(hidden.len(), "hidden sheet"), wording::series(&hidden));
+            let (sheets, names) = (count(hidden.len(), "hidden sheet"), series(Language::English, &hidden));
             format!("I left out {sheets} of {name}: {names}. Unhide a sheet to have it read.")
         });
         Ok(Document { warnings: warning.into_iter().collect(), ..Document::of_tables(tables.collect::<Result<_>>()?) })

@@ -1,21 +1,20 @@
 //! `documents.search`: passages and figures from the attached files, or else from the granted folders.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use ember_guard::Approved;
-use ember_protocol::{Effect, Error, Labels, Outcome, Passage, Proposal, Result, Said};
-use regex::Regex;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use ember_language::{pattern, sentences};
+use ember_protocol::{Effect, Error, Labels, Outcome, Passage, Proposal, Result, ToolName};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::index;
 use super::{Document, PASSAGE_CHARS, extension, figures, file_labels, file_name, read};
-use crate::speech::pattern;
-use crate::wording;
-use crate::{Context, LastCall, Tool, Understanding, arguments, rank};
+use crate::local::count;
+use crate::{Context, Tool, arguments, rank, schema_of};
 
 /// Each passage is about three seconds of reading for a local model.
 const MAX_PASSAGES: usize = 4;
@@ -23,22 +22,44 @@ const MAX_PASSAGES: usize = 4;
 /// How long a search waits for files that the background index has not read yet.
 const PATIENCE: Duration = Duration::from_secs(20);
 
-const NOT_SET_UP: &str = "I have no documents to look in. Attach a file, or add a folder in Settings, under Connections \
-    (in a terminal: `ember config set folders PATH`).";
-
-pub(super) struct Search;
-
-#[derive(Deserialize)]
-struct Arguments {
-    query: String,
-    #[serde(default)]
-    file: String,
+sentences! {
+    no_documents() {
+        en: "I have no documents to look in. Attach a file, or add a folder in Settings, under Connections (in a terminal: `ember config set folders PATH`).",
+        de: "Ich habe keine Dokumente zum Nachsehen. Häng eine Datei an, oder füge unter Settings, Connections einen Ordner hinzu (im Terminal: `ember config set folders PATH`).",
+        fr: "Je n'ai aucun document à consulter. Joignez un fichier, ou ajoutez un dossier dans Settings, sous Connections (dans un terminal : `ember config set folders PATH`).",
+        es: "No tengo documentos en los que buscar. Adjunta un archivo o añade una carpeta en Settings, en Connections (en un terminal: `ember config set folders PATH`).",
+        it: "Non ho documenti in cui cercare. Allega un file, o aggiungi una cartella in Settings, sotto Connections (in un terminale: `ember config set folders PATH`).",
+        pt: "Não tenho documentos onde procurar. Anexe um ficheiro, ou adicione uma pasta em Settings, em Connections (num terminal: `ember config set folders PATH`).",
+    }
+    found_nothing() {
+        en: "I found nothing about that in your documents.", de: "Dazu habe ich in deinen Dokumenten nichts gefunden.",
+        fr: "Je n'ai rien trouvé à ce sujet dans vos documents.",
+        es: "No he encontrado nada sobre eso en tus documentos.",
+        it: "Non ho trovato nulla in merito nei tuoi documenti.",
+        pt: "Não encontrei nada sobre isso nos seus documentos.",
+    }
+    from_documents() {
+        en: "From your documents:", de: "Aus deinen Dokumenten:", fr: "D'après vos documents :",
+        es: "De tus documentos:", it: "Dai tuoi documenti:", pt: "Dos seus documentos:",
+    }
 }
 
+/// The arguments of `documents.search`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Search {
+    /// The question, in plain words
+    pub query: String,
+    /// A file's name, to look in that one alone
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub file: String,
+}
+
+pub(super) struct SearchTool;
+
 #[async_trait]
-impl Tool for Search {
+impl Tool for SearchTool {
     fn name(&self) -> &str {
-        "documents.search"
+        ToolName::DocumentsSearch.as_str()
     }
 
     fn description(&self) -> &str {
@@ -46,34 +67,17 @@ impl Tool for Search {
     }
 
     fn parameters(&self) -> Value {
-        json!({
-            "type": "object",
-            "properties": {
-                "query": { "type": "string", "description": "The question, in plain words" },
-                "file": { "type": "string", "description": "A file's name, to look in that one alone" },
-            },
-            "required": ["query"],
-        })
-    }
-
-    async fn understand(&self, said: &Said, _: Option<&LastCall>, cx: &Context) -> Result<Understanding> {
-        Ok(if has_documents(cx) {
-            Understanding::Ready(json!({ "query": said.text }))
-        } else {
-            Understanding::Say(NOT_SET_UP.into())
-        })
+        schema_of::<Search>()
     }
 
     async fn propose(&self, value: &Value, cx: &Context) -> Result<Proposal> {
-        let Arguments { query, .. } = arguments(value)?;
-        if !has_documents(cx) {
-            return Err(Error::unavailable(NOT_SET_UP));
-        }
+        let Search { query, .. } = arguments(value)?;
+        require_some(cx)?;
         Ok(Proposal::new(Effect::Read, format!("Search your documents for “{query}”")))
     }
 
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
-        let (asked, cx): (Arguments, _) = (arguments(call.arguments())?, cx.clone());
+        let (asked, cx): (Search, _) = (arguments(call.arguments())?, cx.clone());
         rank::blocking(move || search(&asked, &cx)).await
     }
 }
@@ -81,32 +85,36 @@ impl Tool for Search {
 /// Whether a request about files asks for a fact or a figure in them, which a search finds, and not for work on all of them.
 pub fn is_pointed(request: &str) -> bool {
     let whole = pattern!(
-        r"\b(?:summar\w+|sum (?:it |this |them )?up|overview|gist|tl;?dr|outline|(?:main|key) \w+|compar\w+|differ\w*|translat\w+",
+        r"(?is)\b(?:summar\w+|sum (?:it |this |them )?up|overview|gist|tl;?dr|outline|(?:main|key) \w+|compar\w+|differ\w*|translat\w+",
         r"|re-?write|proofread|review|improve|critique|feedback|think|write|typos?|mistakes|list (?:all|every))\b",
         r"|\babout\W*$|^\W*what(?:['’]s| is| are)(?: in)? (?:this|it|these)(?: \w+)?\W*$|\b(?:this|it|these) (?:\w+ )?says?\W*$"
     );
-    let question = pattern!(r"\?|^\W*(?:what|when|where|who|which|why|how|is|are|does|do|did|find|look up|search)\b");
+    let question = pattern!(r"(?i)\?|^\W*(?:what|when|where|who|which|why|how|is|are|does|do|did|find|look up|search)\b");
     !whole.is_match(request) && (question.is_match(request) || figures::asks_for_figure(request))
 }
 
-fn has_documents(cx: &Context) -> bool {
-    !cx.attachments.is_empty() || !cx.state.settings.get().folders.is_empty()
+/// With no attachment and no granted folder, the error says in the user's language how to give one.
+pub fn require_some(cx: &Context) -> Result<()> {
+    if cx.attachments.is_empty() && cx.state.settings.get().folders.is_empty() {
+        return Err(Error::unavailable(no_documents(cx.language)));
+    }
+    Ok(())
 }
 
-fn search(asked: &Arguments, cx: &Context) -> Result<Outcome> {
-    let Arguments { query, file } = asked;
+fn search(asked: &Search, cx: &Context) -> Result<Outcome> {
+    let Search { query, file } = asked;
     let named = |paths: &[PathBuf]| -> Vec<PathBuf> {
         let is_named = |path: &&PathBuf| match file.as_str() {
-            "" => names(query, path),
+            "" => mentions(query, path) > 0,
             file => path.ends_with(file) || file_name(path).eq_ignore_ascii_case(file),
         };
         let named: Vec<&PathBuf> = paths.iter().filter(is_named).collect();
         // "Old budget.csv" doesn't name budget.csv as well.
-        let joined = crate::files::names::joined(query, named.iter())
-            .replace(|c: char| c.is_control() && !c.is_whitespace(), "x");
-        let stands_alone =
-            |path: &&PathBuf| !file.is_empty() || file_name(path).contains([' ', '\'', ',']) || names(&joined, path);
-        named.into_iter().filter(stands_alone).take(10).cloned().collect()
+        let stands_alone = |path: &&PathBuf| {
+            let within_others = named.iter().filter(|other| is_longer_name(other, path));
+            !file.is_empty() || mentions(query, path) > within_others.map(|other| mentions(query, other)).sum()
+        };
+        named.iter().copied().filter(stands_alone).take(10).cloned().collect()
     };
     let attached = named(&cx.attachments);
     if !attached.is_empty() {
@@ -132,27 +140,36 @@ fn search(asked: &Arguments, cx: &Context) -> Result<Outcome> {
     }
     let mut notes = Vec::new();
     if left > 0 {
-        notes.push(format!("I haven't read {} in your folders yet.", wording::count(left, "file")));
+        notes.push(format!("I haven't read {} in your folders yet.", count(left, "file")));
     }
     let hits = cx.state.store.search_passages(&rank::keywords(query), 40)?;
     let unreadable = indexed.iter().filter(|file| file.problem.is_some()).count();
     if hits.is_empty() && unreadable > 0 {
         notes.push(format!(
             "I couldn't read {} there: the folder's test in Settings, under Connections, says why.",
-            wording::count(unreadable, "file")
+            count(unreadable, "file")
         ));
     }
     let passages = rank::best(query, hits, MAX_PASSAGES, &*cx.embedder);
     let is_sheet = |path: &&Path| matches!(extension(path).as_str(), "csv" | "tsv" | "xlsx" | "xlsm");
     let sheet = passages.first().map(|passage| Path::new(&passage.source.location)).filter(is_sheet);
     let computed = sheet.and_then(|path| figure(query, &read(path).ok()?, cx));
-    Ok(computed.unwrap_or_else(|| found(passages, notes)))
+    Ok(computed.unwrap_or_else(|| found(passages, notes, cx)))
 }
 
-/// Whether the words name the file, ending and all.
-fn names(text: &str, path: &Path) -> bool {
+/// How often the words name the file, ending and all.
+fn mentions(text: &str, path: &Path) -> usize {
     let name = rank::words(&file_name(path));
-    name.len() > 1 && rank::words(text).windows(name.len()).any(|words| words == name)
+    if name.len() < 2 {
+        return 0;
+    }
+    rank::words(text).windows(name.len()).filter(|words| *words == name).count()
+}
+
+/// Whether a file's name is another's with more words before it.
+fn is_longer_name(longer: &Path, shorter: &Path) -> bool {
+    let (longer, shorter) = (rank::words(&file_name(longer)), rank::words(&file_name(shorter)));
+    longer.len() > shorter.len() && longer.ends_with(&shorter)
 }
 
 fn in_files(query: &str, paths: &[PathBuf], cx: &Context) -> Result<Outcome> {
@@ -179,12 +196,11 @@ fn in_files(query: &str, paths: &[PathBuf], cx: &Context) -> Result<Outcome> {
         return Ok(Outcome { caveats: notes, ..outcome });
     }
     let all = documents.iter().flat_map(|document| document.passages(PASSAGE_CHARS)).collect();
-    Ok(found(choose(query, all, cx), notes))
+    Ok(found(choose(query, all, cx), notes, cx))
 }
 
 fn choose(query: &str, mut all: Vec<Passage>, cx: &Context) -> Vec<Passage> {
-    static PAGE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\bpage \d+\b").expect("a fixed pattern"));
-    let page = PAGE.find(query).map(|page| page.as_str().to_lowercase());
+    let page = pattern!(r"(?i)\bpage \d+\b").find(query).map(|page| page.as_str().to_lowercase());
     let is_on_page = |passage: &Passage| page.is_some() && passage.source.place == page;
     let is_narrowed = all.iter().any(is_on_page);
     if is_narrowed {
@@ -205,10 +221,9 @@ fn figure(query: &str, document: &Document, cx: &Context) -> Option<Outcome> {
     Some(Outcome { text, sources, labels: document.labels(), caveats: document.warnings.clone(), ..Outcome::default() })
 }
 
-fn found(passages: Vec<Passage>, caveats: Vec<String>) -> Outcome {
+fn found(passages: Vec<Passage>, caveats: Vec<String>, cx: &Context) -> Outcome {
     let labels =
         passages.iter().fold(Labels::private(), |labels, passage| labels.with(&file_labels(&passage.source.title)));
-    let text =
-        if passages.is_empty() { "I found nothing about that in your documents." } else { "From your documents:" };
-    Outcome { text: text.into(), passages, labels, caveats, ..Outcome::default() }
+    let text = if passages.is_empty() { found_nothing(cx.language) } else { from_documents(cx.language) };
+    Outcome { text, passages, labels, caveats, ..Outcome::default() }
 }

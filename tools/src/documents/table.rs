@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use ember_language::pattern;
 use ember_protocol::{Error, Result};
 use regex::Regex;
 
 use super::Section;
 use super::numbers::{Mark, Numeral};
-use crate::speech::pattern;
 
 /// Rows times columns. A small file can describe a far larger grid than memory holds.
 pub(super) const MAX_CELLS: usize = 50_000_000;
@@ -162,7 +162,7 @@ impl Table {
 /// The figures decide, since "Total Fitness" is a payee.
 fn sum_rows(rows: &[Row]) -> BTreeSet<usize> {
     let says_total =
-        |row: &Row| row.filled().next().is_some_and(|label| pattern!(r"\b(?:sub)?totals?\b").is_match(label));
+        |row: &Row| row.filled().next().is_some_and(|label| pattern!(r"(?i)\b(?:sub)?totals?\b").is_match(label));
     let has_label = |row: &Row| row.filled().any(|cell| Numeral::parse(cell).is_none());
     let is_bare_foot =
         |index: usize| index > 1 && index + 1 == rows.len() && !has_label(&rows[index]) && has_label(&rows[index - 1]);

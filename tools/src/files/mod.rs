@@ -1,57 +1,63 @@
 //! Files in the folders that the user granted.
 
-pub(crate) mod names;
+mod listing;
 mod place;
 mod revision;
-mod words;
+mod says;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use ember_protocol::{Effect, Error, Labels, Outcome, Proposal, Result};
+use ember_language::wording::{bullets, literal};
+use ember_protocol::{Effect, Error, Labels, Outcome, Proposal, Result, ToolName};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+pub use listing::{Listing, exists, locate};
 pub(crate) use place::Place;
 pub(crate) use revision::Revision;
 
 use crate::documents::{self, PASSAGE_CHARS};
-use crate::everyday::{Everyday, Prepared, Scope, fingerprint, tool, undo_record};
-use crate::speech::{Halt, Request};
-use crate::wording::{bullets, literal};
+use crate::local::{LocalTool, Prepared, Scope, fingerprint, tool, undo_record};
 use crate::{Tool, arguments, rank};
 
 /// The most of a file that is shown as a reply.
 const SHOWN_CHARS: usize = 6000;
 
 /// Reading, writing, moving and deleting files.
-pub fn tools() -> Vec<Arc<dyn Tool>> {
+pub(crate) fn tools() -> Vec<Arc<dyn Tool>> {
     vec![tool::<Read>(), tool::<Write>(), tool::<Move>(), tool::<Delete>()]
 }
 
-#[derive(Serialize, Deserialize)]
-struct Read {
-    path: String,
-    /// A question to answer from the file. Without one the file is shown.
-    about: Option<String>,
+/// The arguments of `files.read`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Read {
+    pub path: String,
+    /// What to look for in a long file
+    pub about: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Write {
-    path: String,
-    text: String,
-    append: Option<bool>,
+/// The arguments of `files.write`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Write {
+    pub path: String,
+    pub text: String,
+    pub append: Option<bool>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Move {
-    from: String,
-    to: String,
+/// The arguments of `files.move`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    pub from: String,
+    /// A file or a folder
+    pub to: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Delete {
-    path: String,
+/// The arguments of `files.delete`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Delete {
+    pub path: String,
 }
 
 /// What takes a change back.
@@ -63,14 +69,9 @@ struct Undo {
     moved_from: Option<String>,
 }
 
-impl Everyday for Read {
-    const NAME: &str = "files.read";
+impl LocalTool for Read {
+    const NAME: ToolName = ToolName::FilesRead;
     const DESCRIPTION: &str = "Reads a file, or lists a folder, in the folders that the user granted.";
-    const PARAMETERS: &[&str] = &["path: string", "about?: string, What to look for in a long file"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        words::read(request, scope)
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let is_meant = |attached: &&std::path::PathBuf| {
@@ -82,18 +83,16 @@ impl Everyday for Read {
         }
         let place = Place::granted(&self.path, &scope.cx.state)?;
         Ok(Prepared::reading(format!("Read {}", place.name()), move |scope| {
-            let (name, labels) = (
-                literal(&place.name()),
-                Labels::private().with(&Labels::untrusted(format!("the folder {}", place.name()))),
-            );
+            let (name, language) = (literal(&place.name()), scope.language());
+            let labels = Labels::private().with(&Labels::untrusted(format!("the folder {}", place.name())));
             let text = if place.is_folder() {
-                match bullets(place.entries()?.iter().map(|entry| literal(entry))) {
-                    none if none.is_empty() => format!("The folder {name} is empty."),
+                match bullets(language, place.entries()?.iter().map(|entry| literal(entry))) {
+                    none if none.is_empty() => says::empty_folder(language, name),
                     lines => format!("**{name}**\n{lines}"),
                 }
             } else {
                 match place.existing()? {
-                    bytes if bytes.trim_ascii().is_empty() => format!("{name} is empty."),
+                    bytes if bytes.trim_ascii().is_empty() => says::empty_file(language, name),
                     bytes => return Ok(self.show(&documents::parse(&place.path, &bytes)?, scope)),
                 }
             };
@@ -115,29 +114,23 @@ impl Read {
             let passages = document.passages(PASSAGE_CHARS);
             let best = (passages.len() > 4).then(|| rank::best(about, passages.clone(), 4, &*scope.cx.embedder));
             outcome.passages = best.filter(|best| !best.is_empty()).unwrap_or(passages);
-            outcome.text = format!("From {name}:");
+            outcome.text = says::from_file(scope.language(), name);
             return outcome;
         }
         let shown = whole[..whole.floor_char_boundary(SHOWN_CHARS)].trim_end();
         let longest_run = shown.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest_run.max(2) + 1);
         outcome.text = format!("{name}:\n\n{fence}text\n{shown}\n{fence}");
-        outcome.caveats.extend(
-            (whole.len() > SHOWN_CHARS)
-                .then(|| format!("That is only the start of {}. Ask about any part of it.", document.name)),
-        );
+        if whole.len() > SHOWN_CHARS {
+            outcome.caveats.push(says::only_the_start(scope.language(), &document.name));
+        }
         outcome
     }
 }
 
-impl Everyday for Write {
-    const NAME: &str = "files.write";
+impl LocalTool for Write {
+    const NAME: ToolName = ToolName::FilesWrite;
     const DESCRIPTION: &str = "Writes text to a file in the folders that the user granted.";
-    const PARAMETERS: &[&str] = &["path: string", "text: string", "append?: boolean"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        words::write(request, scope)
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let place = Place::granted(&self.path, &scope.cx.state)?;
@@ -152,14 +145,15 @@ impl Everyday for Write {
             )));
         }
         let mut new = self.text.clone().into_bytes();
+        let (language, path) = (scope.language(), shown(&place));
         let (effect, verb, done) = match &old {
-            None => (Effect::InternalWrite, "Create", "I created"),
+            None => (Effect::InternalWrite, "Create", says::created(language, path)),
             Some(old) if self.append == Some(true) => {
                 new = appended(old, &self.text, &name)?;
-                (Effect::Irreversible, "Add to", "I added that to")
+                (Effect::Irreversible, "Add to", says::added(language, path))
             }
-            Some(_) if new.is_empty() => (Effect::Irreversible, "Empty", "I emptied"),
-            Some(_) => (Effect::Irreversible, "Overwrite", "I overwrote"),
+            Some(_) if new.is_empty() => (Effect::Irreversible, "Empty", says::emptied(language, path)),
+            Some(_) => (Effect::Irreversible, "Overwrite", says::overwrote(language, path)),
         };
         let proposal = Proposal {
             detail: format!("{}\n\n{}", place.path.display(), self.text).trim_end().to_owned(),
@@ -168,14 +162,14 @@ impl Everyday for Write {
             ..Proposal::new(effect, format!("{verb} {name}"))
         };
         let undone = if old.is_some() {
-            format!("{} is as it was.", literal(&name))
+            says::as_it_was(language, literal(&name))
         } else {
-            format!("I removed {} again.", literal(&name))
+            says::removed_again(language, literal(&name))
         };
         Ok(Prepared::new(proposal, move |scope| {
             let revision = Revision::keep(&place, Some(&new), &scope.cx.state.home)?;
             place.write(&new, None)?;
-            Ok(changed(format!("{done} {}.", shown(&place)), &place, revision, None, undone))
+            Ok(changed(done, &place, revision, None, undone))
         }))
     }
 
@@ -208,14 +202,9 @@ fn appended(old: &[u8], text: &str, name: &str) -> Result<Vec<u8>> {
     Ok([old, &bytes].concat())
 }
 
-impl Everyday for Move {
-    const NAME: &str = "files.move";
+impl LocalTool for Move {
+    const NAME: ToolName = ToolName::FilesMove;
     const DESCRIPTION: &str = "Moves or renames a file in the folders that the user granted.";
-    const PARAMETERS: &[&str] = &["from: string", "to: string, A file or a folder"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        words::moving(request, scope)
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let state = &scope.cx.state;
@@ -241,8 +230,8 @@ impl Everyday for Move {
         Ok(Prepared::new(proposal, move |scope| {
             let revision = Revision::keep(&to, Some(&content), &scope.cx.state.home)?;
             from.move_to(&to)?;
-            let text = format!("I moved {} to {}.", literal(&from.name()), shown(&to));
-            Ok(changed(text, &to, revision, Some(&from), format!("I moved it back to {}.", shown(&from))))
+            let text = says::moved(scope.language(), literal(&from.name()), shown(&to));
+            Ok(changed(text, &to, revision, Some(&from), says::moved_back(scope.language(), shown(&from))))
         }))
     }
 
@@ -251,14 +240,9 @@ impl Everyday for Move {
     }
 }
 
-impl Everyday for Delete {
-    const NAME: &str = "files.delete";
+impl LocalTool for Delete {
+    const NAME: ToolName = ToolName::FilesDelete;
     const DESCRIPTION: &str = "Moves a file in the folders that the user granted to the trash.";
-    const PARAMETERS: &[&str] = &["path: string"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        Ok(Self { path: words::existing(&request.text, request, scope)? })
-    }
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let place = real_file(&self.path, scope)?;
@@ -276,8 +260,8 @@ impl Everyday for Delete {
                     place.name()
                 ))
             })?;
-            let text = format!("I moved {} to the trash.", shown(&place));
-            Ok(changed(text, &place, revision, None, format!("{} is back.", shown(&place))))
+            let text = says::trashed(scope.language(), shown(&place));
+            Ok(changed(text, &place, revision, None, says::is_back(scope.language(), shown(&place))))
         }))
     }
 

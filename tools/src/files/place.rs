@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use cap_std::fs::{Dir, Metadata, OpenOptions, Permissions};
-use ember_protocol::{ActionId, Error, Result};
+use ember_protocol::{ActionId, Error, Language, Result};
 use ember_state::State;
 
 const MOST_BYTES: u64 = 200_000_000;
@@ -22,12 +22,10 @@ pub(crate) struct Place {
 }
 
 /// The granted folders that exist, or the way to grant one.
-pub(super) fn granted(state: &State) -> Result<Vec<PathBuf>> {
+pub(super) fn granted(state: &State, language: Language) -> Result<Vec<PathBuf>> {
     let folders: Vec<PathBuf> = state.settings.get().folders.iter().filter(|folder| folder.is_dir()).cloned().collect();
     if folders.is_empty() {
-        return Err(Error::unavailable(
-            "I can't reach any folder yet. Add one in Settings, under Connections (in a terminal: `ember config set folders PATH`).",
-        ));
+        return Err(Error::unavailable(super::says::no_folder(language)));
     }
     Ok(folders)
 }
@@ -35,7 +33,7 @@ pub(super) fn granted(state: &State) -> Result<Vec<PathBuf>> {
 impl Place {
     /// A path in the granted folders. A relative one is in the folder that it starts with or exists in, or else the first.
     pub(super) fn granted(given: &str, state: &State) -> Result<Self> {
-        let folders = granted(state)?;
+        let folders = granted(state, Language::English)?;
         let path = given
             .strip_prefix("~/")
             .zip(std::env::home_dir())

@@ -8,7 +8,7 @@ use ember_state::swap::edited_since;
 use serde::{Deserialize, Serialize};
 
 use super::place::Place;
-use crate::everyday::fingerprint;
+use crate::local::fingerprint;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 86_400);
 

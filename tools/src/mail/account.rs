@@ -13,6 +13,7 @@ use tokio::net::TcpStream;
 use tokio_util::either::Either;
 use url::Url;
 
+use super::says;
 use crate::Context;
 
 /// For one exchange with a server.
@@ -46,6 +47,12 @@ impl Server {
     pub fn configured(protocol: Protocol, cx: &Context) -> Result<Self> {
         let mail = &cx.state.settings.get().mail;
         let url = if protocol == Protocol::Imap { &mail.imap_url } else { &mail.smtp_url };
+        if url.is_empty() {
+            return Err(Error::unavailable(match protocol {
+                Protocol::Imap => says::no_incoming_server(cx.language),
+                Protocol::Smtp => says::no_outgoing_server(cx.language),
+            }));
+        }
         let own = mail.address.parse::<Mailbox>().map(|own| own.email.to_string()).unwrap_or_default();
         let server = Self::parse(protocol, url, &own)?;
         Url::parse(url).map_or(Ok(()), |url| cx.net.check(Purpose::Configured, &url))?;
@@ -57,12 +64,6 @@ impl Server {
             if protocol == Protocol::Imap { ("imap", 993, 143) } else { ("smtp", 465, 587) };
         let example = format!("{scheme}s://you@example.com@{scheme}.example.com:{tls_port}");
         let server = if protocol == Protocol::Imap { "the incoming server" } else { "the outgoing server" };
-        if typed.is_empty() {
-            return Err(Error::unavailable(format!(
-                "Mail isn't set up yet. Give your address and {server} in Settings, under Connections \
-                 (in a terminal: `ember config set` mail.address and mail.{scheme}_url)."
-            )));
-        }
         let wrong =
             || Error::bad_input(format!("In Settings, under Connections, {server} should look like {example}."));
         let url = Url::parse(typed).map_err(|_| wrong())?;

@@ -1,36 +1,31 @@
 //! Invitations to a calendar event, as mail programs answer them (RFC 6047).
 
-use ember_protocol::{Error, EventId, Result, Said};
+use ember_protocol::{Error, EventId, Result, ThingId};
 use lettre::message::Mailbox;
 
-use super::account;
 use super::letter::Letter;
-use crate::calendar::entry::pointed_at;
+use super::{account, says};
+use crate::Context;
+use crate::calendar::entry;
 use crate::calendar::ics::{self, Property, Series};
-use crate::speech::{Halt, Request, pattern};
-use crate::when::{self, Now};
-use crate::{Context, LastCall};
 
-/// A letter to the attendees of the event that the words name, or else of the one last spoken of.
-pub(super) fn letter(said: &Said, last: Option<&LastCall>, cx: &Context) -> Result<Letter, Halt> {
-    let now = Now::of(&cx.state);
-    let named = pattern!(r"^invite .+? (?:to|for) (.+)|\bfor (.+?)(?: to .*)?$|\bto ((?:the|my|our) .+)");
-    let request = Request::new(said.clone(), last.cloned());
-    let words = named.captures(&request.text).and_then(|found| found.iter().skip(1).flatten().next());
-    let entry =
-        pointed_at(&when::read(words.map_or("it", |words| words.as_str()), &now), &request, &cx.state.store, &now)?;
+/// A letter that invites an event's own attendees to it. It blocks.
+pub fn invitation(event: &ThingId, cx: &Context) -> Result<Letter> {
+    let ThingId::Event { id, start } = event else { return Err(Error::bad_input("Only an event has guests.")) };
+    let (now, language) = (cx.now(), cx.language);
+    let entry = entry::by_id(&cx.state.store, id, Some(*start), &now)?;
     let series = Series::of(&entry.event)?;
     let attendees = series.events.iter().take(1).flat_map(|event| event.all("ATTENDEE"));
     let own = account::sender(cx)?.email.to_string();
     let addresses =
         attendees.filter_map(|attendee| attendee.value.split_once(':')).map(|(_, address)| address.to_owned());
     let title = &entry.instance.title;
-    let rule = series.describe_rule(&now).map(|rule| format!(", repeating {rule}")).unwrap_or_default();
-    let place = entry.instance.location.as_ref().map(|place| format!(", at {place}")).unwrap_or_default();
+    let rule = series.describe_rule(&now).map(|rule| says::repeating(language, rule)).unwrap_or_default();
+    let place = entry.instance.location.as_ref().map(|place| says::at_place(language, place)).unwrap_or_default();
     Ok(Letter {
         to: addresses.filter(|address| !address.eq_ignore_ascii_case(&own)).collect(),
-        subject: format!("Invitation: {title}"),
-        body: format!("You're invited to {title} {} ({}){rule}{place}.", entry.when(&now), now.zone()),
+        subject: says::invitation(language, title),
+        body: says::invited(language, title, format!("{} ({}){rule}{place}", entry.when(&now), now.zone())),
         invitation: Some(entry.event.id.clone()),
         ..Letter::default()
     })

@@ -3,40 +3,50 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ember_protocol::{Error, EventId, Result, RunId};
+use ember_protocol::{Error, EventId, Labels, Result, RunId};
 use lettre::Message;
 use lettre::message::header::ContentType;
 use lettre::message::{Attachment, Mailbox, MultiPart, SinglePart};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::account;
+use super::people::addresses_in;
 use crate::{Context, arguments};
 
 /// What providers take, before encoding makes it a third larger.
 const MAX_ATTACHED_BYTES: u64 = 25_000_000;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// The arguments of `mail.send`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Letter {
+#[schemars(extend("required" = ["to", "subject", "body"]))]
+pub struct Letter {
+    /// Mail addresses. Never guess one
     pub to: Vec<String>,
+    /// Mail addresses
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cc: Vec<String>,
     pub subject: String,
     pub body: String,
+    /// Paths of files
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub attach: Vec<PathBuf>,
     /// The ids of the mails that it answers, the latest last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
     pub thread: Vec<String>,
     /// The event that it invites its recipients to.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
     pub invitation: Option<EventId>,
     /// The draft that it continues.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
     pub draft: Option<String>,
-    /// It is only to be kept as a draft.
+    /// Keep it as a draft, and don't send it
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub keep: bool,
 }
@@ -48,8 +58,17 @@ pub(super) struct Enclosures {
 }
 
 impl Letter {
+    /// The labels of a letter that Ember keeps. A reply's subject and addresses are the other side's words.
+    pub fn labels(&self) -> Labels {
+        if self.thread.is_empty() {
+            return Labels::private();
+        }
+        let senders: Vec<&str> = self.to.iter().flat_map(|header| addresses_in(header)).collect();
+        Labels::private().with(&Labels::untrusted(format!("a mail from {}", senders.join(", "))))
+    }
+
     /// Reads a call's arguments. What a draft has and they lack, such as its thread, is kept.
-    pub fn read(value: &Value, cx: &Context) -> Result<Self> {
+    pub(super) fn read(value: &Value, cx: &Context) -> Result<Self> {
         let mut letter: Self = arguments(value)?;
         if let Some(id) = &letter.draft {
             let stored = cx.state.store.drafts()?.into_iter().find(|(stored, _)| stored == id);
@@ -66,14 +85,14 @@ impl Letter {
     }
 
     /// Keeps it as a draft, and returns the draft's id. Keeping the same mail twice makes one draft.
-    pub fn save(&self, cx: &Context) -> Result<String> {
+    pub(super) fn save(&self, cx: &Context) -> Result<String> {
         let id = self.draft_id();
         cx.state.store.save_draft(&id, cx.run.as_ref(), &self.stored())?;
         Ok(id)
     }
 
     /// The draft that it continues, or else the one that the same mail would have been kept as.
-    pub fn draft_id(&self) -> String {
+    pub(super) fn draft_id(&self) -> String {
         self.draft.clone().unwrap_or_else(|| hex::encode(&Sha256::digest(self.stored().to_string())[..6]))
     }
 
@@ -82,7 +101,7 @@ impl Letter {
     }
 
     /// Everyone who would get it.
-    pub fn recipients(&self) -> Result<Vec<Mailbox>> {
+    pub(super) fn recipients(&self) -> Result<Vec<Mailbox>> {
         if self.to.is_empty() {
             return Err(Error::bad_input("The mail has no recipient. Say whom it is for."));
         }
@@ -90,7 +109,7 @@ impl Letter {
     }
 
     /// The whole of it, for the dialog and the audit log.
-    pub fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         let files: Vec<String> = self.attach.iter().map(|path| path.display().to_string()).collect();
         let invitation = if self.invitation.is_some() { "the event, as a calendar file" } else { "" };
         let fields = [
@@ -105,7 +124,7 @@ impl Letter {
         format!("{}\n{}", lines.collect::<String>(), self.body)
     }
 
-    pub fn enclosures(&self, cx: &Context) -> Result<Enclosures> {
+    pub(super) fn enclosures(&self, cx: &Context) -> Result<Enclosures> {
         let mut room = MAX_ATTACHED_BYTES;
         let mut files = Vec::new();
         for path in &self.attach {
@@ -128,7 +147,7 @@ impl Letter {
     }
 
     /// The message, with its id.
-    pub fn message(&self, enclosures: Enclosures, cx: &Context) -> Result<(String, Message)> {
+    pub(super) fn message(&self, enclosures: Enclosures, cx: &Context) -> Result<(String, Message)> {
         let (sender, bracketed) = (account::sender(cx)?, |id: &String| format!("<{id}>"));
         let id = format!("<{}{}@{}>", RunId::random(), RunId::random(), sender.email.domain());
         let mut builder = Message::builder()
@@ -172,7 +191,7 @@ impl Letter {
 
 impl Enclosures {
     /// Changes when a file or the event does, so that an approval lapses.
-    pub fn fingerprint(&self) -> String {
+    pub(super) fn fingerprint(&self) -> String {
         let event = self.invitation.iter().flat_map(|ics| ics.lines()).filter(|line| !line.starts_with("DTSTAMP"));
         let parts = self.files.iter().map(|(_, bytes)| &bytes[..]).chain(event.map(str::as_bytes));
         hex::encode(parts.fold(Sha256::new(), |hash, part| hash.chain_update(Sha256::digest(part))).finalize())

@@ -1,24 +1,22 @@
 //! From a name to an address: past correspondents and what the user has said. Nothing is ever guessed.
 
-use std::sync::LazyLock;
-
-use ember_protocol::Result;
+use ember_language::pattern;
+use ember_protocol::{Labels, Result};
 use ember_state::connections::Correspondent;
-use regex::Regex;
 
 use super::imap::{Depth, Folder, Mailbox, string};
 use crate::{Context, rank};
 
-pub(super) const ADDRESS: &str = r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+";
-
 /// The addresses written in a text.
-pub(super) fn addresses_in(text: &str) -> Vec<&str> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new(ADDRESS).expect("a fixed pattern"));
-    PATTERN.find_iter(text).map(|found| found.as_str().trim_start_matches('\'')).collect()
+pub fn addresses_in(text: &str) -> Vec<&str> {
+    pattern!(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+").find_iter(text).map(|found| found.as_str().trim_start_matches('\'')).collect()
 }
 
-/// Everyone known by a name. Strangers choose their own names, so the inbox counts only when nothing else does.
-pub(super) async fn known_as(name: &str, cx: &Context) -> Result<Vec<Correspondent>> {
+/// Everyone known by a name, with the labels of where they were found.
+///
+/// Strangers choose their own names, so the inbox counts only when nothing else does.
+pub async fn known_as(name: &str, cx: &Context) -> Result<(Vec<Correspondent>, Labels)> {
+    let mut labels = Labels::private();
     let asked = name_words(name);
     let mut known: Vec<Correspondent> =
         cx.state.store.correspondents()?.into_iter().filter(|one| is_called(one, name)).collect();
@@ -39,6 +37,9 @@ pub(super) async fn known_as(name: &str, cx: &Context) -> Result<Vec<Corresponde
                 mailbox.search(folder, &criteria.join(" "), 100, Depth::Headers).await.unwrap_or_default().newest;
             let people = mails.into_iter().flat_map(|mail| if folder == Folder::Sent { mail.to } else { mail.from });
             known.extend(people.filter(|one| is_called(one, name)));
+            if folder == Folder::Inbox {
+                known.iter().for_each(|one| labels.join(&Labels::untrusted(format!("a mail from {}", one.address))));
+            }
             if !known.is_empty() {
                 break;
             }
@@ -47,13 +48,21 @@ pub(super) async fn known_as(name: &str, cx: &Context) -> Result<Vec<Corresponde
     }
     known.sort_by_key(|one| one.address.to_lowercase());
     known.dedup_by_key(|one| one.address.to_lowercase());
-    Ok(known)
+    Ok((known, labels))
 }
 
 /// Whether every word of a name is a whole word of someone's name or address: "Ann" is not "Joanna".
 pub(super) fn is_called(one: &Correspondent, name: &str) -> bool {
     let local = one.address.split('@').next().unwrap_or_default();
     one.address.eq_ignore_ascii_case(name) || holds_all(&format!("{} {local}", one.name), &name_words(name))
+}
+
+/// Whether a recipient, as a header has them, goes by a name or an address.
+pub(super) fn names(header: &str, name: &str) -> bool {
+    let is_theirs = |address: &str| {
+        is_called(&Correspondent { name: header.replace(address, " "), address: address.into() }, name)
+    };
+    addresses_in(header).into_iter().any(is_theirs)
 }
 
 fn name_words(name: &str) -> Vec<String> {
@@ -75,7 +84,7 @@ fn holds_all(text: &str, asked: &[String]) -> bool {
 }
 
 /// Someone as a header names them.
-pub(super) fn written(Correspondent { name, address }: &Correspondent) -> String {
+pub fn written(Correspondent { name, address }: &Correspondent) -> String {
     // A name that holds an address would pass for the recipient in a dialog.
     let name: String = name.chars().filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '\'')).collect();
     if name.trim().is_empty() { address.clone() } else { format!("{} <{address}>", name.trim()) }

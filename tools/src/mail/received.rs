@@ -1,6 +1,7 @@
 //! A mail as it was fetched. Everything in it was written by someone else.
 
 use chrono::{DateTime, Utc};
+use ember_protocol::Labels;
 use ember_state::connections::Correspondent;
 use mail_parser::{Address, MessageParser, MimeHeaders, PartType};
 
@@ -50,6 +51,10 @@ impl Received {
             attachments: mail.attachments().filter_map(MimeHeaders::attachment_name).map(one_line).collect(),
             is_unread: false,
         })
+    }
+
+    pub fn labels(&self) -> Labels {
+        Labels::untrusted(format!("a mail from {}", self.from.first().map_or("nobody", |from| &from.address)))
     }
 
     /// The sender's name, or else their address.

@@ -2,24 +2,23 @@
 
 use async_trait::async_trait;
 use ember_guard::Approved;
-use ember_protocol::{Effect, Error, Labels, Outcome, Proposal, Result, Said};
+use ember_protocol::{Effect, Error, Labels, Language, Outcome, Proposal, Result, ToolName};
 use ember_state::connections::Correspondent;
 use serde_json::{Value, json};
 
 use super::account::{self, Protocol, Server, TIMEOUT};
 use super::imap::Mailbox;
 use super::letter::Letter;
+use super::says;
 use super::smtp::{Outbox, Unsent};
-use crate::{Context, LastCall, Tool, Understanding};
-
-const KEPT: &str = "I kept it as a draft.";
+use crate::{Context, Tool, schema_of};
 
 pub(super) struct SendMail;
 
 #[async_trait]
 impl Tool for SendMail {
     fn name(&self) -> &str {
-        "mail.send"
+        ToolName::MailSend.as_str()
     }
 
     fn description(&self) -> &str {
@@ -27,23 +26,7 @@ impl Tool for SendMail {
     }
 
     fn parameters(&self) -> Value {
-        let list = |about: &str| json!({ "type": "array", "items": { "type": "string" }, "description": about });
-        json!({
-            "type": "object",
-            "properties": {
-                "to": list("Mail addresses. Never guess one"),
-                "cc": list("Mail addresses"),
-                "subject": { "type": "string" },
-                "body": { "type": "string" },
-                "attach": list("Paths of files"),
-                "keep": { "type": "boolean", "description": "Keep it as a draft, and don't send it" },
-            },
-            "required": ["to", "subject", "body"],
-        })
-    }
-
-    async fn understand(&self, said: &Said, last: Option<&LastCall>, cx: &Context) -> Result<Understanding> {
-        super::compose::understand(said, last, cx).await
+        schema_of::<Letter>()
     }
 
     async fn propose(&self, value: &Value, cx: &Context) -> Result<Proposal> {
@@ -71,29 +54,20 @@ impl Tool for SendMail {
             let id = letter.save(cx)?;
             let undo = json!({ "draft": id, "before": before, "after": stored(Some(&id), cx)? });
             let quoted = letter.body.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
-            let text = format!(
-                "Here is a draft to {to}, “{}”. Say “email the draft” when you're ready.\n\n{quoted}",
-                letter.subject
-            );
-            let answered = letter.thread.first().map(|_| Labels::untrusted(format!("a mail from {to}")));
-            return Ok(Outcome {
-                text,
-                labels: Labels::private().with(&answered.unwrap_or_default()),
-                undo: Some(undo),
-                ..Outcome::default()
-            });
+            let text = format!("{}\n\n{quoted}", says::drafted(cx.language, to, &letter.subject));
+            return Ok(Outcome { text, labels: letter.labels(), undo: Some(undo), ..Outcome::default() });
         }
         let caveats = deliver(&letter, cx).await.map_err(|error| match letter.save(cx) {
-            Ok(_) => Error { message: format!("{error} {KEPT}"), ..error },
+            Ok(_) => Error { message: format!("{error} {}", says::kept(Language::English)), ..error },
             Err(_) => error,
         })?;
         // The subject of a reply is the other side's words, and an event's title may be.
         let text = if letter.invitation.is_some() {
-            format!("Sent the invitation to {to}.")
+            says::sent_invitation(cx.language, to)
         } else if letter.thread.is_empty() {
-            format!("Sent “{}” to {to}.", letter.subject)
+            says::sent(cx.language, &letter.subject, to)
         } else {
-            format!("Sent your reply to {to}.")
+            says::sent_reply(cx.language, to)
         };
         Ok(Outcome { text, labels: Labels::private(), caveats, ..Outcome::default() })
     }
@@ -105,15 +79,15 @@ impl Tool for SendMail {
         }
         if record["before"].is_null() {
             cx.state.store.delete_draft(id)?;
-            return Ok("I threw the draft away.".into());
+            return Ok(says::threw_away(cx.language));
         }
         cx.state.store.save_draft(id, None, &record["before"])?;
-        Ok("I put the draft back as it was.".into())
+        Ok(says::put_back(cx.language))
     }
 
     async fn denied(&self, value: &Value, cx: &Context) -> Result<Option<String>> {
         match Letter::read(value, cx) {
-            Ok(letter) if !letter.keep => letter.save(cx).map(|_| Some(KEPT.into())),
+            Ok(letter) if !letter.keep => letter.save(cx).map(|_| Some(says::kept(cx.language))),
             _ => Ok(None),
         }
     }
@@ -163,7 +137,7 @@ async fn deliver(letter: &Letter, cx: &Context) -> Result<Vec<String>> {
     if !cx.state.settings.get().mail.imap_url.is_empty()
         && !matches!(tokio::time::timeout(TIMEOUT, file).await, Ok(Ok(())))
     {
-        caveats.push("The mail went, but I couldn't put a copy in your Sent folder.".into());
+        caveats.push(says::not_filed(cx.language));
     }
     Ok(caveats)
 }

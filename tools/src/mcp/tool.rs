@@ -4,15 +4,32 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use ember_guard::Approved;
-use ember_protocol::{Error, Labels, Outcome, Proposal, Reach, Result, Said};
+use ember_language::sentences;
+use ember_protocol::{Error, Labels, Outcome, Proposal, Reach, Result};
 use rmcp::model::{CallToolRequestParams, CallToolResult};
 use serde_json::{Map, Value, json};
 
 use super::{Mcp, Offered, config, effect, launch};
-use crate::{Context, LastCall, Tool, Understanding, arguments};
+use crate::{Context, Tool, arguments};
 
 /// A result is shown and stored whole up to here.
 const MAX_RESULT_CHARS: usize = 20_000;
+
+sentences! {
+    cut_short(tool) {
+        en: "The result of {tool} was long, and this is its beginning.",
+        de: "Das Ergebnis von {tool} war lang, und dies ist sein Anfang.",
+        fr: "Le résultat de {tool} était long, en voici le début.",
+        es: "El resultado de {tool} era largo, y este es su principio.",
+        it: "Il risultato di {tool} era lungo, e questo ne è l'inizio.",
+        pt: "O resultado de {tool} era longo, e este é o início.",
+    }
+    nothing_to_show(tool) {
+        en: "{tool} finished, with nothing to show.", de: "{tool} ist fertig und hat nichts ausgegeben.",
+        fr: "{tool} a terminé, sans rien à afficher.", es: "{tool} ha terminado, sin nada que mostrar.",
+        it: "{tool} ha finito, senza nulla da mostrare.", pt: "{tool} terminou, sem nada para mostrar.",
+    }
+}
 
 struct Remote {
     mcp: Mcp,
@@ -37,11 +54,6 @@ impl Tool for Remote {
 
     fn parameters(&self) -> Value {
         self.offered.schema.clone()
-    }
-
-    async fn understand(&self, _: &Said, _: Option<&LastCall>, _: &Context) -> Result<Understanding> {
-        let takes_nothing = self.offered.schema["properties"].as_object().is_none_or(Map::is_empty);
-        Ok(if takes_nothing { Understanding::Ready(json!({})) } else { Understanding::Fill })
     }
 
     async fn propose(&self, value: &Value, cx: &Context) -> Result<Proposal> {
@@ -78,9 +90,9 @@ impl Tool for Remote {
         }
         let shown: String = text.chars().take(MAX_RESULT_CHARS).collect();
         let caveats =
-            (shown.len() < text.len()).then(|| format!("The result of {tool} was long, and this is its beginning."));
+            (shown.len() < text.len()).then(|| cut_short(cx.language, tool));
         Ok(Outcome {
-            text: if shown.trim().is_empty() { format!("{tool} finished, with nothing to show.") } else { shown },
+            text: if shown.trim().is_empty() { nothing_to_show(cx.language, tool) } else { shown },
             labels: Labels::untrusted(format!("a result from the MCP server {}", self.server)),
             caveats: caveats.into_iter().collect(),
             ..Outcome::default()

@@ -1,40 +1,51 @@
 //! `web.fetch`: a page as readable text.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use async_trait::async_trait;
 use ember_guard::Approved;
 use ember_guard::net::Purpose;
-use ember_protocol::{Effect, Error, Labels, Outcome, Passage, Proposal, Question, Reach, Result, Said};
+use ember_language::{pattern, sentences};
+use ember_protocol::{Effect, Error, Labels, Outcome, Passage, Proposal, Reach, Result, ToolName};
 use encoding_rs::Encoding;
-use regex::Regex;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use url::Url;
 
-use super::{MAX_PASSAGES, OFF, TIMEOUT, body, require_on, send};
+use super::{MAX_PASSAGES, TIMEOUT, body, require_on, send};
 use crate::documents::{self, Document, PASSAGE_CHARS};
-use crate::speech::pattern;
-use crate::{Context, LastCall, Tool, Understanding, arguments, rank};
+use crate::{Context, Tool, arguments, rank, schema_of};
 
-/// Words that ask for a page as a whole, and not for something in it.
-const WHOLE: &str =
-    "summarize summarise summary read open fetch page article link site website post tl dr gist check out";
-
-pub(super) struct Fetch;
-
-#[derive(Deserialize)]
-struct Arguments {
-    url: String,
-    #[serde(default)]
-    about: String,
+sentences! {
+    from_the_page() {
+        en: "From that page:", de: "Von dieser Seite:", fr: "D'après cette page :", es: "De esa página:",
+        it: "Da quella pagina:", pt: "Dessa página:",
+    }
+    only_the_beginning() {
+        en: "The page is long, and I read only its beginning.",
+        de: "Die Seite ist lang, und ich habe nur den Anfang gelesen.",
+        fr: "La page est longue, et je n'en ai lu que le début.",
+        es: "La página es larga y solo he leído el principio.", it: "La pagina è lunga e ne ho letto solo l'inizio.",
+        pt: "A página é longa e só li o início.",
+    }
 }
 
+/// The arguments of `web.fetch`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fetch {
+    pub url: String,
+    /// What to look for in it
+    #[serde(default)]
+    pub about: String,
+}
+
+pub(super) struct FetchTool;
+
 #[async_trait]
-impl Tool for Fetch {
+impl Tool for FetchTool {
     fn name(&self) -> &str {
-        "web.fetch"
+        ToolName::WebFetch.as_str()
     }
 
     fn description(&self) -> &str {
@@ -42,32 +53,12 @@ impl Tool for Fetch {
     }
 
     fn parameters(&self) -> Value {
-        json!({
-            "type": "object",
-            "properties": {
-                "url": { "type": "string" },
-                "about": { "type": "string", "description": "What to look for in it" },
-            },
-            "required": ["url"],
-        })
-    }
-
-    async fn understand(&self, said: &Said, last: Option<&LastCall>, cx: &Context) -> Result<Understanding> {
-        if require_on(cx).is_err() {
-            return Ok(Understanding::Say(OFF.into()));
-        }
-        let mut texts = said.answers.iter().rev().map(|answer| &answer.text).chain([&said.text]);
-        let earlier =
-            last.filter(|last| last.call.tool == self.name()).and_then(|last| last.call.arguments["url"].as_str());
-        Ok(match texts.find_map(|text| address_in(text)).or(earlier) {
-            Some(url) => Understanding::Ready(json!({ "url": url, "about": said.text.replace(url, "").trim() })),
-            None => Understanding::Ask(Question { slot: "url".into(), text: "What is the page's address?".into() }),
-        })
+        schema_of::<Fetch>()
     }
 
     async fn propose(&self, value: &Value, cx: &Context) -> Result<Proposal> {
         require_on(cx)?;
-        let Arguments { url, .. } = arguments(value)?;
+        let Fetch { url, .. } = arguments(value)?;
         let address = parse(&url)?;
         cx.net.check(Purpose::Web, &address)?;
         let summary = format!("Open a page on {}", address.host_str().unwrap_or_default());
@@ -75,19 +66,18 @@ impl Tool for Fetch {
     }
 
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
-        let Arguments { url, about } = arguments(call.arguments())?;
+        let Fetch { url, about } = arguments(call.arguments())?;
         let page = page(&parse(&url)?, cx).await?;
         let (all, embedder) = (page.passages(PASSAGE_CHARS), cx.embedder.clone());
         let (count, opening) = (all.len(), all.iter().take(MAX_PASSAGES + 1).cloned().collect::<Vec<_>>());
-        let is_specific = rank::keywords(&about).iter().any(|word| !WHOLE.split(' ').any(|whole| whole == word));
-        if is_specific && count > opening.len() {
+        if !rank::keywords(&about).is_empty() && count > opening.len() {
             let best = rank::blocking(move || Ok(rank::best(&about, all, MAX_PASSAGES, &*embedder))).await?;
             if !best.is_empty() {
-                return Ok(outcome("From that page:".into(), best));
+                return Ok(outcome(from_the_page(cx.language), best));
             }
         }
-        let caveats = (count > opening.len()).then(|| "The page is long, and I read only its beginning.".to_owned());
-        Ok(Outcome { caveats: caveats.into_iter().collect(), ..outcome("From that page:".into(), opening) })
+        let caveats = (count > opening.len()).then(|| only_the_beginning(cx.language));
+        Ok(Outcome { caveats: caveats.into_iter().collect(), ..outcome(from_the_page(cx.language), opening) })
     }
 }
 
@@ -106,7 +96,7 @@ pub(super) async fn page(url: &Url, cx: &Context) -> Result<Document> {
     }
     let kind = response.headers().get("Content-Type").and_then(|kind| kind.to_str().ok()).unwrap_or("text/html");
     let (is_html, url) = (kind.to_lowercase().contains("html"), url.clone());
-    let charset = pattern!(r#"charset="?([a-z0-9_-]+)"#).captures(kind);
+    let charset = pattern!(r#"(?i)charset="?([a-z0-9_-]+)"#).captures(kind);
     let declared = charset.and_then(|charset| Encoding::for_label(charset[1].as_bytes()));
     let bytes = as_declared(body(response).await?, declared);
     rank::blocking(move || {
@@ -135,46 +125,11 @@ fn as_declared(bytes: Vec<u8>, declared: Option<&'static Encoding>) -> Vec<u8> {
 }
 
 fn parse(address: &str) -> Result<Url> {
-    let whole = if pattern!(r"^[a-z][a-z0-9+.-]*://").is_match(address) {
+    let whole = if pattern!(r"(?i)^[a-z][a-z0-9+.-]*://").is_match(address) {
         address.to_owned()
     } else {
         format!("https://{address}")
     };
     let url = Url::parse(&whole).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| Error::bad_input(format!("\"{address}\" isn't the address of a web page.")))
-}
-
-/// The first address in a text, exactly as it was typed.
-fn address_in(text: &str) -> Option<&str> {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r#"(?i)(https?://[^\s<>"“”]+)|(?:^|[\s("“])((?:[a-z0-9-]+\.)+[a-z]{2,}(?:[:/][^\s<>"“”]*)?)(?:[^@\w]|$)"#,
-        )
-        .expect("a fixed pattern")
-    });
-    let found = ADDRESS.captures_iter(text).min_by_key(|found| found.get(1).is_none())?;
-    let mut address = found.get(1).or(found.get(2))?.as_str();
-    loop {
-        address = address.trim_end_matches(['.', ',', ';', ':', '!', '?', '\'']);
-        match address.strip_suffix(')') {
-            Some(shorter) if address.matches(')').count() > address.matches('(').count() => address = shorter,
-            _ => return Some(address),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn finds_the_address_as_typed() {
-        for (text, address) in [
-            ("Read https://example.com/a?b=1.", Some("https://example.com/a?b=1")),
-            ("this one (https://example.com/wiki/Bass_(fish))?", Some("https://example.com/wiki/Bass_(fish)")),
-            ("what does example.org/menu say", Some("example.org/menu")),
-            ("is node.js named on http://example.com", Some("http://example.com")),
-            ("ask sam@example.com for the page", None),
-        ] {
-            assert_eq!(super::address_in(text), address, "{text}");
-        }
-    }
 }

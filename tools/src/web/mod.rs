@@ -3,18 +3,24 @@
 mod engines;
 mod fetch;
 mod search;
+mod sky;
 mod weather;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use ember_guard::net::{Purpose, explain};
+use ember_language::sentences;
 use ember_protocol::{Error, Result};
 use reqwest::{RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use crate::wording;
+pub use fetch::Fetch;
+pub use search::Search;
+pub use weather::Weather;
+
+use crate::local::count;
 use crate::{Context, Tool};
 
 const MAX_PAGE_BYTES: usize = 10_000_000;
@@ -25,12 +31,20 @@ const TIMEOUT: Duration = Duration::from_secs(15);
 /// Each passage is about three seconds of reading for a local model.
 const MAX_PASSAGES: usize = 4;
 
-const OFF: &str = "The web is off, so I can't look that up. Turn it on in Settings, under Connections \
-    (in a terminal: `ember config set web.enabled true`).";
+sentences! {
+    off() {
+        en: "The web is off, so I can't look that up. Turn it on in Settings, under Connections (in a terminal: `ember config set web.enabled true`).",
+        de: "Das Web ist aus, deshalb kann ich das nicht nachschlagen. Schalte es unter Settings, Connections ein (im Terminal: `ember config set web.enabled true`).",
+        fr: "Le web est désactivé, je ne peux donc pas chercher cela. Activez-le dans Settings, sous Connections (dans un terminal : `ember config set web.enabled true`).",
+        es: "La web está desactivada, así que no puedo buscarlo. Actívala en Settings, en Connections (en un terminal: `ember config set web.enabled true`).",
+        it: "Il web è disattivato, quindi non posso cercarlo. Attivalo in Settings, sotto Connections (in un terminale: `ember config set web.enabled true`).",
+        pt: "A web está desligada, por isso não posso procurar isso. Ligue-a em Settings, em Connections (num terminal: `ember config set web.enabled true`).",
+    }
+}
 
 /// The web's tools.
 pub(crate) fn tools() -> Vec<Arc<dyn Tool>> {
-    vec![Arc::new(search::Search), Arc::new(fetch::Fetch), Arc::new(weather::Weather)]
+    vec![Arc::new(search::SearchTool), Arc::new(fetch::FetchTool), Arc::new(weather::WeatherTool)]
 }
 
 /// Makes one search, and says what came of it.
@@ -38,11 +52,12 @@ pub async fn test(cx: &Context) -> Result<String> {
     require_on(cx)?;
     let engine = engines::Engine::chosen(cx)?;
     let found = engine.search("weather", cx).await?;
-    Ok(format!("{} answered a test search with {}.", engine.name(), wording::count(found.len(), "result")))
+    Ok(format!("{} answered a test search with {}.", engine.name(), count(found.len(), "result")))
 }
 
-fn require_on(cx: &Context) -> Result<()> {
-    if cx.state.settings.get().web.enabled { Ok(()) } else { Err(Error::unavailable(OFF)) }
+/// With the web off, the error says in the user's language how to turn it on.
+pub fn require_on(cx: &Context) -> Result<()> {
+    if cx.state.settings.get().web.enabled { Ok(()) } else { Err(Error::unavailable(off(cx.language))) }
 }
 
 /// `path` under a service's address: the one in the setting, or else the service's own.

@@ -1,19 +1,17 @@
 //! `web.search`: the few best passages of the pages that a search finds. Only a page that was fetched is cited.
 
-use std::sync::LazyLock;
-
 use async_trait::async_trait;
 use ember_guard::Approved;
-use ember_protocol::{Effect, Error, Outcome, Proposal, Question, Reach, Result, Said};
-use regex::Regex;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use ember_language::sentences;
+use ember_protocol::{Effect, Error, Outcome, Proposal, Reach, Result, ToolName};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::engines::Engine;
 use super::{MAX_PASSAGES, fetch, require_on};
 use crate::documents::PASSAGE_CHARS;
-use crate::speech::pattern;
-use crate::{Context, LastCall, Tool, Understanding, arguments, rank};
+use crate::{Context, Tool, arguments, rank, schema_of};
 
 /// How many pages are fetched at once. If none of them opens, as many more are tried.
 const PAGES: usize = 3;
@@ -21,17 +19,34 @@ const PAGES: usize = 3;
 /// The longest query that all the services take.
 const MAX_QUERY_CHARS: usize = 300;
 
-pub(super) struct Search;
-
-#[derive(Deserialize)]
-struct Arguments {
-    query: String,
+sentences! {
+    found_nothing(engine) {
+        en: "{engine} found nothing about that.", de: "{engine} hat dazu nichts gefunden.",
+        fr: "{engine} n'a rien trouvé à ce sujet.", es: "{engine} no ha encontrado nada sobre eso.",
+        it: "{engine} non ha trovato nulla in merito.", pt: "{engine} não encontrou nada sobre isso.",
+    }
+    from_wikipedia() {
+        en: "From Wikipedia (CC BY-SA):", de: "Aus Wikipedia (CC BY-SA):", fr: "D'après Wikipédia (CC BY-SA) :",
+        es: "De Wikipedia (CC BY-SA):", it: "Da Wikipedia (CC BY-SA):", pt: "Da Wikipédia (CC BY-SA):",
+    }
+    from_the_web() {
+        en: "From the web:", de: "Aus dem Web:", fr: "D'après le web :", es: "De la web:", it: "Dal web:",
+        pt: "Da web:",
+    }
 }
 
+/// The arguments of `web.search`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Search {
+    pub query: String,
+}
+
+pub(super) struct SearchTool;
+
 #[async_trait]
-impl Tool for Search {
+impl Tool for SearchTool {
     fn name(&self) -> &str {
-        "web.search"
+        ToolName::WebSearch.as_str()
     }
 
     fn description(&self) -> &str {
@@ -39,25 +54,12 @@ impl Tool for Search {
     }
 
     fn parameters(&self) -> Value {
-        json!({ "type": "object", "properties": { "query": { "type": "string" } }, "required": ["query"] })
-    }
-
-    async fn understand(&self, said: &Said, _: Option<&LastCall>, _: &Context) -> Result<Understanding> {
-        // With the web off, `propose` fails, and the model answers from what it knows.
-        Ok(match query(said.answers.last().map_or(&said.text, |answer| &answer.text)) {
-            query
-                if query.is_empty()
-                    || (said.answers.is_empty() && pattern!(r"^(?:it|that|this)$").is_match(&query)) =>
-            {
-                Understanding::Ask(Question { slot: "query".into(), text: "What should I look up?".into() })
-            }
-            query => Understanding::Ready(json!({ "query": query })),
-        })
+        schema_of::<Search>()
     }
 
     async fn propose(&self, value: &Value, cx: &Context) -> Result<Proposal> {
         require_on(cx)?;
-        let Arguments { query } = arguments(value)?;
+        let Search { query } = arguments(value)?;
         if query.trim().is_empty() {
             return Err(Error::bad_input("There is nothing to search for."));
         }
@@ -73,7 +75,7 @@ impl Tool for Search {
     }
 
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
-        let Arguments { query } = arguments(call.arguments())?;
+        let Search { query } = arguments(call.arguments())?;
         let query = crate::documents::split(&query, MAX_QUERY_CHARS).next().unwrap_or_default().to_owned();
         let engine = Engine::chosen(cx)?;
         let addresses = engine.search(&query, cx).await?;
@@ -91,47 +93,10 @@ impl Tool for Search {
         let embedder = cx.embedder.clone();
         let passages = rank::blocking(move || Ok(rank::best(&query, all, MAX_PASSAGES, &*embedder))).await?;
         let text = match &engine {
-            _ if passages.is_empty() => format!("{} found nothing about that.", engine.name()),
-            Engine::Wikipedia(_) => "From Wikipedia (CC BY-SA):".into(),
-            _ => "From the web:".into(),
+            _ if passages.is_empty() => found_nothing(cx.language, engine.name()),
+            Engine::Wikipedia(_) => from_wikipedia(cx.language),
+            _ => from_the_web(cx.language),
         };
         Ok(fetch::outcome(text, passages))
-    }
-}
-
-/// The request without the words that ask for a search.
-fn query(text: &str) -> String {
-    static ASKING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"(?ix)
-              ^(?:(?:hey|ember|please|can\ you|could\ you|would\ you|go\ and)[,\s]+)*
-               (?:(?:do\ a\ )?(?:web\ |quick\ )?(?:search|google|look\ up|look|check|find\ out|find)(?:\s+|$|:\s*)
-                  (?:(?:on\ )?(?:the\ web|the\ internet|online|wikipedia|google)\b\s*)?(?:(?:for|about|me)\b|:)?\s*)?
-            | (?:[,\s]+(?:online|on\ the\ (?:web|internet)|on\ wikipedia|for\ me|please))*[?.!\s]*$",
-        )
-        .expect("a fixed pattern")
-    });
-    let query = ASKING.replace_all(text.trim(), "");
-    // The "up" of "look the ferry up", and not that of "how to sign up".
-    let is_split = pattern!(r"\blook\b").is_match(text) && !pattern!(r"\blook up\b").is_match(text);
-    query.strip_suffix(" up").filter(|_| is_split).unwrap_or(&query).trim().to_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_query_is_the_subject() {
-        for (said, query) in [
-            ("Could you search the web for ferry times to Skye?", "ferry times to Skye"),
-            ("look up who built the Forth Bridge on Wikipedia please", "who built the Forth Bridge"),
-            ("What's new in battery recycling?", "What's new in battery recycling"),
-            ("Search online", ""),
-            ("look the Skye ferry up online", "the Skye ferry"),
-            ("Search for what time the sun comes up", "what time the sun comes up"),
-            ("Google's revenue last year", "Google's revenue last year"),
-            ("Check-in time at Heathrow", "Check-in time at Heathrow"),
-        ] {
-            assert_eq!(super::query(said), query);
-        }
     }
 }

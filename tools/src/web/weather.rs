@@ -1,33 +1,64 @@
 //! `weather`: Open-Meteo's forecast, put into words by code.
 
-use std::sync::LazyLock;
-
 use async_trait::async_trait;
-use chrono::{Datelike, Days, NaiveDate, Weekday};
+use chrono::NaiveDate;
 use ember_guard::Approved;
 use ember_guard::net::Purpose;
-use ember_protocol::{Effect, Error, Labels, Outcome, Proposal, Question, Reach, Result, Said, Source, Units};
-use regex::Regex;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use ember_language::sentences;
+use ember_language::when::Now;
+use ember_protocol::{Effect, Error, Labels, Outcome, Proposal, Reach, Result, Source, ToolName, Units};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{OFF, api, endpoint, json, require_on, send};
-use crate::when::{self, Now};
-use crate::{Context, LastCall, Tool, Understanding, arguments, rank};
+use super::sky::sky;
+use super::{api, endpoint, json, require_on, send};
+use crate::{Context, Tool, arguments, schema_of};
 
 const SERVICE: &str = "Open-Meteo";
 const FORECAST: &str = "https://api.open-meteo.com";
 const GEOCODING: &str = "https://geocoding-api.open-meteo.com";
 
-pub(super) struct Weather;
-
-#[derive(Deserialize)]
-struct Arguments {
-    place: String,
-    /// The first day. Without it, now.
-    from: Option<NaiveDate>,
-    days: Option<usize>,
+sentences! {
+    in_place(place) {
+        en: "In {place}:", de: "In {place}:", fr: "À {place} :", es: "En {place}:", it: "A {place}:", pt: "Em {place}:",
+    }
+    in_place_now(place, temperature, sky) {
+        en: "In {place} it's {temperature} now, {sky}.", de: "In {place} sind es gerade {temperature}, {sky}.",
+        fr: "À {place}, il fait {temperature} en ce moment, {sky}.", es: "En {place} hace {temperature} ahora, {sky}.",
+        it: "A {place} ora ci sono {temperature}, {sky}.", pt: "Em {place} estão agora {temperature}, {sky}.",
+    }
+    with_wind(sky, speed) {
+        en: "{sky}, wind {speed}", de: "{sky}, Wind {speed}", fr: "{sky}, vent {speed}", es: "{sky}, viento {speed}",
+        it: "{sky}, vento {speed}", pt: "{sky}, vento {speed}",
+    }
+    low_to_high(low, high) {
+        en: "{low} to {high}", de: "{low} bis {high}", fr: "de {low} à {high}", es: "de {low} a {high}",
+        it: "da {low} a {high}", pt: "de {low} a {high}",
+    }
+    chance_of_rain(percent) {
+        en: "{percent}% chance of rain", de: "Regenrisiko {percent} %", fr: "{percent} % de risque de pluie",
+        es: "{percent} % de probabilidad de lluvia", it: "{percent}% di probabilità di pioggia",
+        pt: "{percent}% de probabilidade de chuva",
+    }
+    chance_of_snow(percent) {
+        en: "{percent}% chance of snow", de: "Schneerisiko {percent} %", fr: "{percent} % de risque de neige",
+        es: "{percent} % de probabilidad de nieve", it: "{percent}% di probabilità di neve",
+        pt: "{percent}% de probabilidade de neve",
+    }
 }
+
+/// The arguments of `weather`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Weather {
+    pub place: String,
+    /// The first day. Without it, now
+    pub from: Option<NaiveDate>,
+    #[schemars(range(min = 1, max = 16))]
+    pub days: Option<usize>,
+}
+
+pub(super) struct WeatherTool;
 
 /// With no match, the service leaves `results` out.
 #[derive(Deserialize)]
@@ -71,9 +102,9 @@ struct Daily {
 }
 
 #[async_trait]
-impl Tool for Weather {
+impl Tool for WeatherTool {
     fn name(&self) -> &str {
-        "weather"
+        ToolName::Weather.as_str()
     }
 
     fn description(&self) -> &str {
@@ -81,48 +112,12 @@ impl Tool for Weather {
     }
 
     fn parameters(&self) -> Value {
-        json!({
-            "type": "object",
-            "properties": {
-                "place": { "type": "string" },
-                "from": { "type": "string", "format": "date" },
-                "days": { "type": "integer", "minimum": 1, "maximum": 16 },
-            },
-            "required": ["place"],
-        })
-    }
-
-    async fn understand(&self, said: &Said, last: Option<&LastCall>, cx: &Context) -> Result<Understanding> {
-        if require_on(cx).is_err() {
-            return Ok(Understanding::Say(OFF.into()));
-        }
-        let (settings, now) = (cx.state.settings.get(), Now::of(&cx.state));
-        let answer = said.answers.last().map(|answer| {
-            place_in(&answer.text).unwrap_or_else(|| answer.text.trim().trim_end_matches('.').to_owned())
-        });
-        let earlier =
-            last.filter(|last| last.call.tool == self.name()).and_then(|last| last.call.arguments["place"].as_str());
-        let is_here = rank::words(&said.text).iter().any(|word| matches!(word.as_str(), "here" | "home" | "outside"));
-        let place = answer.or_else(|| place_in(&said.text)).or_else(|| earlier.filter(|_| !is_here).map(str::to_owned));
-        let place = place.unwrap_or_else(|| settings.profile.city.clone());
-        if place.is_empty() {
-            return Ok(Understanding::Ask(Question { slot: "place".into(), text: "For which town or city?".into() }));
-        }
-        let dated = || {
-            let (phrase, _) = when::read(&said.text, &now);
-            let Some((from, to)) = phrase.range(&now) else { return Some((phrase.due(&now).ok()?.date_naive(), 1)) };
-            let from = if to > now.today() { from.max(now.today()) } else { from };
-            Some((from, (to - from).num_days().unsigned_abs().min(16)))
-        };
-        Ok(Understanding::Ready(match days_in(&said.text, now.today()).or_else(dated) {
-            Some((from, days)) => json!({ "place": place, "from": from, "days": days }),
-            None => json!({ "place": place }),
-        }))
+        schema_of::<Weather>()
     }
 
     async fn propose(&self, value: &Value, cx: &Context) -> Result<Proposal> {
         require_on(cx)?;
-        let Arguments { place, .. } = arguments(value)?;
+        let Weather { place, .. } = arguments(value)?;
         cx.net.check(
             Purpose::Configured,
             &endpoint(&cx.state.settings.get().web.forecast_url, FORECAST, "v1/forecast")?,
@@ -136,7 +131,7 @@ impl Tool for Weather {
     }
 
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
-        let asked: Arguments = arguments(call.arguments())?;
+        let asked: Weather = arguments(call.arguments())?;
         let place = locate(&asked.place, cx).await?;
         let settings = cx.state.settings.get();
         let is_imperial = match settings.profile.units {
@@ -164,17 +159,23 @@ impl Tool for Weather {
         let first =
             from.map_or(Some(0), |from| daily.time.iter().position(|&day| day == from)).unwrap_or(daily.time.len());
         let days = (first..daily.time.len()).take(asked.days.unwrap_or(1).max(1));
-        let lines: Vec<String> = days.filter_map(|index| daily.line(index, degrees)).collect();
+        let lines: Vec<String> = days.filter_map(|index| daily.line(index, degrees, &cx.now())).collect();
         if lines.is_empty() {
             return Err(Error::not_found(format!(
                 "{SERVICE} has no forecast for that day. It looks up to 16 days ahead."
             )));
         }
-        let now = current.filter(|_| first == 0).and_then(|now| {
-            let wind = now.wind_speed_10m.map(|wind| format!(", wind {} {speed}", wind.round())).unwrap_or_default();
-            Some(format!(" it's {}{degrees} now, {}{wind}.", now.temperature_2m?.round() as i32, sky(now.weather_code)))
+        let language = cx.language;
+        let present = current.filter(|_| first == 0).and_then(|now| {
+            let temperature = format!("{}{degrees}", now.temperature_2m?.round() as i32);
+            let mut sky = sky(now.weather_code, language);
+            if let Some(wind) = now.wind_speed_10m {
+                sky = with_wind(language, sky, format!("{} {speed}", wind.round()));
+            }
+            Some(in_place_now(language, place.title(), temperature, sky))
         });
-        let text = format!("In {}{}\n\n{}", place.title(), now.unwrap_or(":".into()), lines.join("\n"));
+        let heading = present.unwrap_or_else(|| in_place(language, place.title()));
+        let text = format!("{heading}\n\n{}", lines.join("\n"));
         let (title, location) = ("Weather data by Open-Meteo.com".into(), "https://open-meteo.com/".into());
         let sources = vec![Source { title, location, place: None, excerpt: text.clone() }];
         Ok(Outcome { text, sources, labels: Labels::untrusted("a forecast from Open-Meteo"), ..Outcome::default() })
@@ -182,17 +183,16 @@ impl Tool for Weather {
 }
 
 impl Daily {
-    fn line(&self, index: usize, degrees: &str) -> Option<String> {
+    fn line(&self, index: usize, degrees: &str, now: &Now) -> Option<String> {
         let at = |values: &[Option<f64>]| Some(values.get(index).copied()??.round() as i32);
         let (low, high) = (at(&self.temperature_2m_min)?, at(&self.temperature_2m_max)?);
-        let chance = at(&self.precipitation_probability_max).map(|chance| {
-            format!(
-                ", {chance}% chance of {}",
-                if matches!(self.weather_code.get(index), Some(Some(71..=77 | 85 | 86))) { "snow" } else { "rain" }
-            )
-        });
-        let (day, sky) = (self.time[index].format("%A %-d %B"), sky(self.weather_code.get(index).copied().flatten()));
-        Some(format!("- {day}: {sky}, {low} to {high}{degrees}{}", chance.unwrap_or_default()))
+        let (language, code) = (now.language, self.weather_code.get(index).copied().flatten());
+        let mut parts = vec![sky(code, language), low_to_high(language, low, format!("{high}{degrees}"))];
+        parts.extend(at(&self.precipitation_probability_max).map(|percent| match code {
+            Some(71..=77 | 85 | 86) => chance_of_snow(language, percent),
+            _ => chance_of_rain(language, percent),
+        }));
+        Some(format!("- {}: {}", crate::short_date(self.time[index], now), parts.join(", ")))
     }
 }
 
@@ -234,122 +234,4 @@ async fn locate(typed: &str, cx: &Context) -> Result<Place> {
         }
     }
     Err(Error::not_found(format!("I couldn't find a place named {typed}. Try a larger town nearby.")))
-}
-
-/// The last place named: a follow-up comes after the request that it follows.
-fn place_in(text: &str) -> Option<String> {
-    static WHEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"(?ix)\b(?:today|tonight|tomorrow|now|right|this|next|(?:mon|tues|wednes|thurs|fri|satur|sun)day|week(?:end)?
-              |(?:on|at|over|during|for|in)(?:\s+(?:the|a|an|my))?|later|like|please|be|going|looks?|looking|when|so|and|if|is
-              |morning|afternoon|evening|night|home|here|outside|weather|forecast|celsius|fahrenheit|me|noon|moment|day)\b
-              |[0-9?!;\n]|\.(?:\s*$|\s+(?:and|what|how)\b)",
-        )
-        .expect("a fixed pattern")
-    });
-    static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\b(?i:in|near|around|(?:weather|forecast|temperature)\s+(?:for|at)|(?:what|how)\s+about)\s+|\b(?:for|at|to)\s+(\p{Lu})").expect("a fixed pattern")
-    });
-    static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:^|\s)((?:\p{Lu}[\p{L}-]+\s)*\p{Lu}[\p{L}-]+)(?:['’]s)?\s+(?:weather|forecast)")
-            .expect("a fixed pattern")
-    });
-    let place = |rest: &str| {
-        let place = WHEN.split(rest).next()?.trim_matches([' ', ',']);
-        let is_name = |word: &String| !rank::is_common(word) && word.parse::<chrono::Month>().is_err();
-        let words = rank::words(place);
-        let is_phrase = words.len() > 1 && !is_name(&words[0]) && !place.contains(char::is_uppercase);
-        (words.iter().any(is_name) && !is_phrase && !matches!(words[0].as_str(), "check" | "current" | "local"))
-            .then(|| place.to_owned())
-    };
-    let starts = LEAD
-        .captures_iter(text)
-        .filter_map(|lead| Some(lead.get(1).map_or(lead.get(0)?.end(), |capital| capital.start())));
-    starts.filter_map(|start| place(&text[start..])).last().or_else(|| place(&BEFORE.captures(text)?[1]))
-}
-
-/// The first day asked about, and how many. The last one named wins, with those that are joined to it. Dates are left
-/// to [`when`].
-fn days_in(text: &str, today: NaiveDate) -> Option<(NaiveDate, u64)> {
-    let words = rank::words(&when::in_digits(text));
-    let weekday = today.weekday();
-    let until = |day: Weekday| u64::from(day.days_since(weekday));
-    let word = |at: Option<usize>| at.and_then(|at| words.get(at)).map_or("", String::as_str);
-    let named = |at: usize| -> Option<(u64, u64)> {
-        let before = |back: usize| word(at.checked_sub(back));
-        let is_dated = (1..=2).map(|ahead| word(Some(at + ahead))).any(|next| {
-            next.parse::<chrono::Month>().is_ok()
-                || (next.starts_with(char::is_numeric) && next.ends_with(['t', 'd', 'h']))
-        });
-        Some(match before(0) {
-            "today" | "tonight" => (0, 1),
-            "tomorrow" => (if before(1) == "after" { 2 } else { 1 }, 1),
-            "weekend" if weekday == Weekday::Sun && before(1) != "next" => (0, 1),
-            "weekend" if weekday == Weekday::Sat && before(1) == "next" => (7, 2),
-            "weekend" => (until(Weekday::Sat), 2),
-            "week" if before(1) == "next" && before(2) != "the" => (until(Weekday::Sun) + 1, 7),
-            "week" if (before(2), before(1)) != ("in", "a") => (0, 7),
-            "days" if before(2) != "in" => (0, before(1).parse().unwrap_or(4).min(16)),
-            day if day.ends_with("day") && before(1) != "next" && !is_dated => (until(day.parse().ok()?), 1),
-            _ => return None,
-        })
-    };
-    let (mut at, (mut ahead, mut days)) = (0..words.len()).rev().find_map(|at| Some((at, named(at)?)))?;
-    while when::among(word(at.checked_sub(1)), "and or to through until till")
-        && let Some((first, _)) = at.checked_sub(2).and_then(named)
-        && (first <= ahead || !when::among(word(at.checked_sub(1)), "and or"))
-    {
-        // On a Thursday, "Tuesday to Friday" ends on the Friday after that Tuesday.
-        days += if first <= ahead { ahead - first } else { (ahead + 7).saturating_sub(first) };
-        (at, ahead) = (at - 2, first);
-    }
-    Some((today.checked_add_days(Days::new(ahead))?, days))
-}
-
-/// A WMO weather code in words.
-fn sky(code: Option<u8>) -> &'static str {
-    match code {
-        Some(0) => "clear",
-        Some(1) => "mostly clear",
-        Some(2) => "partly cloudy",
-        Some(3) => "overcast",
-        Some(45 | 48) => "fog",
-        Some(51..=55) => "drizzle",
-        Some(56 | 57 | 66 | 67) => "freezing rain",
-        Some(61) => "light rain",
-        Some(63) => "rain",
-        Some(65) => "heavy rain",
-        Some(71..=77) => "snow",
-        Some(80..=82) => "showers",
-        Some(85 | 86) => "snow showers",
-        Some(95..=99) => "thunderstorms",
-        _ => "sky unknown",
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn finds_the_place_and_the_days() {
-        let thursday = NaiveDate::from_ymd_opt(2026, 3, 5).unwrap();
-        for (text, place, days) in [
-            ("What's the weather like in San Sebastián tomorrow?", Some("San Sebastián"), Some((6, 1))),
-            ("will it snow in portland, maine this weekend", Some("portland, maine"), Some((7, 2))),
-            ("Oslo weather for the next 3 days", Some("Oslo"), Some((5, 3))),
-            ("forecast for St. Ives on Monday", Some("St. Ives"), Some((9, 1))),
-            ("weather in Oslo on Saturday and Sunday", Some("Oslo"), Some((7, 2))),
-            ("weather in Oslo on Tuesday to Friday", Some("Oslo"), Some((10, 4))),
-            ("Oslo weather for the next five days", Some("Oslo"), Some((5, 5))),
-            ("weather in Oslo on Friday, March 13", Some("Oslo"), None),
-            ("Do I need a coat in the morning?", None, None),
-            ("Is it a good day for a walk in the park", None, None),
-            ("What's the forecast for next week", None, Some((9, 7))),
-            ("Today's weather in Leeds? And what about The Hague", Some("The Hague"), Some((5, 1))),
-        ] {
-            assert_eq!(place_in(text).as_deref(), place, "{text}");
-            assert_eq!(days_in(text, thursday).map(|(from, days)| (from.day(), days)), days, "{text}");
-        }
-    }
 }

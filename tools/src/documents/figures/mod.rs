@@ -10,7 +10,7 @@ use ember_protocol::{DateOrder, Source};
 use super::Document;
 use super::table::{MAX_CELLS, Table};
 use crate::rank::words;
-use crate::wording;
+use crate::local::count;
 use column::{Column, Numbers};
 pub(super) use question::asks_for_figure;
 use question::{Operation, Question};
@@ -103,8 +103,8 @@ impl<'a> Reading<'a> {
             );
         }
         lines.push(match conditions.as_str() {
-            "" => format!("Worked out from all {} of {origin}.", wording::count(rows.len(), "row")),
-            _ => format!("Worked out from the {} of {origin} where {conditions}.", wording::count(rows.len(), "row")),
+            "" => format!("Worked out from all {} of {origin}.", count(rows.len(), "row")),
+            _ => format!("Worked out from the {} of {origin} where {conditions}.", count(rows.len(), "row")),
         });
         Ok(Some(lines.join("\n\n")))
     }
@@ -155,7 +155,7 @@ impl<'a> Reading<'a> {
             let is_unread = |&&row: &&usize| numbers.values[row].is_none();
             let unread: Vec<_> = rows.iter().filter(is_unread).map(|&row| &table.rows[row]).collect();
             if let Some(first) = unread.first() {
-                let (cells, cell) = (wording::count(unread.len(), "cell"), first.cell(column));
+                let (cells, cell) = (count(unread.len(), "cell"), first.cell(column));
                 lines.push(format!(
                     "I left out {cells} of {name} with no number, such as “{cell}” in row {}.",
                     first.number
