@@ -12,8 +12,8 @@ use tokio_util::sync::CancellationToken;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{PASSAGE_CHARS, extension, read};
-use crate::rank::blocking;
 use crate::local::count;
+use crate::rank::blocking;
 
 const KINDS: [&str; 12] = ["pdf", "docx", "xlsx", "xlsm", "csv", "tsv", "html", "htm", "md", "markdown", "txt", "text"];
 

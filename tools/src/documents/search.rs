@@ -89,7 +89,8 @@ pub fn is_pointed(request: &str) -> bool {
         r"|re-?write|proofread|review|improve|critique|feedback|think|write|typos?|mistakes|list (?:all|every))\b",
         r"|\babout\W*$|^\W*what(?:['’]s| is| are)(?: in)? (?:this|it|these)(?: \w+)?\W*$|\b(?:this|it|these) (?:\w+ )?says?\W*$"
     );
-    let question = pattern!(r"(?i)\?|^\W*(?:what|when|where|who|which|why|how|is|are|does|do|did|find|look up|search)\b");
+    let question =
+        pattern!(r"(?i)\?|^\W*(?:what|when|where|who|which|why|how|is|are|does|do|did|find|look up|search)\b");
     !whole.is_match(request) && (question.is_match(request) || figures::asks_for_figure(request))
 }
 

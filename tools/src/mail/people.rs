@@ -9,7 +9,10 @@ use crate::{Context, rank};
 
 /// The addresses written in a text.
 pub fn addresses_in(text: &str) -> Vec<&str> {
-    pattern!(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+").find_iter(text).map(|found| found.as_str().trim_start_matches('\'')).collect()
+    pattern!(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
+        .find_iter(text)
+        .map(|found| found.as_str().trim_start_matches('\''))
+        .collect()
 }
 
 /// Everyone known by a name, with the labels of where they were found.
@@ -59,9 +62,8 @@ pub(super) fn is_called(one: &Correspondent, name: &str) -> bool {
 
 /// Whether a recipient, as a header has them, goes by a name or an address.
 pub(super) fn names(header: &str, name: &str) -> bool {
-    let is_theirs = |address: &str| {
-        is_called(&Correspondent { name: header.replace(address, " "), address: address.into() }, name)
-    };
+    let is_theirs =
+        |address: &str| is_called(&Correspondent { name: header.replace(address, " "), address: address.into() }, name);
     addresses_in(header).into_iter().any(is_theirs)
 }
 

@@ -165,8 +165,10 @@ fn sent_at(mail: &Received, cx: &Context) -> Option<String> {
 
 fn line(mail: &Received, query: &Query, cx: &Context) -> String {
     let who = mail.to.first().filter(|_| !query.to.is_empty()).map_or(mail.sender(), |to| &to.address);
-    let notes: Vec<String> =
-        sent_at(mail, cx).into_iter().chain((mail.is_unread && !query.unread).then(|| says::unread(cx.language))).collect();
+    let notes: Vec<String> = sent_at(mail, cx)
+        .into_iter()
+        .chain((mail.is_unread && !query.unread).then(|| says::unread(cx.language)))
+        .collect();
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
     // A subject is a stranger's text, and must not become a link or a picture.
     format!("\n- **{}**: {}{notes}", literal(who), literal(&mail.subject))

@@ -89,8 +89,7 @@ impl Tool for Remote {
             return Err(Error::failed(format!("{tool} on {} failed: {}", self.server, launch::quoted(&text))));
         }
         let shown: String = text.chars().take(MAX_RESULT_CHARS).collect();
-        let caveats =
-            (shown.len() < text.len()).then(|| cut_short(cx.language, tool));
+        let caveats = (shown.len() < text.len()).then(|| cut_short(cx.language, tool));
         Ok(Outcome {
             text: if shown.trim().is_empty() { nothing_to_show(cx.language, tool) } else { shown },
             labels: Labels::untrusted(format!("a result from the MCP server {}", self.server)),

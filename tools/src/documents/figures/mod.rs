@@ -9,8 +9,8 @@ use ember_protocol::{DateOrder, Source};
 
 use super::Document;
 use super::table::{MAX_CELLS, Table};
-use crate::rank::words;
 use crate::local::count;
+use crate::rank::words;
 use column::{Column, Numbers};
 pub(super) use question::asks_for_figure;
 use question::{Operation, Question};
