@@ -12,9 +12,9 @@ use ember_state::swap::Swap;
 use tokio::runtime::Handle;
 use url::Url;
 
+use crate::Context;
 use crate::calendar::ics;
-use crate::speech::pattern;
-use crate::{Context, wording};
+use crate::local::count;
 use client::{Calendar, Written};
 
 /// How long a request about the calendar waits for the server before it goes on with the mirror.
@@ -24,14 +24,8 @@ const NOT_SET_UP: &str = "No shared calendar is set up. Add one in Settings, und
     (in a terminal: `ember config set` caldav.url and caldav.username).";
 
 /// Whether the user has named a shared calendar.
-fn is_set_up(cx: &Context) -> bool {
+pub fn is_set_up(cx: &Context) -> bool {
     !cx.state.settings.get().caldav.url.is_empty()
-}
-
-/// Whether a request names the shared calendar. Without one, "the family calendar" is the user's own.
-pub(crate) fn is_meant(text: &str, cx: &Context) -> bool {
-    pattern!(r"\b(?:shared|caldav|icloud|fastmail|nextcloud) calendar\b").is_match(text)
-        || (is_set_up(cx) && pattern!(r"\b(?:family|team|household|joint|our) calendar\b").is_match(text))
 }
 
 /// Marks a new event as one for the shared calendar. [`save`] gives it its address.
@@ -90,7 +84,7 @@ async fn update(cx: &Context) -> Result<Mirrored> {
 pub async fn test(cx: &Context) -> Result<String> {
     let mut calendar = Calendar::find(cx).await?;
     let mut flaws = mirror(&mut calendar, cx).await?.flaws(cx)?;
-    let mut text = format!("The calendar “{}” holds {}.", calendar.name, wording::count(mirrored(cx)?.len(), "event"));
+    let mut text = format!("The calendar “{}” holds {}.", calendar.name, count(mirrored(cx)?.len(), "event"));
     flaws.dedup();
     let more = flaws.len().saturating_sub(10);
     text.extend(flaws.iter().take(10).map(|flaw| format!(" {flaw}")));
@@ -103,7 +97,7 @@ pub async fn test(cx: &Context) -> Result<String> {
 }
 
 /// [`sync`] for the calendar's tools, which block. If it fails or passes over something, the result is a caveat.
-pub(crate) fn refresh(cx: &Context) -> Option<String> {
+pub fn refresh(cx: &Context) -> Option<String> {
     if !is_set_up(cx) && !cx.state.store.has_shared_events().unwrap_or(true) {
         return None;
     }
@@ -115,7 +109,7 @@ pub(crate) fn refresh(cx: &Context) -> Option<String> {
                 return Some(format!(
                     "I can't fully read {} on the shared calendar, so something may be missing or wrong here. Its test in \
                      Settings, under Connections, says more.",
-                    wording::count(flaws.len(), "event")
+                    count(flaws.len(), "event")
                 ));
             }
             Err(error) => error.message,

@@ -1,153 +1,99 @@
-//! `calendar.move` and `calendar.remove`.
+//! `calendar.move`.
 
 use chrono::TimeDelta;
-use ember_protocol::{Error, EventId, Moment, Result};
+use ember_language::when::Now;
+use ember_language::wording::{literal, quoted, series};
+use ember_protocol::{Error, EventId, Moment, Result, ToolName};
 use ember_state::swap::Swap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::add::{alert_words, checked_end, take_alert};
-use super::entry::{self, Entry, pointed_at, when};
+use super::add::checked_end;
+use super::entry::{self, Entry, when};
 use super::ics::{Details, Series};
 use super::save::{self, Change};
-use crate::everyday::{Everyday, Prepared, Scope, one_line};
-use crate::speech::{Halt, Request, Rescheduling, ask, pattern, say, tidy, without_possessive_days};
-use crate::when::{self, Now};
-use crate::wording::{capitalized, literal, quoted, series};
+use super::sentences as say;
+use crate::local::{LocalTool, Prepared, Scope, Texts, one_line};
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Move {
-    id: EventId,
-    occurrence: Option<Moment>,
-    start: Option<Moment>,
-    end: Option<Moment>,
-    title: Option<String>,
-    location: Option<String>,
-    alert_minutes: Option<u32>,
+/// The arguments of `calendar.move`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    pub id: EventId,
+    /// The present start of the one occurrence to change. Without it, a whole series changes.
+    pub occurrence: Option<Moment>,
+    /// An RFC 3339 time, or a date for a whole day.
+    pub start: Option<Moment>,
+    /// A time, or the day after the last.
+    pub end: Option<Moment>,
+    pub title: Option<String>,
+    /// Blank removes the place.
+    pub location: Option<String>,
+    /// How long before the start to alert.
+    pub alert_minutes: Option<u32>,
+    /// A new iCalendar rule for the series. Blank ends it with that occurrence, or else with the next.
+    pub repeats: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Remove {
-    id: EventId,
-    occurrence: Option<Moment>,
-}
-
-/// The words for an event, without the verb and the calendar, and whether they mean its whole series.
-fn thing(text: &str) -> (String, bool) {
-    let verb = pattern!(
-        r"^(?:i (?:need|want|have) to )?(?:move|reschedule|change|shift|push|postpone|delay|bring|pull|bump|make|update|switch|set|edit",
-        r"|cancel|delete|remove|drop|clear|erase|scrap|skip|take|get rid of|call off|unschedule)\b(?: the (?:time|date|day) (?:of|for))?",
-        r"|\b(?:from|off|off of|on|in|out of) (?:my |the |our )?(?:\w+ )?(?:calendar|schedule|agenda|diary)\b",
-        r"|\b(?:is|was|got|has been) (?:cancell?ed|off|moved|now)\b|\b(?:scheduled|calendar)\b"
-    );
-    let whole = pattern!(
-        r"\b(?:all(?: of)?|every|(?:whole|entire) series(?: of)?|series|recurring|repeating|for good|permanently|from now on)\b"
-    );
-    let text = verb.replace_all(text, " ");
-    (without_possessive_days(&whole.replace_all(&text, " ")), whole.is_match(&text))
-}
-
-impl Everyday for Move {
-    const NAME: &str = "calendar.move";
-    const DESCRIPTION: &str = "Changes an event's time, title, place or alert.";
-    const PARAMETERS: &[&str] = &[
-        "id: string",
-        "occurrence?: string, The present start of the one occurrence to change",
-        "start?: string, An RFC 3339 time, or a date for a whole day",
-        "end?: string",
-        "title?: string",
-        "location?: string",
-        "alert_minutes?: integer",
-    ];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        crate::caldav::refresh(&scope.cx);
-        let (now, store) = (&scope.now, scope.store());
-        let find = |words: &str| pointed_at(&when::read(&thing(words).0, now), request, store, now);
-        let unchanged = |entry: &Entry| {
-            let id = entry.event.id.clone();
-            Self { id, occurrence: None, start: None, end: None, title: None, location: None, alert_minutes: None }
-        };
-        if let Some(found) =
-            pattern!(r"^(?:rename|retitle|change the (?:name|title) of) (.+?) (?:to|as) (.+)").captures(&request.text)
-        {
-            return Ok(Self { title: Some(capitalized(&tidy(&found[2]))), ..unchanged(&find(&found[1])?) });
+impl Move {
+    /// No change yet to that event.
+    pub fn of(id: EventId) -> Self {
+        Self {
+            id,
+            occurrence: None,
+            start: None,
+            end: None,
+            title: None,
+            location: None,
+            alert_minutes: None,
+            repeats: None,
         }
-        if let Some(found) = pattern!(r"^(?:change|set|update) the (?:location|place|venue)(?: of| for)?(.*?) to (.+)")
-            .captures(&request.text)
-        {
-            return Ok(Self { location: Some(tidy(&found[2])), ..unchanged(&find(&found[1])?) });
-        }
-        if let (Some(minutes), rest) = take_alert(&request.text) {
-            return Ok(Self { alert_minutes: Some(minutes), ..unchanged(&find(&rest)?) });
-        }
-
-        let (words, is_whole) = thing(&request.text);
-        let Rescheduling { thing, target, by } = Rescheduling::read(&words, request, now);
-        let entry = pointed_at(&thing, request, store, now)?;
-        let old = entry.instance.span.start.with_timezone(&now.zone());
-        let new = match by {
-            Some(by) => now.moved(old, by).ok_or(when::Doubt::Impossible),
-            None if target.length.is_some() && !target.names_day() && !target.is_timed() => Ok(old),
-            None => target.replacing(old, now),
-        };
-        let new = new.map_err(|doubt| ask("when", doubt.question("When should it be?")))?;
-        let stays_all_day = matches!(entry.instance.start, Moment::Day(_)) && !target.is_timed();
-        let moment = |time: chrono::DateTime<chrono_tz::Tz>| {
-            if stays_all_day { Moment::Day(time.date_naive()) } else { Moment::Time(time.fixed_offset()) }
-        };
-        if is_whole && entry.repeats {
-            // A series is moved by its first occurrence.
-            let first = entry::by_id(store, &entry.event.id, None, now)?.instance.span.start.with_timezone(&now.zone());
-            let start = when::on_wall_clock(first.naive_local() + (new.naive_local() - old.naive_local()), now.zone());
-            return Ok(Self { start: Some(moment(start)), ..unchanged(&entry) });
-        }
-        let (start, end) = (Some(moment(new)), target.ending(new, now).map(moment));
-        Ok(Self { occurrence: Some(entry.instance.start), start, end, ..unchanged(&entry) })
     }
+}
+
+impl LocalTool for Move {
+    const NAME: ToolName = ToolName::CalendarMove;
+    const DESCRIPTION: &str = "Changes an event's time, title, place, alert or repeating.";
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
-        let now = &scope.now;
+        let (now, language) = (&scope.now, scope.language());
         let entry = entry::by_id(scope.store(), &self.id, self.occurrence, now)?;
-        let times = self.times(&entry, now)?;
-        let title = self.title.map(|title| one_line(&title, "An event's title")).transpose()?;
-        let details = Details { title, times, location: self.location, alert_minutes: self.alert_minutes };
-        let mut changed = Series::of(&entry.event)?;
-        let is_series = entry.repeats && self.occurrence.is_none();
-        if is_series {
-            changed.change_all(&entry.instance, &details, now)?;
-        } else {
-            changed.change_one(&entry.instance, &details, now);
-        }
-
-        let mut news = Vec::new();
-        news.extend(details.title.as_ref().map(|title| format!("is now called {}", quoted(title))));
-        news.extend(times.map(|(start, end)| match (changed.describe_rule(now).filter(|_| is_series), start) {
-            (Some(rule), Moment::Time(time)) => format!("is now {rule} at {}", now.clock(time)),
-            _ => format!("is now {}", when(start, end, now)),
-        }));
-        news.extend(details.location.as_deref().map(|place| match place.trim() {
-            "" => "has no place now".to_owned(),
-            place => format!("is now at {}", literal(place)),
-        }));
-        news.extend(details.alert_minutes.map(|minutes| format!("has {}", alert_words(minutes))));
-        if news.is_empty() {
+        let details = Details {
+            title: self.title.as_ref().map(|title| one_line(title, "An event's title")).transpose()?,
+            times: self.times(&entry, now)?,
+            location: self.location.clone(),
+            alert_minutes: self.alert_minutes,
+        };
+        let revision = self.revise(entry, details, now)?;
+        let Revision { entry, details, .. } = &revision;
+        if revision.news(now).is_empty() {
             return Err(Error::bad_input("Say what should change: the time, the title, the place or the alert."));
         }
-        let (name, news) = (quoted(&entry.instance.title), series(&news));
-        let others = if entry.repeats && !is_series { " The rest of the series stays as it is." } else { "" };
+
+        let after = revision.changed.stored(Some(&entry.event), &scope.labels);
+        let name = entry.name(now);
+        let mut confirmation = format!("{name} {}", revision.description(now));
+        let mut times = details.times.unwrap_or((entry.instance.start, entry.instance.end));
+        // A new rule decides by itself when the event is next.
+        if matches!(revision.repeating, Repeating::Anew)
+            && let Some(next) = entry::upcoming(&after, now)?
+        {
+            confirmation += &format!(" {}", say::next_one(language, next.when(now)));
+            times = (next.instance.start, next.instance.end);
+        }
+        let undone = if revision.is_series {
+            format!("{}.", say::as_it_was(language, &name))
+        } else {
+            format!("{}, {}.", say::as_it_was(language, &name), entry.when(now))
+        };
+        let english = &scope.now_in_english();
         let change = Change {
-            swap: Swap::change((*entry.event).clone(), changed.stored(Some(&entry.event), &scope.labels)),
+            swap: Swap::change((*entry.event).clone(), after),
             verb: "Change",
-            detail: format!("{}, {}\nIt {news}.{others}", entry.instance.title, entry.when(now)),
-            confirmation: format!("{name} {news}.{others}"),
-            undone: if is_series {
-                format!("{name} is as it was.")
-            } else {
-                format!("{name} is as it was, {}.", entry.when(now))
-            },
-            times: times.or(Some((entry.instance.start, entry.instance.end))),
-            title: entry.instance.title,
+            detail: format!("{}, {}\nIt {}", entry.instance.title, entry.when(english), revision.description(english)),
+            texts: Texts { offer: revision.offer(now), confirmation, undone },
+            times: Some(times),
+            title: entry.instance.title.clone(),
         };
         Ok(change.prepare())
     }
@@ -166,62 +112,146 @@ impl Move {
         };
         Ok(Some((start, checked_end(start, self.end, length, now)?)))
     }
-}
 
-impl Everyday for Remove {
-    const NAME: &str = "calendar.remove";
-    const DESCRIPTION: &str = "Removes an event, or one of its occurrences.";
-    const PARAMETERS: &[&str] = &["id: string", "occurrence?: string, The start of the one occurrence to remove"];
-
-    fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
-        crate::caldav::refresh(&scope.cx);
-        let (words, mut is_whole) = thing(&request.text);
-        let thing = when::read(&words, &scope.now);
-        let entry = pointed_at(&thing, request, scope.store(), &scope.now)?;
-        if entry.repeats && !is_whole && !thing.0.names_day() {
-            let question = format!("It repeats. Just the one {}, or all of them?", entry.when(&scope.now));
-            let answer = request.answer("series").ok_or_else(|| ask("series", question))?;
-            is_whole = pattern!(r"\b(?:all|every|whole|series|entire)\b").is_match(answer);
-            if !is_whole && !pattern!(r"\b(?:one|just|only|that|this|next|first)\b").is_match(answer) {
-                return Err(say("I left it on your calendar."));
+    fn revise(&self, entry: Entry, details: Details, now: &Now) -> Result<Revision> {
+        let mut changed = Series::of(&entry.event)?;
+        let is_series = entry.repeats && (self.occurrence.is_none() || self.repeats.is_some());
+        let mut repeating = Repeating::AsBefore;
+        match self.repeats.as_deref().map(str::trim) {
+            Some("") if is_series => {
+                let next = if self.occurrence.is_none() { entry::upcoming(&entry.event, now)? } else { None };
+                if self.occurrence.is_none() && next.is_none() {
+                    return Err(Error::bad_input("That series has nothing coming up. Say which day is its last."));
+                }
+                let last = next.unwrap_or_else(|| entry.clone());
+                changed.end_with(&last.instance, now)?;
+                changed.change_all(&entry.instance, &details, now)?;
+                repeating =
+                    Repeating::Ends(details.times.is_none().then_some((last.instance.start, last.instance.end)));
+            }
+            None if is_series => changed.change_all(&entry.instance, &details, now)?,
+            None | Some("") => changed.change_one(&entry.instance, &details, now),
+            Some(rule) if is_series => {
+                changed.repeat(rule, &entry.instance, &details, now)?;
+                repeating = Repeating::Anew;
+            }
+            Some(rule) => {
+                changed.change_one(&entry.instance, &details, now);
+                changed.repeat(rule, &entry.instance, &Details::default(), now)?;
+                repeating = Repeating::Anew;
             }
         }
-        Ok(Self {
-            id: entry.event.id.clone(),
-            occurrence: Some(entry.instance.start).filter(|_| !is_whole || !entry.repeats),
-        })
+        Ok(Revision { entry, details, changed, is_series, repeating })
+    }
+}
+
+/// An event before and after a [`Move`], to be put in words.
+struct Revision {
+    entry: Entry,
+    details: Details,
+    changed: Series,
+    /// All of a series changes, and not one occurrence.
+    is_series: bool,
+    repeating: Repeating,
+}
+
+enum Repeating {
+    AsBefore,
+    Anew,
+    /// With the start and end of the last occurrence, unless that moves too.
+    Ends(Option<(Moment, Moment)>),
+}
+
+impl Revision {
+    /// "every Tuesday at 17:00", if a whole series has a new time.
+    fn series_time(&self, now: &Now) -> Option<String> {
+        let (Moment::Time(start), _) = self.details.times? else { return None };
+        let rule = self.changed.describe_rule(now).filter(|_| self.is_series)?;
+        Some(say::rule_at(now.language, rule, now.clock(start)))
     }
 
-    fn prepare(self, scope: &Scope) -> Result<Prepared> {
-        let now = &scope.now;
-        let entry = entry::by_id(scope.store(), &self.id, self.occurrence, now)?;
-        let mut rest = Series::of(&entry.event)?;
-        let remains = self.occurrence.is_some() && rest.remove_one(&entry.instance, now);
-        let which = if entry.repeats && self.occurrence.is_none() {
-            "with all its repeats".to_owned()
-        } else {
-            entry.when(now)
-        };
-        let name = quoted(&entry.instance.title);
-        let change = Change {
-            swap: Swap {
-                before: Some((*entry.event).clone()),
-                after: remains.then(|| rest.stored(Some(&entry.event), &scope.labels)),
-            },
-            verb: "Remove",
-            detail: format!("{} {which}", entry.instance.title),
-            confirmation: format!(
-                "I removed {name} {which}.{}",
-                if remains { " The rest of the series stays." } else { "" }
-            ),
-            undone: format!("{name} is back on your calendar {which}."),
-            times: None,
-            title: entry.instance.title,
-        };
-        Ok(change.prepare())
+    /// The new rule, unless [`Self::series_time`] tells it.
+    fn new_rule(&self, now: &Now) -> Option<String> {
+        let is_untold = matches!(self.repeating, Repeating::Anew) && self.series_time(now).is_none();
+        self.changed.describe_rule(now).filter(|_| is_untold)
     }
 
-    fn undo(record: &Value, scope: &Scope) -> Result<()> {
-        save::undo(record, scope)
+    /// Each change, as it follows the event's name.
+    fn news(&self, now: &Now) -> Vec<String> {
+        let (details, language) = (&self.details, now.language);
+        let mut news = Vec::new();
+        news.extend(details.title.as_ref().map(|title| say::now_called(language, quoted(language, title))));
+        if let Some((start, end)) = details.times {
+            news.push(say::now_is(language, self.series_time(now).unwrap_or_else(|| when(start, end, now))));
+        }
+        news.extend(details.location.as_deref().map(|place| match place.trim() {
+            "" => say::no_place(language),
+            place => say::now_at(language, literal(place)),
+        }));
+        news.extend(details.alert_minutes.map(|minutes| say::has(language, say::alert(language, minutes))));
+        news.extend(self.new_rule(now).map(|rule| say::repeats(language, rule)));
+        if matches!(self.repeating, Repeating::Ends(_)) {
+            news.push(say::no_longer_repeats(language));
+        }
+        news
+    }
+
+    /// All the news, and what comes of the rest of the series.
+    fn description(&self, now: &Now) -> String {
+        let language = now.language;
+        let news = series(language, &self.news(now));
+        match self.repeating {
+            Repeating::Ends(Some((start, end))) => {
+                format!("{news}. {}", say::last_one(language, when(start, end, now)))
+            }
+            _ if self.entry.repeats && !self.is_series => format!("{news}. {}", say::rest_unchanged(language)),
+            _ => format!("{news}."),
+        }
+    }
+
+    fn offer(&self, now: &Now) -> String {
+        let (details, language) = (&self.details, now.language);
+        let mut name = self.entry.name(now);
+        if self.entry.repeats && !self.is_series {
+            name = say::occurrence(language, name, self.entry.when(now));
+        }
+        let mut offers = Vec::new();
+        offers
+            .extend(details.title.as_ref().map(|title| say::offer_rewording(language, &name, quoted(language, title))));
+        offers.extend(details.times.map(|times| self.offer_times(&name, times, now)));
+        offers.extend(details.location.as_deref().map(|place| match place.trim() {
+            "" => say::offer_no_place(language, &name),
+            place => say::offer_place(language, &name, literal(place)),
+        }));
+        offers.extend(
+            details.alert_minutes.map(|minutes| say::offer_alert(language, &name, say::alert(language, minutes))),
+        );
+        offers.extend(self.new_rule(now).map(|rule| say::offer_repeating(language, &name, rule)));
+        if matches!(self.repeating, Repeating::Ends(_)) {
+            offers.push(say::offer_no_repeating(language, &name));
+        }
+        offers.join(" ")
+    }
+
+    /// Names only the new start where the event stays as long as it is.
+    fn offer_times(&self, name: &str, (start, end): (Moment, Moment), now: &Now) -> String {
+        let language = now.language;
+        if let Some(time) = self.series_time(now) {
+            return say::offer_times(language, name, time);
+        }
+        let old = (self.entry.instance.start, self.entry.instance.end);
+        match ((start, end), old) {
+            ((Moment::Time(start), Moment::Time(end)), (Moment::Time(from), Moment::Time(to)))
+                if end - start == to - from =>
+            {
+                say::offer_move(language, name, now.exact(start))
+            }
+            ((Moment::Day(start), Moment::Day(end)), (Moment::Day(from), Moment::Day(to)))
+                if end - start == to - from =>
+            {
+                say::offer_move(language, name, now.date(start))
+            }
+            _ => say::offer_times(language, name, when(start, end, now)),
+        }
     }
 }
