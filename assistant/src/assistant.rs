@@ -29,7 +29,7 @@ pub struct Assistant(pub(crate) Arc<Core>);
 impl Assistant {
     /// Opens the data folder, inside a Tokio runtime. It loads no model and starts no work.
     pub fn open(options: Options) -> Result<Self> {
-        let core = Arc::new(Core::open(options, turn::router)?);
+        let core = Arc::new(Core::open(options)?);
         actions::mark_orphans(&core)?;
         core.tasks.spawn(background::forward_model_state(core.clone()));
         Ok(Self(core))
@@ -110,7 +110,7 @@ impl Assistant {
         blocking(move || documents::read(&path)).await
     }
 
-    /// Routes a request as the first of a conversation, at `now` or at present. It loads no chat model.
+    /// Reads a request as the first of a conversation, at `now` or at present, and does nothing about it.
     pub async fn dry_run(&self, text: String, now: Option<Timestamp>) -> Result<DryRun> {
         turn::dry_run(self.0.clone(), text, now).await
     }

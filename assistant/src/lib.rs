@@ -41,6 +41,6 @@ pub use ember_state::files::decode as decode_text;
 pub use ember_state::{Home, Keychain, SystemClock};
 pub use logs::start_logging;
 pub use shell::{Downloads, Options, Shell};
-pub use turn::{DryRun, route};
+pub use turn::DryRun;
 
 use blocking::blocking;

@@ -1,11 +1,9 @@
 //! Tool calls: what is asked for, what it would do, and what came of it.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ActionId, Labels, RunId, StepId, ThingId, Timestamp, ToolName};
+use crate::{ActionId, Labels, RunId, StepId, Task, ThingId, Timestamp, ToolName};
 
 /// What a call does to the world. The effect alone decides whether it needs approval.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -39,33 +37,37 @@ impl Call {
     }
 }
 
-/// What the user said that a tool is to act on.
+/// What Ember must hear before she acts.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
-pub struct Said {
-    /// The request, in the user's words.
-    pub text: String,
-    /// Their answers to the tool's questions so far, oldest first.
-    pub answers: Vec<Answer>,
-    /// The files attached to the conversation.
-    pub attachments: Vec<PathBuf>,
-}
-
-/// The user's answer to a tool's question.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Answer {
-    /// The [`Question::slot`] that it fills.
-    pub slot: String,
-    pub text: String,
-}
-
-/// What a tool must know before it can act.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Question {
-    /// The tool's own name for the missing piece, such as "when".
+    /// The name of the missing piece, such as "when".
     pub slot: String,
     /// The question, as Ember asks it.
     pub text: String,
+    /// The errand that lacks it, as it was read.
+    pub errand: Option<serde_json::Value>,
+    /// The things that it lists to choose from.
+    pub choices: Vec<ThingId>,
+    /// What a "yes" sets going.
+    pub proposed: Vec<Task>,
+}
+
+/// An argument of a call whose text is still to come.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Blank {
+    pub field: String,
+    pub text: Text,
+}
+
+/// Where a text comes from that the user didn't dictate.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Text {
+    /// A model writes it, to this instruction.
+    Written(String),
+    /// "Save that": the result of the work in the same message, or else Ember's last reply.
+    Result,
 }
 
 /// What a call would do if it ran now. A tool works this out without changing anything.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ActionId, AgentId, Call, Said, StepId, StepStatus};
+use crate::{ActionId, AgentId, Blank, Call, Labels, Language, Question, StepId, StepStatus};
 
 /// The most steps that a plan may have.
 pub const MAX_STEPS: usize = 1_000;
@@ -109,16 +109,29 @@ pub enum Task {
     Write,
     /// Ember replies in the conversation.
     Reply,
-    /// Ember replies to a request for an action that she won't take.
-    Decline,
+    /// The message is read, and the steps that it comes to take this one's place.
+    Understand,
+    /// Ember replies to what was taken for plain talk, unread. It may still turn out to need a tool.
+    Chat,
     /// Ember takes back an action.
     Undo { action: ActionId },
     /// Ember says what code has written.
     Say { text: String },
-    /// A tool works out its arguments from the user's words, and runs.
-    Act { tool: String, said: Said },
+    /// Ember asks, and the next message may answer.
+    Ask { question: Box<Question> },
+    /// A tool runs with arguments that are worked out from the description.
+    Act { tool: String },
     /// A tool runs with arguments that are already known.
-    Call { call: Call },
+    Call {
+        call: Call,
+        /// The labels of what went into the arguments. Without any, they are those of the step's inputs.
+        #[serde(default)]
+        labels: Option<Labels>,
+        #[serde(default)]
+        blank: Option<Blank>,
+        #[serde(default)]
+        language: Language,
+    },
     /// The coordinator adds the steps of a plan of this form.
     Plan { form: Form },
     /// A worker covers one part of the request that the description holds, from sources where it has any.
@@ -144,12 +157,12 @@ pub enum Task {
 impl Task {
     /// Whether it is Ember's own reply in a conversation.
     pub fn is_reply(&self) -> bool {
-        matches!(self, Self::Reply | Self::Decline)
+        matches!(self, Self::Reply | Self::Chat)
     }
 
     /// Whether code does it, with a model at most for a few words.
     pub fn is_errand(&self) -> bool {
-        matches!(self, Self::Say { .. } | Self::Undo { .. } | Self::Act { .. } | Self::Call { .. })
+        matches!(self, Self::Understand | Self::Say { .. } | Self::Ask { .. } | Self::Undo { .. } | Self::Act { .. } | Self::Call { .. })
     }
 
     /// Whether the coordinator does it, to add the steps that do the work.

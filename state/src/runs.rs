@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use chrono_tz::Tz;
 use ember_protocol::{
-    Conversation, ConversationId, Error, Labels, Message, MessageId, Mode, Offer, Result, Role, RunId, RunStatus,
+    Conversation, ConversationId, Error, Labels, Message, MessageId, Mode, Offer, Report, Result, StepId, Role, RunId, RunStatus,
     Strategy, Timestamp,
 };
 use rusqlite::{Connection, Row, params};
 
-use crate::steps::PlannedStep;
+use crate::steps::{Claim, PlannedStep};
 use crate::store::{Query, execute, json, row, rows, timestamp, to_json, to_word, word};
 use crate::{Store, conversations, steps};
 
@@ -80,6 +80,30 @@ impl Store {
         self.write(
             |db| if self.save_run(db, head, offers, None)? { steps::save_plan(db, &head.id, plan) } else { Ok(()) },
         )
+    }
+
+    /// Puts a plan in the place of a run's only step, and says whether that step's claim still stood.
+    /// The steps in `reports` start with those.
+    pub fn replace_plan(
+        &self,
+        claim: &Claim,
+        head: &RunHead,
+        plan: &[PlannedStep],
+        reports: &[(StepId, Report)],
+        offers: &[Offer],
+    ) -> Result<bool> {
+        self.write(|db| {
+            if !steps::holds(db, claim)? || !self.save_run(db, head, offers, None)? {
+                return Ok(false);
+            }
+            execute(db, "DELETE FROM steps WHERE run = ?", [head.id.as_str()])?;
+            steps::save_plan(db, &head.id, plan)?;
+            for (step, report) in reports {
+                let sql = "UPDATE steps SET report = ? WHERE run = ? AND id = ?";
+                execute(db, sql, params![to_json(report)?, head.id.as_str(), step.as_str()])?;
+            }
+            Ok(true)
+        })
     }
 
     fn save_run(&self, db: &Connection, head: &RunHead, offers: &[Offer], planner: Option<&str>) -> Query<bool> {

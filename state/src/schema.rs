@@ -19,7 +19,7 @@ const FORMAT_1: &str = concat!(
 );
 
 /// The migrations, oldest first. Their number is the format that this version writes.
-pub(crate) const STEPS: &[M<'_>] = &[M::up(FORMAT_1)];
+pub(crate) const STEPS: &[M<'_>] = &[M::up(FORMAT_1), M::up(include_str!("schema/format-2.sql"))];
 
 /// Brings a database up to the last of `steps`, in one transaction.
 pub(crate) fn migrate(db: &mut Connection, steps: &[M]) -> Query<()> {

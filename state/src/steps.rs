@@ -191,7 +191,7 @@ impl Store {
     }
 }
 
-fn holds(db: &Connection, claim: &Claim) -> Query<bool> {
+pub(crate) fn holds(db: &Connection, claim: &Claim) -> Query<bool> {
     let sql = "SELECT 1 FROM steps WHERE run = ? AND id = ? AND fence = ?";
     Ok(row(db, sql, params![claim.run.as_str(), claim.step.as_str(), claim.fence], |_| Ok(()))?.is_some())
 }

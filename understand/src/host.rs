@@ -6,20 +6,11 @@ use ember_protocol::{Call, Labels, Result};
 
 use crate::{Halt, Resolved};
 
-/// How far the model that reads can be trusted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Skill {
-    /// There is no model to read with.
-    None,
-    /// Its changes are only proposed.
-    Weak,
-    Good,
-}
-
 /// The way to a model, to memory and to the tools that only look.
 #[async_trait]
 pub trait Host: Send + Sync {
-    fn skill(&self) -> Skill;
+    /// Whether the model's readings may be acted on. Those of any other are only proposed.
+    fn reads_well(&self) -> bool;
 
     /// Whether the model that reads may see the user's things.
     fn may_see_private(&self) -> bool;
@@ -27,8 +18,8 @@ pub trait Host: Send + Sync {
     /// Has the model answer a prompt that holds values with these labels.
     async fn generate(&self, request: Request, labels: &Labels) -> Result<String>;
 
-    /// Makes a call that only reads, and returns what it found with its labels.
-    async fn look(&self, call: &Resolved) -> Result<(String, Labels)>;
+    /// Makes a call that only reads, and returns what it found with its labels, if it can be made now.
+    async fn look(&self, call: &Resolved) -> Result<Option<(String, Labels)>>;
 
     /// A change as a question to the user.
     async fn offer(&self, call: &Call) -> Result<String>;

@@ -21,7 +21,7 @@ mod turn;
 pub use check::reads_well;
 pub use effort::{Effort, without_override};
 pub use errand::Errand;
-pub use host::{Host, Skill};
+pub use host::Host;
 pub use prompt::{fixed_prompts, message_in};
 pub use reader::{Reader, Reading};
 pub use resolve::{Decision, Halt, Resolved, Scene, Work, resolve};

@@ -76,6 +76,11 @@ impl<'a> Material<'a> {
     }
 }
 
+/// The start of a message, without the material where that is known.
+pub(crate) fn own_words(message: &str) -> String {
+    shortened(&Material::find(message).and_then(|material| material.instruction()).unwrap_or_else(|| message.into()).replace(PLACEHOLDER, ""))
+}
+
 /// The message as the model reads it. People ask before or after what they paste, so a long one loses its middle.
 pub(crate) fn shortened(message: &str) -> String {
     let (head, tail) = SHOWN_WORDS;

@@ -14,7 +14,7 @@ use crate::mcp::{Descriptions, Offer};
 use crate::prompt::Prompt;
 use crate::talk::Classifier;
 use crate::things::{Things, blocking};
-use crate::{Errand, Host, Scene, Skill, Turn, notation};
+use crate::{Errand, Host, Scene, Turn, notation};
 
 /// From this likelihood on, a message is taken for plain talk.
 const PLAINLY_TALK: f32 = 0.8;
@@ -68,51 +68,50 @@ impl Reader {
     }
 
     /// The reading of a message that is an exact form. It needs no model, and no embedder.
-    pub async fn exactly(&self, turn: &Turn, scene: &Scene) -> Result<Option<Reading>> {
-        let things = things(turn, scene).await?;
-        let sure = exact::read(turn, scene, &things).filter(|(_, fit)| *fit == Fit::Sure);
-        Ok(sure.map(|(errands, _)| Reading::exact(errands)))
+    /// With `or_likely`, for when no model reads well, a form that fits less surely counts too.
+    pub async fn exactly(&self, turn: &Turn, scene: &Scene, or_likely: bool) -> Result<Option<Reading>> {
+        let found = exact::read(turn, scene, &things(turn, scene).await?);
+        Ok(found.filter(|(_, fit)| or_likely || *fit == Fit::Sure).map(|(errands, _)| Reading::exact(errands)))
     }
 
-    /// Whether a message is so plainly talk that no model need read it.
-    pub async fn is_plain_talk(&self, turn: &Turn, scene: &Scene) -> Result<bool> {
+    /// The empty reading of a message that is so plainly talk that no model need read it.
+    pub async fn plain_talk(&self, turn: &Turn, scene: &Scene) -> Result<Option<Reading>> {
         if turn.question().is_some() || ember_language::is_foreign(&turn.text) {
-            return Ok(false);
+            return Ok(None);
         }
-        let (odds, offers) = self.first_look(turn).await?;
-        if odds < PLAINLY_TALK || !offers.is_empty() {
-            return Ok(false);
-        }
+        let (odds, offers) = self.first_look(turn).await;
         let follows_work = turn.earlier.as_ref().is_some_and(|earlier| !earlier.tools.is_empty() || earlier.had_a_team);
-        Ok(odds >= TALK_ALL_THE_SAME
-            || !follows_work && things(turn, scene).await?.named_in(&turn.text, &scene.now).is_empty())
+        let is_plain = match odds {
+            _ if !offers.is_empty() => false,
+            TALK_ALL_THE_SAME.. => true,
+            PLAINLY_TALK.. => !follows_work && things(turn, scene).await?.named_in(&turn.text, &scene.now).is_empty(),
+            _ => false,
+        };
+        Ok(is_plain.then(|| Reading::exact(Vec::new())))
     }
 
-    /// Has the model read a message. Where there is none that reads well, a form that fits less surely comes first.
+    /// Has the model read a message.
     pub async fn read(&self, turn: &Turn, scene: &Scene, host: &dyn Host) -> Result<Reading> {
         let things = things(turn, scene).await?;
-        let likely = exact::read(turn, scene, &things).map(|(errands, _)| Reading::exact(errands));
-        let skill = host.skill();
-        if skill == Skill::None || (skill == Skill::Weak && likely.is_some()) {
-            return Ok(likely.unwrap_or_else(Reading::talk));
-        }
-        let (odds, offers) = self.first_look(turn).await?;
-        if skill == Skill::Weak && odds > 0.5 && offers.is_empty() && turn.question().is_none() && scene.language() == Language::English {
+        let (odds, offers) = self.first_look(turn).await;
+        let is_weak = !host.reads_well();
+        if is_weak && odds > 0.5 && offers.is_empty() && turn.question().is_none() && scene.language() == Language::English {
             // The classifier is the better judge of the two.
             return Ok(Reading::talk());
         }
         let prompt = Prompt::new(turn, &things, &offers, &scene.now, host.may_see_private());
         let Some(errands) = prompt.read(&material::shortened(&turn.text), host).await? else {
-            return Ok(likely.unwrap_or_else(Reading::talk));
+            return Ok(exact::read(turn, scene, &things).map_or_else(Reading::talk, |(errands, _)| Reading::exact(errands)));
         };
         let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));
         let mut reading = Reading {
-            is_doubtful: skill == Skill::Weak || !is_grounded,
+            is_doubtful: is_weak || !is_grounded,
+            labels: Labels { private: errands.iter().any(|errand| prompt.leaks(errand)), ..Labels::default() },
             is_exact: false,
             mcp_tools: mcp_tools(&errands, offers),
             ..Reading::exact(errands)
         };
-        if skill == Skill::Weak && reading.errands.contains(&Errand::Cannot {}) {
+        if is_weak && reading.errands.contains(&Errand::Cannot {}) {
             return Ok(Reading::talk());
         }
         if let Some(material) = Material::find(&turn.text) {
@@ -121,10 +120,11 @@ impl Reader {
         Ok(reading)
     }
 
-    /// The likelihood that a message is talk, and the MCP tools that fit it.
-    async fn first_look(&self, turn: &Turn) -> Result<(f32, Vec<Offer>)> {
+    /// The likelihood that a message is talk, and the MCP tools that fit it. With no embedder, every message is read.
+    async fn first_look(&self, turn: &Turn) -> (f32, Vec<Offer>) {
         let (shared, text, tools) = (self.0.clone(), material::shortened(&turn.text), turn.mcp_tools.clone());
-        blocking(move || Ok((shared.odds_of_talk(&text)?, shared.descriptions.fitting(&text, &tools, &*shared.embedder)?))).await
+        let look = move || Ok((shared.odds_of_talk(&text)?, shared.descriptions.fitting(&text, &tools, &*shared.embedder)?));
+        blocking(look).await.unwrap_or_default()
     }
 }
 
@@ -181,10 +181,8 @@ async fn hold_to_instruction(reading: &mut Reading, material: &Material<'_>, pro
     if !acts.iter().all(is_asked) || (material.is_pasted() && acts.len() > asked.len()) {
         reading.is_doubtful = true;
         if material.is_pasted() || acts.iter().any(|errand| !errand.tool().is_some_and(|tool| tool.writes())) {
-            reading.labels = Labels::untrusted("the text in your message");
+            reading.labels.join(&Labels::untrusted("the text in your message"));
         }
-        // These would act with no proposal of their own.
-        reading.errands.retain(|errand| *errand != Errand::Yes {});
     }
     for text in reading.errands.iter_mut().filter_map(Errand::dictation) {
         if material.begins_with(text) || words::split(text) == ["text"] {

@@ -1,6 +1,6 @@
 //! A message, with what it may lean on.
 
-use ember_protocol::{ActionId, Labels, Question};
+use ember_protocol::{ActionId, Labels, Language, Question};
 
 /// The message to read.
 #[derive(Debug, Clone, Default)]
@@ -35,6 +35,12 @@ impl Turn {
     /// A message that stands alone.
     pub fn alone(text: &str) -> Self {
         Self { text: text.into(), ..Self::default() }
+    }
+
+    /// The message's language. One that is too short to tell goes on in the conversation's.
+    pub fn language(&self) -> Language {
+        let earlier = || ember_language::detect(&self.earlier.as_ref()?.said);
+        ember_language::detect(&crate::material::own_words(&self.text)).or_else(earlier).unwrap_or_default()
     }
 
     /// The question that the message may answer.

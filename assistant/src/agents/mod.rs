@@ -52,7 +52,7 @@ pub(crate) fn assignee(roster: &Roster, step: &WorkSpec) -> Result<Arc<Agent>> {
         return Err(Error::bad_input(format!("Step \"{id}\" needs a {role}, and \"{name}\" isn't one.")));
     }
     match &step.task {
-        Task::Act { tool, .. } | Task::Call { call: ember_protocol::Call { tool, .. } } if !agent.has_tool(tool) => {
+        Task::Act { tool } | Task::Call { call: ember_protocol::Call { tool, .. }, .. } if !agent.has_tool(tool) => {
             Err(Error::bad_input(format!("Step \"{id}\" needs {tool}, and \"{name}\" doesn't have it.")))
         }
         _ => Ok(agent.clone()),

@@ -18,7 +18,7 @@ const TRY_LOCK_AGAIN: Duration = Duration::from_secs(5);
 pub(crate) async fn run(core: Arc<Core>) {
     let shared = core.clone();
     // Before the first message, so that it doesn't wait for this. A failure shows when that message is routed.
-    tokio::spawn(blocking(move || shared.router.warm()));
+    tokio::spawn(blocking(move || shared.reader.warm()));
     let _lock = loop {
         if let Ok(Some(lock)) = core.state.home.try_lock("resident") {
             break lock;

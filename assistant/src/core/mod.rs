@@ -1,17 +1,16 @@
 //! The parts that every turn and command works with.
 
 pub(crate) mod drivers;
-pub(crate) mod routing;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use ember_guard::{Audit, Net};
 use ember_mind::Mind;
 use ember_models::{Embedder, Library, Model};
-use ember_protocol::{Approval, AuditKind, Decision, Error, Event, Result, RunId, Topic};
+use ember_protocol::{Approval, AuditKind, Decision, Error, Event, Language, Result, RunId, Topic};
 use ember_state::State;
 use ember_tools::{Context, Mcp};
+use ember_understand::Reader;
 use tokio::sync::{Mutex, broadcast};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -20,7 +19,6 @@ use crate::placement::{Ask, Placer};
 use crate::shell::{Downloads, Options, Shell};
 use crate::tools::{self, Registry};
 use drivers::Drivers;
-use routing::Routing;
 
 /// Room for a burst of streamed text while a shell is busy.
 const EVENT_BACKLOG: usize = 8_192;
@@ -34,7 +32,7 @@ pub(crate) struct Core {
     pub placer: Placer,
     pub tools: Registry,
     pub mind: Mind,
-    pub router: Box<dyn Routing>,
+    pub reader: Reader,
     pub shell: Arc<dyn Shell>,
     pub events: broadcast::Sender<Event>,
     pub drivers: Drivers,
@@ -45,14 +43,17 @@ pub(crate) struct Core {
     /// The tasks that closing waits for.
     pub tasks: TaskTracker,
     downloads: Downloads,
+    /// The program around Ember brought the local model.
+    is_local_given: bool,
 }
 
 impl Core {
-    /// `new_router` is given the embedder and the models' folder.
-    pub fn open(options: Options, new_router: fn(Arc<dyn Embedder>, PathBuf) -> Box<dyn Routing>) -> Result<Self> {
+    pub fn open(options: Options) -> Result<Self> {
         let state = State { keychain: options.keychain, ..State::open(options.home, options.clock)? };
         let (net, events) = (Net::new(state.clone()), broadcast::Sender::new(EVENT_BACKLOG));
         let library = Library::new(state.clone(), net.clone(), options.models_folder.clone());
+        library.set_fixed_prompts(ember_understand::fixed_prompts());
+        let is_local_given = options.local_model.is_some();
         let local = options.local_model.unwrap_or_else(|| library.chat());
         let embedder = options.embedder.unwrap_or_else(|| library.embedder());
         let mind = Mind::new(state.clone(), embedder.clone());
@@ -60,7 +61,8 @@ impl Core {
         Ok(Self {
             placer: Placer::new(state.clone(), net.clone(), local.clone(), events.clone()),
             tools: Registry::new(built_in, options.extra_tools, Mcp::new(state.clone(), net.clone())),
-            router: new_router(embedder.clone(), options.models_folder),
+            is_local_given,
+            reader: Reader::new(embedder.clone(), options.models_folder),
             shell: options.shell,
             drivers: Drivers::default(),
             dialog: Mutex::default(),
@@ -108,7 +110,7 @@ impl Core {
     /// What a tool works with.
     pub fn tool_context(&self, run: Option<&RunId>) -> Context {
         let (state, net, embedder) = (self.state.clone(), self.net.clone(), self.embedder.clone());
-        Context { state, net, embedder, run: run.cloned(), attachments: Vec::new() }
+        Context { state, net, embedder, run: run.cloned(), attachments: Vec::new(), language: Language::English }
     }
 
     /// Downloads the embedder if it is missing, where a request counts as asking for that.
@@ -126,11 +128,26 @@ impl Core {
         }
     }
 
+    /// Whether the model that would answer is there, with no download.
+    pub fn has_model(&self, ask: Ask<'_>) -> bool {
+        self.has_local() || !self.is_local(ask)
+    }
+
+    /// Whether the local model is there, and turned on.
+    pub fn has_local(&self) -> bool {
+        self.state.settings.get().local.enabled && (self.is_local_given || self.library.has_chat())
+    }
+
+    /// Whether the local model would answer.
+    pub fn is_local(&self, ask: Ask<'_>) -> bool {
+        Arc::ptr_eq(&self.placer.model_for(ask), &self.local)
+    }
+
     /// Downloads the chat model if it is missing and would answer, where a request counts as asking for that.
     pub async fn fetch_chat_model(&self, ask: Ask<'_>) -> Result<()> {
-        let is_needed = || !self.library.has_chat() && Arc::ptr_eq(&self.placer.model_for(ask), &self.local);
         if self.downloads == Downloads::WhenNeeded
-            && is_needed()
+            && !self.library.has_chat()
+            && self.is_local(ask)
             && let Some(text) = self.library.ensure_chat().await?
         {
             self.emit(Event::Notice { text });

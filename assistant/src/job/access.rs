@@ -10,10 +10,8 @@ use ember_protocol::{Message, Result, Settings};
 use ember_state::Store;
 use ember_tools::Tool;
 
-use super::Job;
+use super::{Job, Reading};
 use crate::agents::Roster;
-use crate::blocking;
-use crate::core::routing::{Route, Surroundings};
 use crate::history::{self, Prefix};
 
 impl Job {
@@ -52,9 +50,8 @@ impl Job {
         history::prefix(&self.core, &request.conversation, Some(request), room, |text| self.count_tokens(text))
     }
 
-    /// How these words would be handled as the first of a conversation.
-    pub async fn route(&self, words: String) -> Result<Route> {
-        let core = self.core.clone();
-        blocking(move || core.router.route(&words, &Surroundings::default())).await
+    /// The way to read words, with this step's model, budget and report.
+    pub fn reading(&self) -> Reading<'_> {
+        Reading::new(&self.core, &self.run, Some(self))
     }
 }

@@ -2,7 +2,7 @@
 
 use ember_guard::gate::{self, Verdict};
 use ember_guard::injection;
-use ember_protocol::{Action, ActionId, ActionStatus, Call, Effect, Error, Labels, Outcome, Result, Topic};
+use ember_protocol::{Action, ActionId, ActionStatus, Call, Effect, Error, Labels, Language, Outcome, Result, Task, Topic};
 use ember_state::actions::{ActionRecord, NewAction};
 use ember_tools::{Context, Tool};
 
@@ -36,8 +36,19 @@ pub(crate) enum Acted {
 impl Job {
     /// Makes a call. One that this step has made before is not repeated: its stored outcome is returned.
     pub async fn act(&self, call: Call, author: Author) -> Result<Acted> {
+        self.act_within(&self.spec.constraints.tools_allowed, call, author, self.tool_context()).await
+    }
+
+    /// Makes a call that only reads, for a step that is still working out its tools.
+    pub(super) async fn look(&self, call: Call, cx: Context) -> Result<Acted> {
+        let is_read = self.core.tools.get(&call.tool).await?.propose(&call.arguments, &cx).await?.effect == Effect::Read;
+        let allowed = if is_read { vec![call.tool.clone()] } else { Vec::new() };
+        self.act_within(&allowed, call, Author::User, cx).await
+    }
+
+    async fn act_within(&self, allowed: &[String], call: Call, author: Author, cx: Context) -> Result<Acted> {
         let (core, store) = (&self.core, &self.core.state.store);
-        let (tool, cx) = (core.tools.get(&call.tool).await?, self.tool_context());
+        let tool = core.tools.get(&call.tool).await?;
         actions::mark_orphans(core)?;
         let actions = store.actions(&self.run.id)?;
         let is_mine = |record: &ActionRecord| record.action.step.as_ref() == Some(&self.spec.id);
@@ -62,7 +73,7 @@ impl Job {
                 call: &call,
                 proposal,
                 labels: &labels,
-                allowed: &self.spec.constraints.tools_allowed,
+                allowed,
                 known_addresses: &known_addresses(&self.run.request, &actions),
                 consent: approved_earlier.map(|record| &record.proposal),
             })
@@ -158,7 +169,11 @@ impl Job {
 
     /// What a tool works with in this run.
     pub fn tool_context(&self) -> Context {
-        Context { attachments: self.run.attachments.clone(), ..self.core.tool_context(Some(&self.run.id)) }
+        let language = match self.spec.task {
+            Task::Call { language, .. } => language,
+            _ => Language::English,
+        };
+        Context { attachments: self.run.attachments.clone(), language, ..self.core.tool_context(Some(&self.run.id)) }
     }
 }
 

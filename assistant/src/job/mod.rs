@@ -2,6 +2,7 @@
 
 mod access;
 mod act;
+mod reading;
 mod stopwatch;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::distinct::add_new;
 use crate::persona;
 use crate::placement::{Ask, Need};
 pub(crate) use act::{Acted, Author};
+pub(crate) use reading::Reading;
 use stopwatch::Stopwatch;
 
 /// A step being performed.
@@ -48,10 +50,21 @@ struct Account {
 pub(crate) enum Performed {
     /// It has a result, and may add steps to the plan.
     Done { text: String, added: Vec<WorkSpec> },
+    /// It was the run's only step, and these take its place.
+    Planned(Box<Replacement>),
     /// An action waits for approval. The step is performed again once there is an answer.
     Waiting,
     /// The user denied its action.
     Denied { text: String },
+}
+
+/// What a message was understood to need.
+#[derive(Debug)]
+pub(crate) struct Replacement {
+    pub head: RunHead,
+    pub steps: Vec<WorkSpec>,
+    /// The labels of the texts that code wrote for the steps to say.
+    pub labels: Labels,
 }
 
 impl Performed {
@@ -96,11 +109,18 @@ impl Job {
 
     /// Asks a model: local or cloud, within the budget, with credentials taken out of what it writes.
     pub async fn generate(&self, request: Request, need: Need, show: Show) -> Result<Completion> {
+        let mut completion = self.generate_as(self.ask(need, &self.labels()), request, show).await?;
+        completion.text = credentials::redact(&completion.text).into_owned();
+        Ok(completion)
+    }
+
+    /// The model's very text, which for a reading holds what the user dictated.
+    async fn generate_as(&self, ask: Ask<'_>, request: Request, show: Show) -> Result<Completion> {
         if show == Show::Text {
             self.restart_text();
         }
         let mut queued = Some(self.stopwatch.pause());
-        self.core.fetch_chat_model(self.ask(need, &self.labels())).await?;
+        self.core.fetch_chat_model(ask).await?;
         let (mut redactor, before) = (Redactor::default(), self.shown());
         let mut sink = |progress| match progress {
             Progress::Loading => self.progress("Waking up the model"),
@@ -119,17 +139,14 @@ impl Job {
             }
             _ => {}
         };
-        let labels = self.labels();
-        let placed = self.core.placer.generate(self.ask(need, &labels), request, &mut sink, &self.cancel).await?;
+        let placed = self.core.placer.generate(ask, request, &mut sink, &self.cancel).await?;
         self.show(redactor.finish());
         placed.notices.into_iter().for_each(|notice| self.caveat(notice));
         self.report(|report| add_new(&mut report.placements, placed.placement));
-        let mut completion = placed.completion;
-        if completion.finish == Finish::Cancelled {
+        if placed.completion.finish == Finish::Cancelled {
             return Err(Error::stopped());
         }
-        completion.text = credentials::redact(&completion.text).into_owned();
-        Ok(completion)
+        Ok(placed.completion)
     }
 
     /// The model that would answer now.

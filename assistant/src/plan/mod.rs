@@ -1,6 +1,7 @@
 //! Plans: the shapes that code owns, free graphs, files, and validation.
 
 mod file;
+pub(crate) mod first;
 pub(crate) mod free;
 mod graph;
 pub(crate) mod request;

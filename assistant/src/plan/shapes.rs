@@ -8,9 +8,6 @@ use ember_protocol::{AgentId, Form, Mode, StepId, Strategy, Task, WorkKind, Work
 /// The id of the coordinator's first step.
 pub(crate) const PLAN: &str = "plan";
 
-/// The id of the step that saves or sends the result of the others.
-pub(crate) const KEEP: &str = "keep";
-
 /// The topic of a trip's itinerary.
 pub(crate) const DAY_BY_DAY: &str = "Day by day";
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ember_protocol::{ActionId, Error, Event, Result, RunId, RunStatus};
+use ember_protocol::{ActionId, Error, ErrorCode, Event, Result, RunId, RunStatus};
 use ember_state::runs::Planning;
 use ember_state::steps::Claim;
 use tokio::task::{Id, JoinSet};
@@ -143,7 +143,11 @@ impl Driver<'_> {
     }
 
     fn show_progress(&self, claim: &Claim) -> Result<()> {
-        let step = Box::new(self.core.state.store.step(self.run, &claim.step)?);
+        let step = match self.core.state.store.step(self.run, &claim.step) {
+            // Other steps have taken its place.
+            Err(error) if error.code == ErrorCode::NotFound => return Ok(()),
+            step => Box::new(step?),
+        };
         let seconds_left = snapshot::seconds_left(self.core, &self.core.state.store.run(self.run)?)?;
         self.core.emit(Event::Step { run: claim.run.clone(), step, seconds_left });
         Ok(())

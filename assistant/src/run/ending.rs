@@ -3,7 +3,7 @@
 use ember_mind::Observation;
 use ember_protocol::{
     About, Error, Event, Labels, Message, Notification, Result, Run, RunId, RunStatus, Step, StepStatus, Strategy,
-    Topic,
+    Task, Topic,
 };
 use ember_state::runs::Ending;
 
@@ -30,7 +30,7 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     let mut ending = compose(&steps, &sinks, cause);
 
     let changed = store.actions(id)?.iter().any(|record| record.action.has_changed_something());
-    let by_model = |step: &&&Step| !step.report.placements.is_empty() && !step.spec.task.is_reply();
+    let by_model = |step: &&&Step| !step.report.placements.is_empty() && !matches!(step.spec.task, Task::Reply | Task::Chat | Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. });
     if !changed && sinks.iter().filter(by_model).filter_map(|step| step.result.as_deref()).any(claims::any) {
         ending.caveats.push(claims::NOTHING_DONE.into());
     }

@@ -4,6 +4,7 @@ mod approval;
 mod bus;
 mod driver;
 mod ending;
+mod intake;
 mod start;
 mod worker;
 
@@ -14,7 +15,8 @@ use ember_protocol::{Result, RunId};
 use crate::core::Core;
 use crate::core::drivers::Handle;
 pub(crate) use approval::decide;
-pub(crate) use start::{staff, start, start_plan, validate};
+pub(crate) use intake::validate;
+pub(crate) use start::{staff, start, start_plan};
 
 /// Carries a run on from what the store holds, until it ends or only the user can move it.
 pub(crate) fn drive(core: &Arc<Core>, run: &RunId) {

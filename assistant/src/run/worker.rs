@@ -10,6 +10,7 @@ use ember_state::steps::{Claim, Settlement};
 use futures::FutureExt;
 
 use super::bus::{Bus, Mailbox, Message, Topic};
+use super::intake;
 use crate::core::Core;
 use crate::job::{Job, Performed};
 use crate::plan::{self, ValidPlan};
@@ -30,7 +31,7 @@ pub(super) async fn work(core: Arc<Core>, bus: Bus, mut mailbox: Mailbox) -> Res
     }
     let announce = bus.publish(Topic::Progress, Message::Progress(claim.clone()));
     let (_, performed) = tokio::join!(announce, supervise(&job, mailbox));
-    settle(&core, &job, &claim, performed)?;
+    settle(&core, &job, &claim, performed).await?;
     bus.publish(Topic::Progress, Message::Progress(claim)).await;
     Ok(())
 }
@@ -65,7 +66,7 @@ async fn called_off(mailbox: &mut Mailbox, claim: &Claim) {
     while matches!(mailbox.receive().await, Some(Message::Revoke(void)) if void != *claim) {}
 }
 
-fn settle(core: &Core, job: &Job, claim: &Claim, performed: Result<Performed>) -> Result<()> {
+async fn settle(core: &Core, job: &Job, claim: &Claim, performed: Result<Performed>) -> Result<()> {
     let store = &core.state.store;
     let (report, attempts) = job.account();
     let settlement = |status, result: Option<String>, error: Option<Error>| Settlement {
@@ -83,6 +84,10 @@ fn settle(core: &Core, job: &Job, claim: &Claim, performed: Result<Performed>) -
                 Err(error) => settlement(StepStatus::Failed, None, Some(error)),
             }
         }
+        Ok(Performed::Planned(replacement)) => match intake::replace(core, claim, report.clone(), *replacement).await {
+            Ok(()) => return Ok(()),
+            Err(error) => settlement(StepStatus::Failed, None, Some(error)),
+        },
         Ok(Performed::Waiting) => settlement(StepStatus::Waiting, None, None),
         Ok(Performed::Denied { text }) => settlement(StepStatus::Denied, Some(text), None),
         Err(error) if error.code == ErrorCode::Stopped => settlement(StepStatus::Stopped, Some(job.shown()), None),

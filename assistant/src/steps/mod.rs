@@ -14,12 +14,14 @@ mod review;
 mod sources;
 mod tool_call;
 mod tool_loop;
+mod understand;
 mod write;
 
 use ember_guard::injection;
 use ember_protocol::{Result, Task};
 
 use crate::job::{Job, Performed};
+use crate::placement::Need;
 
 /// Does what the step's task says.
 pub(crate) async fn perform(job: &Job) -> Result<Performed> {
@@ -30,11 +32,13 @@ pub(crate) async fn perform(job: &Job) -> Result<Performed> {
         job.caveat(format!("Step {} reads like an attempt to redirect me (\"{order}\").", job.spec.id));
     }
     match &job.spec.task {
-        Task::Reply | Task::Decline => reply::perform(job).await,
-        Task::Undo { action } => tool_call::undo(job, action).await,
-        Task::Say { text } => Ok(Performed::done(text)),
-        Task::Act { tool, said } => tool_call::from_request(job, tool, said).await,
-        Task::Call { call } => tool_call::from_call(job, call).await,
-        _ => agent_work::perform(job).await,
+        Task::Understand => understand::message(job).await,
+        Task::Reply | Task::Chat => understand::reply(job).await,
+        Task::Act { tool } => understand::description(job, std::slice::from_ref(tool)).await,
+        task if task.is_errand() => tool_call::perform(job, task).await,
+        _ => {
+            job.reading().measure(Need::Hard).await;
+            agent_work::perform(job).await
+        }
     }
 }

@@ -1,53 +1,46 @@
-//! A step that is one tool call: from the user's words to the call, and from its outcome to Ember's reply.
-
-use std::sync::LazyLock;
+//! A step that code has worked out: one tool call, from its arguments to Ember's reply, or words to say.
 
 use ember_models::{ChatMessage, Finish, Grammar, Priority, Request};
 use ember_protocol::{
-    ActionId, ActionStatus, Call, Error, ErrorCode, Labels, Outcome, Passage, Result, Role, Said, Step, StepStatus,
+    ActionId, ActionStatus, Blank, Call, Error, ErrorCode, Labels, Language, Outcome, Passage, Result, Role, StepStatus, Task,
+    Text, ToolName,
 };
-use ember_tools::{LastCall, Tool, Understanding};
-use regex::Regex;
-use serde_json::Value;
 
 use super::reply;
 use super::sources::Sources;
 use crate::distinct::add_new;
 use crate::job::{Acted, Author, Job, Performed, Show};
 use crate::placement::{self, Need};
-use crate::plan::shapes::KEEP;
 use crate::quality::{self, Rules};
-use crate::{pattern, persona, plan};
+use crate::{persona, plan};
 
 /// The most tokens of sources that one quick answer reads: more would be a long wait on a CPU.
 const SOURCE_TOKENS: usize = 1_500;
 
-static POINTS_BACK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern::compile(
-        r"(?i)\b(?:(?:save|put|write|add|send|e-?mail|mail|store|keep) (?:\S+ )?(?:that|this|it)(?: (?:to|in|into|as|down)\b|\W*$)|the above|your (?:last )?(?:answer|reply))",
-    )
-});
+/// How many messages back "save that" looks, past Ember's own questions.
+const RECENT_MESSAGES: u32 = 8;
 
-/// Like [`from_words`]. Where `tool` finds nothing to act on and the step's other tool does, that one acts.
-pub(super) async fn from_request(job: &Job, tool: &str, said: &Said) -> Result<Performed> {
-    let Some(other) = job.spec.constraints.tools_allowed.iter().find(|other| *other != tool) else {
-        return from_words(job, tool, said).await;
-    };
-    let reading = async |name| Ok::<_, Error>(understand(job, &*job.tool(name).await?, said).await?.0);
-    let is_the_other = match job.past_actions()?.last() {
-        Some(record) => record.action.tool == *other,
-        // A request that names its kind means that kind.
-        None if pattern::pattern!(r"(?i)\b(?:reminder|timer|list|calendar|event)s?\b").is_match(&said.text) => false,
-        None => {
-            matches!(reading(tool).await?, Understanding::Say(_))
-                && matches!(reading(other).await, Ok(Understanding::Ready(_)))
+/// Does a task that needs no reading.
+pub(super) async fn perform(job: &Job, task: &Task) -> Result<Performed> {
+    match task {
+        Task::Say { text } => Ok(Performed::done(text)),
+        Task::Ask { question } => {
+            job.report(|report| report.question = Some((**question).clone()));
+            Ok(Performed::done(&question.text))
         }
-    };
-    from_words(job, if is_the_other { other } else { tool }, said).await
+        Task::Undo { action } => undo(job, action).await,
+        Task::Call { call, labels, blank, .. } => match make(job, call.clone(), labels.clone(), blank.as_ref()).await {
+            Err(error) if call.tool == ToolName::WebSearch.as_str() && error.code == ErrorCode::Unavailable => {
+                reply::unaided(job, &error).await
+            }
+            made => made,
+        },
+        _ => Err(Error::failed("This step is not one that code can do by itself.")),
+    }
 }
 
 /// Takes back an action, and says what came of that.
-pub(super) async fn undo(job: &Job, action: &ActionId) -> Result<Performed> {
+async fn undo(job: &Job, action: &ActionId) -> Result<Performed> {
     job.sees(&Labels::private());
     match job.undo(action).await {
         Err(refusal) if matches!(refusal.code, ErrorCode::Refused | ErrorCode::Conflict) => {
@@ -57,85 +50,44 @@ pub(super) async fn undo(job: &Job, action: &ActionId) -> Result<Performed> {
     }
 }
 
-/// Works out a tool's arguments from what the user said, and calls it.
-pub(super) async fn from_words(job: &Job, tool: &str, said: &Said) -> Result<Performed> {
-    // After an approval or a crash the step goes on with the exact call that it made.
+/// After an approval or a crash, a step goes on with the exact call that it made to a tool.
+pub(super) async fn go_on(job: &Job, tool: &str) -> Result<Option<Performed>> {
     let is_open = |status| !matches!(status, ActionStatus::Failed | ActionStatus::Cancelled);
-    if let Some(record) = job.past_actions()?.iter().rfind(|r| r.action.tool == tool && is_open(r.action.status)) {
-        return from_call(job, &record.call()).await;
-    }
-    match understand_and_call(job, &*job.tool(tool).await?, said).await {
-        Err(error) if tool == "web.search" && error.code == ErrorCode::Unavailable => reply::unaided(job, &error).await,
-        other => other,
+    match job.past_actions()?.iter().rfind(|record| record.action.tool == tool && is_open(record.action.status)) {
+        Some(record) => respond(job, job.act(record.call(), Author::Model).await?).await.map(Some),
+        None => Ok(None),
     }
 }
 
-async fn understand_and_call(job: &Job, tool: &dyn Tool, said: &Said) -> Result<Performed> {
-    let (understanding, labels) = understand(job, tool, said).await?;
-    if matches!(understanding, Understanding::Say(_) | Understanding::Ask(_)) {
-        // "Which one?" lists the user's own reminders, events or files.
-        job.sees(&Labels::private().with(&labels));
+async fn make(job: &Job, mut call: Call, labels: Option<Labels>, blank: Option<&Blank>) -> Result<Performed> {
+    let Some(Blank { field, text }) = blank else {
+        return respond(job, job.act(call, labels.map_or(Author::Model, Author::Derived)).await?).await;
+    };
+    if let Some(performed) = go_on(job, &call.tool).await? {
+        return Ok(performed);
     }
-    let (arguments, author) = match understanding {
-        Understanding::Ready(arguments) => (arguments, Author::Derived(labels)),
-        Understanding::Say(text) => return Ok(Performed::done(text)),
-        Understanding::Ask(question) => {
-            job.report(|report| report.question = Some(question.clone()));
-            return Ok(Performed::done(question.text));
-        }
-        Understanding::Compose { mut arguments, field, .. }
-            if job.spec.id.as_str() == KEEP && job.run.conversation.is_some() =>
-        {
-            let step = step_to_keep(job, said)?;
-            job.sees(&labels.with(&step.report.labels));
-            arguments[field] = step.result.into();
-            if let Some(title) = arguments.get_mut("title").filter(|title| title.is_null()) {
-                *title = ember_mind::title(&step.spec.description).into();
+    job.sees(&labels.unwrap_or_default());
+    let arguments = call.arguments.as_object_mut().ok_or_else(|| Error::bad_input("A call's arguments are an object."))?;
+    let text = match text {
+        Text::Written(instruction) => compose(job, instruction).await?,
+        Text::Result => {
+            let (request, result) = result_to_keep(job)?;
+            if call.tool == ToolName::NotesAdd.as_str() {
+                arguments.entry("title").or_insert_with(|| ember_mind::title(&request).into());
             }
-            (arguments, Author::Model)
+            result
         }
-        Understanding::Compose { mut arguments, field, instruction } => {
-            job.sees(&labels);
-            arguments[field] = compose(job, said, &instruction).await?.into();
-            (arguments, Author::Model)
-        }
-        Understanding::Fill => (fill(job, tool, said).await?, Author::Model),
     };
-    respond(job, job.act(Call { tool: tool.name().into(), arguments }, author).await?).await
+    arguments.insert(field.clone(), text.into());
+    respond(job, job.act(call, Author::Model).await?).await
 }
 
-/// Makes a call whose arguments are known.
-pub(super) async fn from_call(job: &Job, call: &Call) -> Result<Performed> {
-    respond(job, job.act(call.clone(), Author::Model).await?).await
-}
-
-/// What the tool makes of the words, with the labels of the last call's result if that made a difference.
-async fn understand(job: &Job, tool: &dyn Tool, said: &Said) -> Result<(Understanding, Labels)> {
-    let cx = job.tool_context();
-    let last = job.run.conversation.as_ref().map(|id| job.store().last_action(id)).transpose()?.flatten();
-    let Some((call, outcome)) = last.and_then(|record| Some((record.call(), record.outcome?))) else {
-        return Ok((tool.understand(said, None, &cx).await?, Labels::default()));
-    };
-    let understanding = tool.understand(said, Some(&LastCall { call, subject: outcome.subject }), &cx).await?;
-    let leans_on_last = outcome.labels != Labels::default()
-        && tool.understand(said, None, &cx).await.ok().as_ref() != Some(&understanding);
-    Ok((understanding, if leans_on_last { outcome.labels } else { Labels::default() }))
-}
-
-/// The text of a mail, note or file: Ember's last reply where the user points to it, or else a model's draft.
-async fn compose(job: &Job, said: &Said, instruction: &str) -> Result<String> {
-    if let Some(conversation) = job.run.conversation.as_ref().filter(|_| POINTS_BACK.is_match(&said.text)) {
-        let recent = job.store().messages(conversation, None, 2 * said.answers.len() as u32 + 2)?;
-        if let Some(reply) = recent.into_iter().find(|message| message.role == Role::Assistant) {
-            job.sees(&reply.labels);
-            return Ok(reply.text);
-        }
-    }
+/// A model's draft of a mail, a note or a file.
+async fn compose(job: &Job, instruction: &str) -> Result<String> {
     job.progress("Writing it");
-    let mut user = input_results(job);
-    user.push_str(instruction);
     let system = ChatMessage::System(include_str!("prompts/compose.txt").trim().into());
-    let request = Request { priority: Priority::Chat, ..Request::new(vec![system, ChatMessage::User(user)], 800) };
+    let user = ChatMessage::User(input_results(job) + instruction);
+    let request = Request { priority: Priority::Chat, ..Request::new(vec![system, user], 800) };
     let draft = job.generate(request, Need::Work, Show::Hidden).await?;
     if draft.text.trim().is_empty() {
         return Err(Error::failed("I couldn't think what to write. Tell me the words, and I'll use them."));
@@ -146,45 +98,48 @@ async fn compose(job: &Job, said: &Said, instruction: &str) -> Result<String> {
     Ok(draft.text.trim().into())
 }
 
-/// The step whose result this one saves or sends. After a question, it is in the turn that asked.
-fn step_to_keep(job: &Job, said: &Said) -> Result<Step> {
-    let store = job.store();
+/// What "that" is, with the request that it answers: the result of the step's input, or else of an earlier turn.
+fn result_to_keep(job: &Job) -> Result<(String, String)> {
+    let nothing = || Error::not_found("There was no result, so I haven't saved or sent anything.");
     let mut steps = job.inputs.clone();
     if let Some(conversation) = job.run.conversation.as_ref().filter(|_| steps.is_empty()) {
-        let recent = store.messages(conversation, None, 2 * said.answers.len() as u32 + 1)?;
-        if let Some(run) = recent.first().and_then(|message| message.run.as_ref()) {
-            steps = store
-                .step(run, &job.spec.id)?
-                .spec
-                .inputs()
-                .iter()
-                .map(|id| store.step(run, id))
-                .collect::<Result<_>>()?;
+        for reply in job.store().messages(conversation, None, RECENT_MESSAGES)?.into_iter().rev() {
+            let Some(run) = reply.run.as_ref().filter(|_| reply.role == Role::Assistant) else { continue };
+            steps = job.store().steps(run)?;
+            if steps.iter().all(|step| step.report.question.is_none()) {
+                job.sees(&reply.labels);
+                return Ok((job.store().run(run)?.head.request, reply.text));
+            }
+            // The turn asked something about keeping its work.
+            steps.retain(|step| !step.spec.task.is_errand() && step.spec.id.as_str() != plan::first::REPORT);
+            if !steps.is_empty() {
+                break;
+            }
         }
     }
-    let has_result = |step: &Step| step.status == StepStatus::Completed && step.report.question.is_none();
-    let last = steps.into_iter().rfind(plan::is_part).filter(has_result);
-    last.ok_or_else(|| Error::not_found("There was no result, so I haven't saved or sent anything."))
+    let step = steps.into_iter().rfind(plan::is_part).ok_or_else(nothing)?;
+    job.sees(&step.report.labels);
+    let result = step.result.filter(|_| step.status == StepStatus::Completed && step.report.question.is_none());
+    Ok((step.spec.description, result.ok_or_else(nothing)?))
 }
 
-async fn fill(job: &Job, tool: &dyn Tool, said: &Said) -> Result<Value> {
+/// Has a model fill in a tool's arguments under its schema, and calls it.
+pub(super) async fn fill(job: &Job, tool: &str) -> Result<Performed> {
+    let tool = job.tool(tool).await?;
     let system =
         format!("{}{}: {}\n{}", include_str!("prompts/fill.txt"), tool.name(), tool.description(), tool.parameters());
-    let words: Vec<&str> =
-        [said.text.as_str()].into_iter().chain(said.answers.iter().map(|a| a.text.as_str())).collect();
+    let messages = vec![ChatMessage::System(system), ChatMessage::User(input_results(job) + &job.spec.description)];
     let request = Request {
         grammar: Some(Grammar::JsonSchema(tool.parameters())),
         temperature: 0.0,
         priority: Priority::Chat,
-        ..Request::new(
-            vec![ChatMessage::System(system), ChatMessage::User(input_results(job) + &words.join("\n"))],
-            400,
-        )
+        ..Request::new(messages, 400)
     };
     let text = job.generate(request, Need::Hard, Show::Hidden).await?.text;
-    serde_json::from_str(&text).map_err(|_| {
+    let arguments = serde_json::from_str(&text).map_err(|_| {
         Error::failed(format!("I couldn't work out what to give {}. Try saying it another way.", tool.name()))
-    })
+    })?;
+    respond(job, job.act(Call { tool: tool.name().into(), arguments }, Author::Model).await?).await
 }
 
 async fn respond(job: &Job, acted: Acted) -> Result<Performed> {
@@ -193,7 +148,7 @@ async fn respond(job: &Job, acted: Acted) -> Result<Performed> {
         Acted::Denied(text) => Performed::Denied { text },
         Acted::Unknown(text) => Performed::done(text),
         Acted::Done(outcome) if !outcome.passages.is_empty() => Performed::done(answer(job, outcome).await?),
-        Acted::Done(outcome) if job.has_changed_something()? && job.run.request == job.spec.description => {
+        Acted::Done(outcome) if job.has_changed_something()? && job.spec.id.as_str() == plan::first::ONLY_ACT && job.tool_context().language == Language::English => {
             Performed::done(persona::confirmation(&job.settings(), &outcome.text))
         }
         Acted::Done(outcome) => Performed::done(outcome.text),

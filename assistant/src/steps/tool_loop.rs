@@ -1,8 +1,8 @@
 //! A capable model calling tools, and handing work to specialists, until it can answer.
 
 use ember_models::{ChatMessage, Finish, Request, ToolOffer};
-use ember_protocol::{ActionStatus, Call, Effect, Error, ErrorCode, Labels, Passage, Question, Result, Said};
-use ember_tools::{Tool, Understanding};
+use ember_protocol::{ActionStatus, Call, Effect, Error, ErrorCode, Labels, Passage, Result, Task, ToolName};
+use ember_tools::Tool;
 use serde_json::{Value, json};
 
 use super::assignment::Assignment;
@@ -113,7 +113,7 @@ async fn offers(assignment: &Assignment<'_>) -> Result<Vec<ToolOffer>> {
 /// A model never sees the id of a reminder or an event, so it names one in words, as the user would.
 fn takes_words(tool: &dyn Tool) -> bool {
     let (name, fields) = (tool.name(), &tool.parameters()["properties"]);
-    ember_tools::NAMES.contains(&name) && (fields.get("id").is_some() || fields.get("ids").is_some())
+    name.parse::<ToolName>().is_ok() && (fields.get("id").is_some() || fields.get("ids").is_some())
 }
 
 fn words_schema() -> Value {
@@ -132,15 +132,19 @@ async fn resolved(assignment: &Assignment<'_>, call: &Call) -> Result<Call> {
         return Ok(call.clone());
     }
     job.sees(&Labels::private());
-    match tool.understand(&Said { text: words.into(), ..Said::default() }, None, &job.tool_context()).await? {
-        Understanding::Ready(arguments) => Ok(Call { tool: call.tool.clone(), arguments }),
-        Understanding::Say(text) | Understanding::Ask(Question { text, .. }) => {
-            // "Which one?" lists titles, and an imported event's is anyone's text.
-            job.sees(&Labels::untrusted("the titles in your calendar and reminders"));
-            Err(Error::bad_input(text))
+    let decision = job.reading().words(words).await?;
+    let mut said = Vec::new();
+    for task in decision.tasks {
+        match task {
+            Task::Call { call: read, blank: None, .. } if read.tool == call.tool => return Ok(read),
+            Task::Say { text } => said.push(text),
+            Task::Ask { question } => said.push(question.text),
+            _ => {}
         }
-        Understanding::Compose { .. } | Understanding::Fill => Err(Error::bad_input("Say it another way.")),
     }
+    // "Which one?" lists titles, and an imported event's is anyone's text.
+    job.sees(&Labels::untrusted("the titles in your calendar and reminders"));
+    Err(Error::bad_input(if said.is_empty() { "Say it another way.".into() } else { said.join("\n") }))
 }
 
 /// The specialist's notes, or what went wrong, for the caller to read.

@@ -1,13 +1,12 @@
 //! A step that a person or a capable model specified in words.
 
-use ember_protocol::{Error, Result, Said, Verdict, WorkKind};
+use ember_protocol::{Result, Verdict, WorkKind};
 
 use super::assignment::Assignment;
 use super::prompt::{self, prompt};
 use super::sources::{self, SEARCHES, UNSOURCED};
-use super::{prose, review, tool_call, tool_loop};
+use super::{prose, review, tool_loop, understand};
 use crate::agents::Role;
-use crate::core::routing::Intent;
 use crate::job::{Author, Job, Performed};
 use crate::placement::Need;
 use crate::quality::{self, Rules};
@@ -28,17 +27,10 @@ pub(super) async fn perform(assignment: &Assignment<'_>) -> Result<Performed> {
         return tool_loop::run(assignment).await;
     }
     let is_look_up = |tool: &str| SEARCHES.contains(&tool) || tool == "web.fetch";
-    match &tools[..] {
-        [only] if spec.kind == WorkKind::ToolExecution => {
-            return use_tools(assignment, vec![(only.clone(), spec.description.clone())]).await;
-        }
-        _ if spec.kind == WorkKind::ToolExecution => return use_tools(assignment, routed_actions(job).await?).await,
-        _ if tools.iter().all(|tool| is_look_up(tool)) => {}
-        _ => {
-            let actions = routed_actions(job).await?;
-            if actions.iter().any(|(tool, _)| !is_look_up(tool)) {
-                return use_tools(assignment, actions).await;
-            }
+    if spec.kind == WorkKind::ToolExecution || !tools.iter().all(|tool| is_look_up(tool)) {
+        let is_needed = spec.kind == WorkKind::ToolExecution;
+        if let Some(performed) = understand::step(assignment, is_needed, |tool| !is_look_up(tool)).await? {
+            return Ok(performed);
         }
     }
 
@@ -105,50 +97,4 @@ async fn supervise(assignment: &Assignment<'_>) -> Result<String> {
         lines.push(format!("\nThe model's opinion, which is not a check: {}", prose::finished(&opinion)));
     }
     Ok(lines.join("\n").trim().to_owned())
-}
-
-/// Has each tool read its arguments from the words that ask for it.
-async fn use_tools(assignment: &Assignment<'_>, actions: Vec<(String, String)>) -> Result<Performed> {
-    let (job, id) = (assignment.job, &assignment.job.spec.id);
-    if actions.is_empty() {
-        return Err(Error::bad_input(format!(
-            "I couldn't tell which tool step \"{id}\" is to use. Name just one in toolsAllowed."
-        )));
-    }
-    let mut said = Vec::new();
-    for (tool, text) in actions {
-        assignment.holder_of(&tool)?;
-        match tool_call::from_words(job, &tool, &Said { text, ..Said::default() }).await? {
-            Performed::Done { text, .. } => said.push(text),
-            Performed::Waiting => return Ok(Performed::Waiting),
-            Performed::Denied { text } => {
-                return Ok(Performed::Denied { text: [said, vec![text]].concat().join("\n\n") });
-            }
-        }
-    }
-    Ok(Performed::done(said.join("\n\n")))
-}
-
-/// A small model can't drive tools, so the router picks among the step's.
-async fn routed_actions(job: &Job) -> Result<Vec<(String, String)>> {
-    let (id, words) = (&job.spec.id, job.spec.description.clone());
-    let allowed = &job.spec.constraints.tools_allowed;
-    let route = job.route(words).await?;
-    let mut actions = match route.intent {
-        Intent::Act { tool } => vec![(tool, route.request)],
-        Intent::Actions(actions) => actions,
-        _ => Vec::new(),
-    };
-    // A step goes on from its tool's last call, so it can call each tool once.
-    let mut unused = allowed.clone();
-    actions.retain(|(tool, _)| {
-        let is_new = unused.extract_if(.., |name| name == tool).count() > 0;
-        if !is_new {
-            job.caveat(format!(
-                "Step \"{id}\" didn't get to use {tool} for all that it asks. Give that a step of its own."
-            ));
-        }
-        is_new
-    });
-    Ok(actions)
 }

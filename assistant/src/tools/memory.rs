@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use ember_guard::Approved;
+use ember_language::{wording, words};
 use ember_mind::{Doomed, Mind};
 use ember_models::Library;
-use ember_protocol::{Effect, Error, FactId, Message, Outcome, Proposal, Question, Result, Role, Said, Timestamp};
-use ember_tools::{Context, LastCall, Tool, Understanding, arguments};
-use serde::Deserialize;
+use ember_protocol::{Effect, Error, FactId, Message, Outcome, Proposal, Result, Role, Timestamp, ToolName};
+use ember_tools::{Context, Tool, arguments, schema_of};
+use ember_understand::{Halt, Resolved};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::blocking;
@@ -22,9 +25,49 @@ pub(crate) fn tools(mind: &Mind, library: &Library) -> [Arc<dyn Tool>; 2] {
     [Arc::new(Remember(mind.clone())), Arc::new(Forget { mind: mind.clone(), library: library.clone() })]
 }
 
+/// The call that keeps a fact. One that is only pointed at is the user's last message. It blocks.
+pub(crate) fn remembering(mind: &Mind, fact: &str, cx: &Context) -> Result<Resolved, Halt> {
+    let text = match words::unquoted(fact) {
+        pointer if words::is_pointer(&pointer) => mind.to_remember("remember that", request(cx)?.as_ref())?,
+        fact => Some(fact),
+    };
+    let text = text.ok_or_else(|| Halt::Ask(remember_what(cx.language)))?;
+    // A secret must not get as far as the action log.
+    Remember(mind.clone()).check(&text, cx).map_err(|refusal| Halt::Say(refusal.message))?;
+    Ok(Resolved::new(ToolName::MemoryRemember, &Kept { text }))
+}
+
+/// The call that forgets what some words point at. It blocks.
+pub(crate) fn forgetting(mind: &Mind, words: &str, cx: &Context) -> Result<Resolved, Halt> {
+    let doomed = mind.to_forget(words, request(cx)?.as_ref())?;
+    if doomed.is_empty() {
+        return Err(Halt::Say(nothing_to_forget(cx.language)));
+    }
+    Ok(Resolved::new(ToolName::MemoryForget, &doomed))
+}
+
+ember_language::sentences! {
+    remember_what() {
+        en: "What should I remember?", de: "Was soll ich mir merken?", fr: "Que dois-je retenir ?",
+        es: "¿Qué debo recordar?", it: "Che cosa devo ricordare?", pt: "O que devo guardar?",
+    }
+    remembered(fact) {
+        en: "I'll remember that: {fact}.", de: "Das merke ich mir: {fact}.", fr: "Je le retiens : {fact}.",
+        es: "Lo recordaré: {fact}.", it: "Me lo ricorderò: {fact}.", pt: "Vou lembrar-me disto: {fact}.",
+    }
+    nothing_to_forget() {
+        en: "I found nothing like that to forget. The Memory page shows all that I know about you.",
+        de: "Ich habe nichts dergleichen gefunden. Unter Memory steht alles, was ich über dich weiß.",
+        fr: "Je n'ai rien trouvé de tel à oublier. La page Memory montre tout ce que je sais de toi.",
+        es: "No he encontrado nada así que olvidar. La página Memory muestra todo lo que sé de ti.",
+        it: "Non ho trovato niente del genere da dimenticare. La pagina Memory mostra tutto ciò che so di te.",
+        pt: "Não encontrei nada assim para esquecer. A página Memory mostra tudo o que sei sobre ti.",
+    }
+}
+
 struct Remember(Mind);
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Kept {
     text: String,
 }
@@ -32,7 +75,7 @@ struct Kept {
 #[async_trait]
 impl Tool for Remember {
     fn name(&self) -> &str {
-        "memory.remember"
+        ToolName::MemoryRemember.as_str()
     }
 
     fn description(&self) -> &str {
@@ -40,22 +83,7 @@ impl Tool for Remember {
     }
 
     fn parameters(&self) -> Value {
-        json!({"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]})
-    }
-
-    async fn understand(&self, said: &Said, _last: Option<&LastCall>, cx: &Context) -> Result<Understanding> {
-        let text = match said.answers.last() {
-            Some(answer) => Some(answer.text.clone()),
-            None => self.0.to_remember(&said.text, request(cx)?.as_ref())?,
-        };
-        let Some(text) = text else {
-            return Ok(Understanding::Ask(Question { slot: "text".into(), text: "What should I remember?".into() }));
-        };
-        // A secret must not get as far as the action log.
-        Ok(match self.check(&text, cx) {
-            Ok(()) => Understanding::Ready(json!({ "text": text })),
-            Err(refusal) => Understanding::Say(refusal.message),
-        })
+        schema_of::<Kept>()
     }
 
     async fn propose(&self, given: &Value, cx: &Context) -> Result<Proposal> {
@@ -69,7 +97,7 @@ impl Tool for Remember {
         let (mind, source, said) = (self.0.clone(), self.source(&text, cx)?, text.clone());
         let facts = blocking(move || mind.remember(&said, source.map(|message| message.id).as_ref())).await?;
         let undo: Vec<(FactId, Timestamp)> = facts.into_iter().map(|fact| (fact.id, fact.learned)).collect();
-        let text = format!("I'll remember that: “{}”.", text.trim_end_matches(['.', '!']));
+        let text = remembered(cx.language, wording::quoted(cx.language, text.trim_end_matches(['.', '!'])));
         Ok(Outcome { text, undo: Some(json!(undo)), ..Outcome::default() })
     }
 
@@ -120,7 +148,7 @@ struct Forget {
 #[async_trait]
 impl Tool for Forget {
     fn name(&self) -> &str {
-        "memory.forget"
+        ToolName::MemoryForget.as_str()
     }
 
     fn description(&self) -> &str {
@@ -129,18 +157,6 @@ impl Tool for Forget {
 
     fn parameters(&self) -> Value {
         json!({"type": "object", "properties": {"facts": {"type": "array", "items": {"type": "string"}}}, "required": ["facts"]})
-    }
-
-    async fn understand(&self, said: &Said, _last: Option<&LastCall>, cx: &Context) -> Result<Understanding> {
-        let (mind, text, request) = (self.mind.clone(), said.text.clone(), request(cx)?);
-        let doomed = blocking(move || mind.to_forget(&text, request.as_ref())).await?;
-        Ok(if doomed.is_empty() {
-            Understanding::Say(
-                "I found nothing like that to forget. The Memory page shows all that I know about you.".into(),
-            )
-        } else {
-            Understanding::Ready(json!(doomed))
-        })
     }
 
     /// Nothing here names what is forgotten, since the action log keeps it. Only a dialog does, and that is erased.

@@ -37,7 +37,7 @@ impl Registry {
         names
     }
 
-    /// The name and description of each tool that the router has no examples for.
+    /// The name and description of each tool that the reader has no errand for.
     pub async fn offered(&self) -> Vec<(String, String)> {
         let tools = self.mcp.tools().await;
         tools.iter().chain(&self.extra).map(|tool| (tool.name().into(), tool.description().into())).collect()

@@ -1,46 +1,44 @@
-//! Routing with nothing done about it, for `ember route`.
+//! Reading with nothing done about it, for `ember route`.
 
 use std::sync::Arc;
 
-use ember_protocol::{Result, Strategy, Timestamp};
+use ember_protocol::{Moment, Result, RunId, Strategy, Task, Timestamp, ToolName};
+use ember_state::runs::RunHead;
 use serde::Serialize;
 
-use crate::blocking;
 use crate::core::Core;
-use crate::core::routing::{Intent, Surroundings};
-
-/// The tools whose request names a time.
-const TIMED: [&str; 4] = ["reminders.add", "reminders.move", "calendar.add", "calendar.move"];
+use crate::job::Reading;
+use crate::plan::first;
 
 /// What Ember would do with a request.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct DryRun {
     pub strategy: Strategy,
-    /// The first tool that it needs, whether or not that is set up.
+    /// The first tool that was read, whether or not it is set up, or the thing that it means is there.
     pub tool: Option<String>,
     /// The time that a reminder or event would get. Absent where Ember would ask.
     pub when: Option<Timestamp>,
 }
 
-/// Routes a request as the first of a conversation, at `now` or at present. It loads no chat model.
+/// Reads a request as the first of a conversation, at `now` or at present.
 pub(crate) async fn dry_run(core: Arc<Core>, text: String, now: Option<Timestamp>) -> Result<DryRun> {
-    core.fetch_embedder().await?;
-    let mcp_tools = core.tools.offered().await;
-    blocking(move || {
-        let (settings, clock) = (core.state.settings.get(), &core.state.clock);
-        let now = now.map_or_else(|| clock.now().with_timezone(&clock.zone()), |now| now.with_timezone(&clock.zone()));
-        let around = Surroundings { mcp_tools, ..Surroundings::of(&core.state, &text, now.date_naive()) };
-        let route = core.router.route(&text, &around)?;
-        let words = route.first_action().map_or("", |(_, words)| words);
-        let is_timed = route.tool().is_some_and(|tool| TIMED.contains(&tool));
-        let when = is_timed.then(|| ember_tools::when::due(words, now, settings.profile.date_order)).flatten();
-        let has_steps = route.keep.is_some() || matches!(route.intent, Intent::Actions(_) | Intent::Conditional(_));
-        let is_one_reply = !settings.agents.enabled && !has_steps;
-        Ok(DryRun {
-            strategy: if is_one_reply { Strategy::Direct } else { route.strategy },
-            tool: route.tool().map(String::from),
-            when: when.map(|when| when.fixed_offset()),
+    let settings = core.state.settings.get();
+    let (strategy, mode) = (Strategy::Direct, settings.mode);
+    let head = RunHead { id: RunId::random(), conversation: None, request: text, attachments: Vec::new(), strategy, mode };
+    let decision = Reading::new(&core, &head, None).at(now).words(&head.request).await?;
+    let plan = first::plan(&decision, &first::Setting::alone(&settings));
+    let zone = core.state.clock.zone();
+    let when = decision.tasks.iter().find_map(|task| {
+        let Task::Call { call, .. } = task else { return None };
+        let field = match call.tool.parse().ok()? {
+            ToolName::RemindersAdd | ToolName::RemindersMove => "due",
+            ToolName::CalendarAdd | ToolName::CalendarMove => "start",
+            _ => return None,
+        };
+        Some(match serde_json::from_value(call.arguments[field].clone()).ok()? {
+            Moment::Time(time) => time,
+            Moment::Day(day) => ember_language::when::on_wall_clock(day.into(), zone).fixed_offset(),
         })
-    })
-    .await
+    });
+    Ok(DryRun { strategy: plan.strategy, tool: decision.tool, when })
 }

@@ -1,39 +1,21 @@
-//! A turn: the message is stored, then routed, planned and started as a run.
+//! A turn: the message is stored, and a run begins with the step that reads it.
 
 mod dry_run;
-mod first_steps;
-mod question;
-pub mod route;
-mod shortcuts;
-mod tool_steps;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use ember_mind::Observation;
-use ember_models::Embedder;
 use ember_protocol::{
     Conversation, ConversationId, Error, ErrorCode, Event, Labels, MAX_MESSAGE_BYTES, Message, MessageId, Result, Role,
-    RunId, SendMessage, Sent, Strategy, Task, Topic,
+    RunId, SendMessage, Sent, Strategy, Topic,
 };
 use ember_state::runs::RunHead;
 
 use crate::core::Core;
-use crate::core::routing::{Previous, Routing, Surroundings};
-use crate::placement::{Ask, Need};
-use crate::plan::ValidPlan;
-use crate::{blocking, excerpt, run, snapshot};
+use crate::{blocking, excerpt, plan, run, snapshot};
 pub use dry_run::DryRun;
 pub(crate) use dry_run::dry_run;
-use first_steps::{Trust, first_steps};
-
-/// How many messages back an attachment or an earlier turn is looked for.
-const RECENT_MESSAGES: u32 = 12;
-
-/// The router for turns. It keeps its trained weights in `cache_folder`.
-pub(crate) fn router(embedder: Arc<dyn Embedder>, cache_folder: PathBuf) -> Box<dyn Routing> {
-    Box::new(route::Router::new(embedder, cache_folder))
-}
 
 /// Stores a message and starts the run that answers it.
 pub(crate) async fn send(core: &Arc<Core>, command: SendMessage) -> Result<Sent> {
@@ -47,7 +29,6 @@ pub(crate) async fn send(core: &Arc<Core>, command: SendMessage) -> Result<Sent>
         }
         found => found?,
     };
-    let earlier = store.messages(&conversation.id, None, RECENT_MESSAGES)?;
     let message = Message {
         id: MessageId::random(),
         conversation: conversation.id.clone(),
@@ -59,7 +40,7 @@ pub(crate) async fn send(core: &Arc<Core>, command: SendMessage) -> Result<Sent>
         attachments,
         labels: Labels::default(),
     };
-    let mut head = RunHead {
+    let head = RunHead {
         id: run.clone(),
         conversation: Some(conversation.id.clone()),
         request: message.text.clone(),
@@ -72,8 +53,14 @@ pub(crate) async fn send(core: &Arc<Core>, command: SendMessage) -> Result<Sent>
     core.changed(Topic::Conversations);
 
     let starting = async {
-        let plan = plan_turn(core, &message, &earlier, &mut head).await?;
-        run::start(core, &head, plan).await
+        let _attending = core.mind.attend();
+        let (mind, said) = (core.mind.clone(), message.clone());
+        blocking(move || {
+            mind.observe(Observation::Message(&said));
+            Ok(())
+        })
+        .await?;
+        run::start(core, &head, run::validate(core, vec![plan::first::understand(&message.text)]).await?).await
     };
     if let Err(error) = starting.await {
         // The message is kept, with the reason under it.
@@ -94,58 +81,4 @@ pub(crate) fn check(message: &SendMessage) -> Result<Vec<PathBuf>> {
     let full =
         |path: &PathBuf| path.canonicalize().map_err(|e| Error::io(format_args!("attach {}", path.display()), &e));
     message.attachments.iter().map(full).collect()
-}
-
-/// Routes and plans a message, and fills in what that decides about its run.
-async fn plan_turn(core: &Arc<Core>, message: &Message, earlier: &[Message], head: &mut RunHead) -> Result<ValidPlan> {
-    let _attending = core.mind.attend();
-    if let Some(step) = shortcuts::step(&core.state.store, message, earlier)? {
-        return run::validate(core, vec![step]).await;
-    }
-    core.fetch_embedder().await?;
-    let last_run = earlier.iter().rev().find_map(|message| snapshot::run(core, message.run.as_ref()?).ok());
-    let previous = last_run.as_ref().map(|run| Previous {
-        request: run.request.clone(),
-        strategy: run.strategy,
-        tool: run.steps.iter().find_map(|step| match &step.spec.task {
-            Task::Act { tool, .. } => Some(tool.clone()),
-            _ => None,
-        }),
-    });
-    let (has_attachments, mcp_tools) = (!head.attachments.is_empty(), core.tools.offered().await);
-    let (shared, said) = (core.clone(), message.clone());
-    let route = blocking(move || {
-        shared.mind.observe(Observation::Message(&said));
-        let alone = Surroundings::of(&shared.state, &said.text, said.time.date_naive());
-        shared.router.route(&said.text, &Surroundings { previous, has_attachments, mcp_tools, ..alone })
-    })
-    .await?;
-
-    if let Some(steps) = last_run.as_ref().and_then(|run| question::carry_on(run, &message.text, &route, message.time))
-    {
-        head.request = steps.iter().map(|step| step.description.as_str()).collect::<Vec<_>>().join("\n");
-        return run::validate(core, steps).await;
-    }
-    let asks_about_files = route.follows_up || route.tool().is_some_and(|tool| tool == "documents.search");
-    if head.attachments.is_empty() && asks_about_files {
-        head.attachments =
-            last_run.and_then(|run| core.state.store.run(&run.id).ok()).map_or(Vec::new(), |run| run.head.attachments);
-    }
-    let settings = core.state.settings.get();
-    let steps = first_steps(&route, &head.attachments, &settings, trust(core, head));
-    let is_one_reply = !settings.agents.enabled && steps.len() == 1;
-    (head.strategy, head.request) = (if is_one_reply { Strategy::Direct } else { route.strategy }, route.request);
-    run::validate(core, steps).await
-}
-
-fn trust(core: &Core, head: &RunHead) -> Trust {
-    let is_capable = |labels| {
-        let ask = Ask { run: &head.id, mode: head.mode, need: Need::Hard, prefer_local: None, labels: &labels };
-        core.placer.model_for(ask).info().capable
-    };
-    match () {
-        () if is_capable(Labels::private()) => Trust::CapableWithPrivate,
-        () if is_capable(Labels::default()) => Trust::Capable,
-        () => Trust::Small,
-    }
 }

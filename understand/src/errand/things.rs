@@ -63,6 +63,9 @@ pub struct Event {
     pub alert: Option<Time>,
     #[serde(default)]
     pub shared: bool,
+    /// It takes the first free time within `when`.
+    #[serde(default)]
+    pub first_free: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

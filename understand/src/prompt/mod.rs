@@ -108,10 +108,13 @@ impl<'a> Prompt<'a> {
         let said = start(&said, EARLIER_WORDS.0);
         let is_shown = !earlier.labels.is_untrusted() && (shows_private || !earlier.labels.private);
         let reply = match earlier.questions.first() {
-            Some(question) if question.choices.is_empty() && (is_shown || question.proposed.is_empty() && !earlier.labels.is_untrusted() && !question.slot.is_empty() && question.slot != "series") => {
-                start(&question.text, EARLIER_WORDS.1)
-            }
             Some(question) if !question.choices.is_empty() => format!("Which one? {}", self.name(touched, shows_private)),
+            // What a question lists, on the lines after its first, may be anyone's text.
+            Some(question) if is_shown => {
+                self.labels.join(&earlier.labels);
+                start(question.text.lines().next().unwrap_or_default(), EARLIER_WORDS.1)
+            }
+            Some(question) if question.proposed.is_empty() => "What do you mean?".into(),
             Some(_) => "Shall I?".into(),
             None if !touched.is_empty() => {
                 format!("{} {}", if earlier.has_changed_something { "Saved" } else { "Showed" }, self.name(touched, shows_private))
@@ -169,6 +172,18 @@ impl<'a> Prompt<'a> {
             "use" => self.has_mcp_tools,
             _ => true,
         }
+    }
+
+    /// Whether what an errand sends out holds words that the model can have only from the user's private things.
+    pub fn leaks(&self, errand: &Errand) -> bool {
+        let sent = match errand {
+            Errand::Search(search) => &*search.query,
+            Errand::Weather(weather) => weather.place.as_deref().unwrap_or_default(),
+            Errand::Open(open) => &*open.address,
+            _ => "",
+        };
+        let own = words::split(&format!("{} {}", self.turn.text, self.turn.earlier.as_ref().map_or("", |earlier| &earlier.said)));
+        self.labels.private && words::split(sent).iter().any(|word| !own.contains(word))
     }
 
     /// Whether a quote is made of words that were in view. A server keeps to no grammar, so code checks.

@@ -113,6 +113,13 @@ impl Resolver<'_> {
                 arguments.end = Some(Moment::Time((start + length).fixed_offset()));
                 start..start + length
             }
+            None if errand.first_free => {
+                let (within, length) = (self.times.checked(time.unwrap_or_default()), length.map_or(TimeDelta::hours(1), Length::delta));
+                let start = self.first_free(&within, length).ok_or_else(|| Halt::lacks("when", sentences::no_free_time(language)))?;
+                arguments.start = Moment::Time(start.fixed_offset());
+                arguments.end = Some(Moment::Time((start + length).fixed_offset()));
+                start..start + length
+            }
             None => {
                 let others = [title.as_str(), place.as_deref().unwrap_or_default(), errand.alert.as_deref().unwrap_or_default()];
                 let mut phrase = self.times.of_new(time, &others);
@@ -187,7 +194,7 @@ impl Resolver<'_> {
         if text.is_empty() {
             return Err(Halt::lacks("text", sentences::note_what(self.scene.language())));
         }
-        let blank = (words::stems(&text).is_empty() && words::is_pointer(&text)).then_some(("text", Text::Result));
+        let blank = super::shared::is_result(&text).then_some(("text", Text::Result));
         let arguments = notes::Add { text: capitalized(&text), title: errand.title.as_deref().map(words::tidy) };
         Ok(Resolved { blank, ..Resolved::new(ToolName::NotesAdd, &arguments) })
     }

@@ -66,7 +66,7 @@ impl Desk {
     pub fn shown(&self, resolved: Result<Resolved, Halt>) -> Value {
         let shown = match resolved {
             Ok(resolved) => resolved.call.arguments,
-            Err(Halt::Ask(question)) => format!("ask: {question}").into(),
+            Err(Halt::Ask(question) | Halt::Lacks { question, .. }) => format!("ask: {question}").into(),
             Err(Halt::Say(remark)) => format!("say: {remark}").into(),
             Err(Halt::Failed(error)) => format!("error: {error}").into(),
         };

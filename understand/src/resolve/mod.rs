@@ -2,6 +2,8 @@
 
 mod add;
 mod change;
+#[cfg(test)]
+mod desk;
 mod files;
 mod lookups;
 mod mail;
@@ -10,10 +12,11 @@ mod proposal;
 mod reference;
 mod scene;
 mod sentences;
+mod shared;
 mod show;
 mod times;
 
-use ember_protocol::{Blank, Form, Labels, Question, Result, Task, ToolName};
+use ember_protocol::{Blank, Form, Labels, Language, Question, Result, Task, ToolName};
 use ember_tools::calendar::View;
 use ember_tools::things::Thing;
 pub(crate) use lookups::plain_sum;
@@ -23,10 +26,10 @@ use times::Times;
 
 use crate::errand::Job;
 use crate::things::{Things, blocking};
-use crate::{Errand, Host, Reading, Skill, Turn, notation, prompt};
+use crate::{Errand, Host, Reading, Turn, notation, prompt};
 
 /// All that a message comes to.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Decision {
     /// The message, after the earlier ones that it completes.
     pub request: String,
@@ -38,13 +41,17 @@ pub struct Decision {
     pub tool: Option<String>,
     /// The labels of what the tasks' own texts show.
     pub labels: Labels,
+    pub language: Language,
+    /// The few MCP tools that fit the message, the best first.
+    pub mcp_tools: Vec<String>,
 }
 
 /// What a model is to write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Work {
-    Talk,
-    Write,
+    Reply,
+    /// A reply to a message that no model has read.
+    Unread,
     Team(Form),
     /// The last team's work again.
     Again,
@@ -114,7 +121,7 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
     }
     let called = resolver.tasks.iter().find_map(|task| match task {
         Task::Call { call, .. } => Some(call.tool.clone()),
-        Task::Fill { tool } => Some(tool.clone()),
+        Task::Act { tool } => Some(tool.clone()),
         _ => None,
     });
     let tool = called.or_else(|| Some(reading.errands.iter().find_map(Errand::tool)?.to_string()));
@@ -126,9 +133,10 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
     }
     let Resolver { scene, mut work, tasks, shown, .. } = resolver;
     if tasks.is_empty() {
-        work.get_or_insert((Work::Talk, turn.text.clone()));
+        work.get_or_insert((if reading.errands.is_empty() { Work::Unread } else { Work::Reply }, turn.text.clone()));
     }
-    Ok(Decision { request: scene.said, work, tasks, tool, labels: shown })
+    let (language, mcp_tools) = (scene.language(), reading.mcp_tools.clone());
+    Ok(Decision { request: scene.said, work, tasks, tool, labels: shown, language, mcp_tools })
 }
 
 /// Whether a reading goes on with the errand that a question was about.
@@ -156,9 +164,12 @@ impl Resolver<'_> {
                 Ok(resolved) => self.task(resolved),
                 Err(Halt::Failed(error)) if self.reading.errands.len() == 1 || error.code == ember_protocol::ErrorCode::Stopped => return Err(error),
                 Err(Halt::Failed(error)) => say(error.message),
-                Err(Halt::Say(text)) => say(text),
+                Err(Halt::Say(text)) => {
+                    self.shown.private = true;
+                    say(text)
+                }
                 Err(Halt::Ask(text)) => {
-                    // It may list the user's files or people.
+                    // It may list the user's files or people, on the lines after the first.
                     self.shown.private = true;
                     ask(errand, "", text, Vec::new())
                 }
@@ -234,7 +245,7 @@ impl Resolver<'_> {
         let has_more = self.reading.errands.len() > 1;
         let job = |work, job: Job| Some((work, job.request.filter(|_| has_more).map_or(turn.text.clone(), |words| words.0)));
         match errand {
-            Errand::Use { .. } => self.tasks.extend(self.reading.mcp_tools.first().map(|tool| Task::Fill { tool: tool.clone() })),
+            Errand::Use { .. } => self.tasks.extend(self.reading.mcp_tools.first().map(|tool| Task::Act { tool: tool.clone() })),
             Errand::Undo {} if turn.changes.is_empty() => self.tasks.push(say(sentences::nothing_to_undo(language))),
             Errand::Undo {} => self.tasks.extend(turn.changes.iter().rev().map(|action| Task::Undo { action: action.clone() })),
             Errand::Yes {} if self.is_doubtful => self.tasks.extend(turn.question().map(|question| Task::Ask { question: Box::new(question.clone()) })),
@@ -242,7 +253,7 @@ impl Resolver<'_> {
             Errand::No {} if !has_more => self.tasks.push(say(sentences::left_it(language))),
             Errand::Help {} => self.tasks.push(say(sentences::abilities(language))),
             Errand::Cannot {} => self.tasks.push(say(sentences::cannot(language))),
-            Errand::Write(words) => self.work = job(Work::Write, words),
+            Errand::Write(words) => self.work = job(Work::Reply, words),
             Errand::Plan(words) => self.work = job(Work::Team(Form::Parts), words),
             Errand::Compare(words) => self.work = job(Work::Team(Form::Comparison), words),
             Errand::Report(words) => self.work = job(Work::Team(Form::Document), words),
@@ -273,11 +284,14 @@ impl Resolver<'_> {
 
     /// Looks, and has the model say whether a condition holds. What it can't tell is left to the user.
     async fn only_if(&mut self, condition: &str) -> Result<(), Halt> {
-        let Some(call) = self.looked.take().filter(|_| self.host.skill() == Skill::Good) else {
+        let looked = match self.looked.take().filter(|_| self.host.reads_well()) {
+            Some(call) => self.host.look(&call).await?.map(|found| (call, found)),
+            None => None,
+        };
+        let Some((call, (found, labels))) = looked else {
             self.is_doubtful = true;
             return Ok(());
         };
-        let (found, labels) = self.host.look(&call).await?;
         self.tasks.retain(|task| !matches!(task, Task::Call { call: made, .. } if *made == call.call));
         self.tasks.push(say(found.clone()));
         self.shown.join(&labels);

@@ -10,7 +10,7 @@ use ember_tools::things::Thing;
 use super::{Halt, Resolver, sentences};
 use crate::errand::Kind;
 use crate::things::{is_called, kind};
-use crate::{Skill, prompt};
+use crate::prompt;
 
 /// The most things that the model chooses among, and that a question lists.
 const MOST_CHOICES: (usize, usize) = (16, 9);
@@ -152,7 +152,7 @@ impl Resolver<'_> {
         let mut candidates = self.things.select(is_candidate, on, &self.scene.now);
         candidates.sort_by_key(|thing| (!shares_a_word(thing), !reference.is_of_kind(thing)));
         candidates.truncate(MOST_CHOICES.0);
-        if candidates.is_empty() || self.is_exact || self.host.skill() != Skill::Good || !self.host.may_see_private() {
+        if candidates.is_empty() || self.is_exact || !self.host.reads_well() || !self.host.may_see_private() {
             return Ok(None);
         }
         let labels = candidates.iter().fold(Labels::private(), |labels, thing| labels.with(&thing.labels));

@@ -113,6 +113,14 @@ ember_language::sentences! {
         it: "Quando è?",
         pt: "Quando é?",
     }
+    pub(super) no_free_time() {
+        en: "You have no free time for it then. When else?",
+        de: "Da hast du keine Zeit dafür. Wann sonst?",
+        fr: "Tu n'as pas de créneau libre à ce moment-là. Quand, sinon ?",
+        es: "No tienes ningún hueco entonces. ¿En qué otro momento?",
+        it: "Non hai tempo libero allora. In quale altro momento?",
+        pt: "Não tens tempo livre nessa altura. Em que outra altura?",
+    }
     pub(super) move_when() {
         en: "When should it be?",
         de: "Wann soll es sein?",

@@ -1,7 +1,8 @@
 //! Questions about the user's own things. The answer comes from those things, or is that there is none.
 
-use chrono::{NaiveTime, TimeDelta};
-use ember_language::when::Phrase;
+use chrono::{DateTime, NaiveTime, TimeDelta};
+use chrono_tz::Tz;
+use ember_language::when::{self, Phrase};
 use ember_language::words;
 use ember_protocol::{ReminderKind, ToolName};
 use ember_tools::calendar::{self, View};
@@ -103,6 +104,21 @@ impl Resolver<'_> {
         }
         let minutes = on.length.filter(|length| length.seconds > 0).and_then(|length| (length.seconds / 60).try_into().ok());
         calendar::List { from, to, view, about, after, before, minutes }
+    }
+
+    /// The start of the first stretch of free time that is long enough, on the hour or half past, in working hours.
+    pub fn first_free(&self, on: &Phrase, length: TimeDelta) -> Option<DateTime<Tz>> {
+        let (now, window) = (&self.scene.now, self.window(View::Free, None, on));
+        let (open, close) = (window.after.or(NaiveTime::from_hms_opt(9, 0, 0))?, window.before.or(NaiveTime::from_hms_opt(18, 0, 0))?);
+        let busy: Vec<_> = self.things.all.iter().filter(|thing| thing.is_busy).chain(&self.planned).filter_map(|thing| thing.time.as_ref()).collect();
+        let days = window.from.iter_days().take_while(|day| *day < window.to);
+        let starts = days.flat_map(|day| {
+            let halves = (0..48).map(move |half| day.and_time(open) + TimeDelta::minutes(30 * half));
+            halves.take_while(move |start| *start + length <= day.and_time(close))
+        });
+        starts
+            .map(|start| when::on_wall_clock(start, now.zone()))
+            .find(|&start| start > now.time && busy.iter().all(|span| span.end <= start || span.start >= start + length))
     }
 
     /// Whether nothing keeps the user busy then.

@@ -10,9 +10,6 @@ use crate::persona;
 /// Ember's reply to a message that only tells her plain facts, of which a small model can make anything.
 pub(super) const NOTED: &str = "Good to know. I'll keep that in mind.";
 
-/// The note for an order that Ember has no way to carry out.
-pub(super) const DECLINE: &str = "You can't do this for me. Say so, and tell me how I could do it.";
-
 /// How to ask for a reply in each language that the router can name.
 const IN_OWN_WORDS: [(&str, &str); 8] = [
     ("Spanish", "Responde en español."),

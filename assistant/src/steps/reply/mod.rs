@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use ember_mind::Recollection;
 use ember_models::{ChatMessage, Finish, ModelInfo, Priority, Request};
-use ember_protocol::{ConversationId, Error, ErrorCode, Level, Message, Result, Role, Task};
+use ember_protocol::{Error, ErrorCode, Level, Message, Result, Role};
 use regex::Regex;
 
 use crate::job::{Job, Performed, Show};
@@ -23,22 +23,21 @@ static ASKS_FOR_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     pattern::compile(&format!(r"(?i)\b(?:{words})\b"))
 });
 
-pub(super) async fn perform(job: &Job) -> Result<Performed> {
+/// The model's reply to the run's message, not yet held to the action log.
+pub(super) async fn write(job: &Job) -> Result<String> {
     let asked = job.store().messages_of_run(&job.run.id)?.into_iter().find(|m| m.role == Role::User);
     let mut asked = asked.ok_or_else(|| Error::not_found("The message that this run answers is gone."))?;
     if !job.speaks {
-        // The rest of the message is for the step that saves or sends this text.
+        // The rest of the message is for the other steps.
         asked.text.clone_from(&job.spec.description);
     }
-    let help = ember_mind::crisis(&asked.text);
-    let text = match (write(job, &asked).await, help) {
-        (Err(error), _) if error.code == ErrorCode::Stopped => return Err(error),
-        (written, None) => written?,
-        (Ok(text), Some(help)) => format!("{text}\n\n{help}"),
+    match (answer(job, &asked).await, ember_mind::crisis(&asked.text)) {
+        (Err(error), _) if error.code == ErrorCode::Stopped => Err(error),
+        (written, None) => written,
+        (Ok(text), Some(help)) => Ok(format!("{text}\n\n{help}")),
         // The way to help never depends on a model.
-        (Err(_), Some(help)) => help,
-    };
-    Ok(Performed::done(text))
+        (Err(_), Some(help)) => Ok(help),
+    }
 }
 
 /// Answers what the web would have answered, and says so.
@@ -49,7 +48,7 @@ pub(super) async fn unaided(job: &Job, why: &Error) -> Result<Performed> {
     Ok(Performed::done(format!("{text}\n\nThis is from my own knowledge, and may be out of date. {why}")))
 }
 
-async fn write(job: &Job, asked: &Message) -> Result<String> {
+async fn answer(job: &Job, asked: &Message) -> Result<String> {
     let conversation = &asked.conversation;
     let prefix_for = |model: &ModelInfo| {
         let room = placement::prompt_room(model).saturating_sub(job.count_tokens(&asked.text));
@@ -73,12 +72,7 @@ async fn write(job: &Job, asked: &Message) -> Result<String> {
     if !expected.capable && last.is_none() && job.mind().only_informs(asked)? {
         return Ok(guidance::NOTED.into());
     }
-    let kind = if job.spec.task == Task::Decline {
-        job.caveat("I did nothing about this: I have no way to, or I wasn't sure enough what you meant.");
-        guidance::DECLINE
-    } else {
-        guidance::kind(&asked.text, last)
-    };
+    let kind = guidance::kind(&asked.text, last);
     let (brief, set_length) = (job.mind().brief(conversation), job.settings().voice.length);
     let request = with_notes(job, &asked.text, &recollection, &guidance::note(kind, &asked.text, set_length, &brief));
     // What is now in view may keep the turn from the cloud, and the local model's window is smaller.
@@ -111,7 +105,7 @@ async fn write(job: &Job, asked: &Message) -> Result<String> {
     } else {
         quality::write(job, request, Need::Talk, &rules).await?
     };
-    honest(job, conversation, &asked.text, without_imitations(&text))
+    Ok(without_imitations(&text))
 }
 
 /// A small model that is asked for a change often gives its last reply again. It then gets one more go.
@@ -171,11 +165,9 @@ fn with_notes(job: &Job, text: &str, recollection: &Recollection, tone: &str) ->
 }
 
 /// The reply without any claim of an action that the log doesn't show.
-fn honest(job: &Job, conversation: &ConversationId, request: &str, text: String) -> Result<String> {
-    if !claims::any(&text) {
-        return Ok(text);
-    }
-    if ASKS_FOR_TEXT.is_match(request) {
+pub(super) fn honest(job: &Job, text: String) -> Result<String> {
+    let Some(conversation) = job.run.conversation.as_ref().filter(|_| claims::any(&text)) else { return Ok(text) };
+    if ASKS_FOR_TEXT.is_match(&job.spec.description) {
         job.caveat(claims::NOTHING_DONE);
         return Ok(text);
     }
