@@ -1,5 +1,6 @@
 //! Calls to the tools for the user's own things, on a real database and real files.
 
+mod files;
 mod invariants;
 
 use std::path::PathBuf;
