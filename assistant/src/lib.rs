@@ -16,7 +16,6 @@ pub mod doctor;
 mod excerpt;
 mod history;
 mod job;
-mod language;
 #[cfg(test)]
 mod layering;
 mod logs;

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::everyday::{Everyday, Prepared, Scope, tool};
 use crate::speech::{Halt, Request, ask, pattern, say};
 use crate::wording::literal;
-use crate::{Tool, Understanding, when};
+use crate::{Tool, Understanding};
 
 /// The calculator.
 pub fn tools() -> Vec<Arc<dyn Tool>> {
@@ -119,7 +119,7 @@ fn expression(said: &str, earlier: Option<&str>) -> String {
             })
             .collect()
     });
-    let mut text = when::in_digits(said);
+    let mut text = ember_language::words::in_digits(said);
     if let Some(earlier) = earlier {
         text = pattern!(r"\b(?:that|it|this|the (?:result|answer))\b")
             .replace(&text, regex::NoExpand(earlier))

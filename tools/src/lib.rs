@@ -5,24 +5,27 @@ pub mod caldav;
 pub mod calendar;
 mod clock;
 pub mod documents;
+mod english;
 mod everyday;
 mod files;
 pub mod lists;
 pub mod mail;
 pub mod mcp;
 mod notes;
+mod now;
 mod rank;
 pub mod reminders;
 mod speech;
 mod tool;
 pub mod web;
-pub mod when;
-mod wording;
 mod xml;
 
 use std::sync::Arc;
 
+use ember_language::when;
+use english as wording;
 pub use mcp::Mcp;
+pub use now::now;
 pub use tool::*;
 
 /// The built-in tools that this crate provides.

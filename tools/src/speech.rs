@@ -1,10 +1,10 @@
 //! What the everyday tools share in reading a request: its plain core, its answers, and the thing that it points at.
 
+pub(crate) use ember_language::words::{is_pointer, matching, ordinal as place, resembling, stems, tidy, unquoted};
 use ember_protocol::{Error, Question, Said};
-use rust_stemmers::{Algorithm, Stemmer};
 use serde::de::DeserializeOwned;
 
-use crate::when::{self, Now, Phrase, among};
+use crate::when::{self, Now, Phrase};
 use crate::{LastCall, Understanding};
 
 /// A case-insensitive regular expression, compiled once.
@@ -134,94 +134,10 @@ impl Request {
     }
 }
 
-/// The index that "2", "the second one" or "the last" points at.
-pub(crate) fn place(text: &str, length: usize) -> Option<usize> {
-    let word =
-        pattern!(r"^\W*(?:the |number |no\.? ?|item )*(\w+)(?: one| item)?\W*$").captures(text)?[1].to_lowercase();
-    let named = |names: &str| names.split(' ').position(|name| name == word);
-    let index = named("first second third fourth fifth sixth seventh eighth ninth")
-        .or_else(|| named("one two three four five six seven eight nine"))
-        .or_else(|| (word == "last").then(|| length.checked_sub(1))?)
-        .or_else(|| word.trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']).parse::<usize>().ok()?.checked_sub(1))?;
-    (index < length).then_some(index)
-}
-
-const FILLER: &str = "a an the my our your me i i've i'm it its it's that this these those them one ones to of for on in at \
-    about with and or from is are was be do did have has had all any some up off out as so s anymore no longer";
-/// Words for the kind of thing. They tell two matches apart, and make none.
-const KINDS: &str =
-    "reminder reminders appointment appointments meeting meetings event events timer timers alarm alarms note notes";
-
-fn words(text: &str) -> Vec<String> {
-    let words =
-        text.split(|c: char| !c.is_alphanumeric() && c != '\'').map(|word| word.trim_matches('\'').to_lowercase());
-    words.filter(|word| !word.is_empty() && !among(word, FILLER)).collect()
-}
-
-/// The stems of the words in `text` that carry meaning.
-pub(crate) fn stems(text: &str) -> Vec<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    words(text).iter().map(|word| stemmer.stem(word).into_owned()).collect()
-}
-
-/// Whether `text` names nothing in particular: "it", "that one", "my reminder".
-pub(crate) fn is_pointer(text: &str) -> bool {
-    words(text).iter().all(|word| among(word, KINDS))
-}
-
-/// The items whose text fits `query` best. One fits if it has all of the query's words, or the query all of its own.
-/// Most is not enough: "pay the water bill" is not "pay the gas bill".
-pub(crate) fn matching<T>(query: &str, items: Vec<T>, text: impl Fn(&T) -> String) -> Vec<T> {
-    fitting(query, items, text, |words| words)
-}
-
-/// [`matching`] for what is only shown, where most of the query's words will do.
-pub(crate) fn resembling<T>(query: &str, items: Vec<T>, text: impl Fn(&T) -> String) -> Vec<T> {
-    fitting(query, items, text, |words| words / 2 + 1)
-}
-
-fn fitting<T>(query: &str, items: Vec<T>, text: impl Fn(&T) -> String, needed: fn(usize) -> usize) -> Vec<T> {
-    let (kinds, named): (Vec<String>, Vec<String>) = words(query).into_iter().partition(|word| among(word, KINDS));
-    let (kinds, named) = (stems(&kinds.join(" ")), stems(&named.join(" ")));
-    let alike = |a: &String, b: &String| {
-        let can_be_misspelt = a.len().max(b.len()) >= 6 && !a.contains(|c: char| c.is_ascii_digit());
-        a == b || (can_be_misspelt && strsim::damerau_levenshtein(a, b) <= 1)
-    };
-    // What "all but the dentist" names is the one thing that it doesn't mean.
-    let excludes = pattern!(r"\b(?:except|but|besides|apart from|other than|not|haven't|didn't)\b").is_match(query);
-    let score = |item: &T| {
-        let own = stems(&text(item));
-        let found = |words: &[String]| words.iter().filter(|word| own.iter().any(|other| alike(word, other))).count();
-        let is_whole = own.iter().all(|word| named.iter().chain(&kinds).any(|other| alike(word, other)));
-        let hits = found(&named);
-        ((hits > 0 && (hits >= needed(named.len()) || is_whole && !excludes))
-            || (named.is_empty() && found(&kinds) > 0))
-            .then(|| (hits, found(&kinds), is_whole))
-    };
-    let scored: Vec<_> = items.into_iter().filter_map(|item| Some((score(&item)?, item))).collect();
-    let best = scored.iter().map(|(score, _)| *score).max();
-    scored.into_iter().filter(|(score, _)| Some(*score) == best).map(|(_, item)| item).collect()
-}
-
 /// What comes before and after the "except" of "everything except the milk".
 pub(crate) fn exception(text: &str) -> Option<(&str, &str)> {
     let joint = pattern!(r"\b(?:except(?: for)?|but(?: not| keep)?|besides|apart from|other than)\b").find(text)?;
     Some((&text[..joint.start()], &text[joint.end()..]))
-}
-
-/// The text without the spaces, punctuation and quotation marks around it.
-pub(crate) fn tidy(text: &str) -> String {
-    unquoted(text.trim_matches(|c: char| c.is_whitespace() || ",;:.!?-–—".contains(c)))
-}
-
-/// The text without the quotation marks around it.
-pub(crate) fn unquoted(text: &str) -> String {
-    let text = text.trim();
-    let pairs = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('`', '`')];
-    let inner = pairs.into_iter().find_map(|(open, close)| {
-        text.strip_prefix(open)?.trim_end_matches('.').strip_suffix(close).filter(|inner| !inner.contains(open))
-    });
-    inner.unwrap_or(text).trim().to_owned()
 }
 
 /// A request to change when something is: which thing, and where it goes.
@@ -241,7 +157,7 @@ impl Rescheduling {
             || pattern!(r"^(?:postpone|delay|push|snooze|add|extend)\b").is_match(&request.text);
         let (phrase, rest) = when::read(&direction.replace_all(text, " "), now);
         if let Some(length) =
-            phrase.length.or_else(|| when::length_in(text).filter(|_| phrase.is_empty())).filter(|_| is_shift)
+            phrase.length.or_else(|| when::length_in(text, now).filter(|_| phrase.is_empty())).filter(|_| is_shift)
         {
             let is_earlier = direction.captures_iter(text).any(|found| found.get(1).is_some());
             let rest = pattern!(r"\b(?:for|an?|one|two|three|\d+|days?|weeks?|months?)\b")

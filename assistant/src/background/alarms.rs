@@ -6,8 +6,8 @@ use std::time::Duration;
 use ember_protocol::{
     About, ConversationId, Event, Notification, Reminder, ReminderKind, Result, RunStatus, SendMessage, Topic,
 };
+use ember_tools::calendar;
 use ember_tools::reminders::{self, Rung};
-use ember_tools::{calendar, when::Now};
 
 use crate::core::Core;
 use crate::{blocking, excerpt, snapshot, turn};
@@ -38,7 +38,12 @@ pub(crate) async fn run(core: Arc<Core>) {
 async fn ring_reminders(core: &Arc<Core>) -> Result<()> {
     let state = core.state.clone();
     for Rung { reminder, is_late } in blocking(move || reminders::ring(&state)).await? {
-        let late = is_late.then(|| format!("Late: it was due {}.", Now::of(&core.state).full(reminder.due)));
+        let late = is_late.then(|| {
+            format!(
+                "Late: it was due {}.",
+                ember_tools::now(&core.state, ember_language::Language::English).full(reminder.due)
+            )
+        });
         let title = match reminder.kind {
             ReminderKind::Reminder => "Reminder",
             ReminderKind::Timer => "Time's up",

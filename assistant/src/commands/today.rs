@@ -6,7 +6,7 @@ use ember_protocol::{
     ExportCalendar, ImportCalendar, List, ListEvents, ListLists, ListReminders, Occurrence, ParseTime, Reminder,
     Result, SaveCalendar, Timestamp,
 };
-use ember_tools::{calendar, lists, reminders, when};
+use ember_tools::{calendar, lists, reminders};
 
 use super::Table;
 use crate::core::Core;
@@ -49,5 +49,6 @@ async fn save_calendar(core: Arc<Core>, SaveCalendar { path }: SaveCalendar) -> 
 }
 
 async fn parse_time(core: Arc<Core>, command: ParseTime) -> Result<Option<Timestamp>> {
-    Ok(when::typed(&command.text, &when::Now::of(&core.state)).map(|time| time.fixed_offset()))
+    Ok(ember_language::when::typed(&command.text, &ember_tools::now(&core.state, ember_language::Language::English))
+        .map(|time| time.fixed_offset()))
 }

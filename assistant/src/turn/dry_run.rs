@@ -33,7 +33,9 @@ pub(crate) async fn dry_run(core: Arc<Core>, text: String, now: Option<Timestamp
         let route = core.router.route(&text, &around)?;
         let words = route.first_action().map_or("", |(_, words)| words);
         let is_timed = route.tool().is_some_and(|tool| TIMED.contains(&tool));
-        let when = is_timed.then(|| ember_tools::when::due(words, now, settings.profile.date_order)).flatten();
+        let mut present = ember_tools::now(&core.state, ember_language::Language::English);
+        present.time = now;
+        let when = ember_language::when::read_reminder(words, &present).0.due(&present).ok().filter(|_| is_timed);
         let has_steps = route.keep.is_some() || matches!(route.intent, Intent::Actions(_) | Intent::Conditional(_));
         let is_one_reply = !settings.agents.enabled && !has_steps;
         Ok(DryRun {

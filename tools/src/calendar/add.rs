@@ -46,7 +46,7 @@ impl Everyday for Add {
 
     fn understand(request: &Request, scope: &Scope) -> Result<Self, Halt> {
         let now = &scope.now;
-        let (alert_minutes, text) = take_alert(&request.text);
+        let (alert_minutes, text) = take_alert(&request.text, now);
         let address = pattern!(r"[a-z0-9._%+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+");
         let attendees = address.find_iter(&text).map(|found| found.as_str().to_owned()).collect();
         let shared = caldav::is_meant(&text, &scope.cx);
@@ -60,7 +60,8 @@ impl Everyday for Add {
         let title =
             request.answer("title").map(tidy).or(title).ok_or_else(|| ask("title", "What should I call the event?"))?;
         let phrase = request.amend(phrase, now);
-        let (start, end) = times(&phrase, &title, now).map_err(|doubt| ask("when", doubt.question("When is it?")))?;
+        let (start, end) =
+            times(&phrase, &title, now).map_err(|doubt| ask("when", doubt.question(now.language, "When is it?")))?;
         let first = instant(start, now)?.with_timezone(&now.zone());
         Ok(Self {
             title: capitalized(&title),
@@ -149,14 +150,15 @@ pub(super) fn checked_end(start: Moment, end: Option<Moment>, usual: TimeDelta, 
 }
 
 /// The minutes of "and remind me 15 minutes before" or "with an alert", and the text without that.
-pub(super) fn take_alert(text: &str) -> (Option<u32>, String) {
+pub(super) fn take_alert(text: &str, now: &Now) -> (Option<u32>, String) {
     let alert = pattern!(
         r"[,;.]?\s*(?:\b(?:and|with|set|add) )*(?:",
         r"\b(?:(?:remind|alert|notify|warn|ping) me|an? (?:alert|reminder|alarm|notification))(?: about it)? ([\w .]{1,25}?) (?:before(?:hand| it starts| it)?|ahead|earlier|early|in advance)\b",
         r"|\bwith an? ([\w-]+[ -](?:min|minute|hour|day)s? )?(?:alert|reminder|alarm|notification|warning)\b)"
     );
     let Some(found) = alert.captures(text) else { return (None, text.to_owned()) };
-    let length = found.get(1).or(found.get(2)).and_then(|words| when::length_in(&words.as_str().replace("the ", "a ")));
+    let length =
+        found.get(1).or(found.get(2)).and_then(|words| when::length_in(&words.as_str().replace("the ", "a "), now));
     let minutes = length.map_or(Some(15), |length| length.delta().num_minutes().try_into().ok());
     (minutes, alert.replace(text, " ").into_owned())
 }

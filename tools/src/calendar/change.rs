@@ -78,7 +78,7 @@ impl Everyday for Move {
         {
             return Ok(Self { location: Some(tidy(&found[2])), ..unchanged(&find(&found[1])?) });
         }
-        if let (Some(minutes), rest) = take_alert(&request.text) {
+        if let (Some(minutes), rest) = take_alert(&request.text, now) {
             return Ok(Self { alert_minutes: Some(minutes), ..unchanged(&find(&rest)?) });
         }
 
@@ -91,7 +91,7 @@ impl Everyday for Move {
             None if target.length.is_some() && !target.names_day() && !target.is_timed() => Ok(old),
             None => target.replacing(old, now),
         };
-        let new = new.map_err(|doubt| ask("when", doubt.question("When should it be?")))?;
+        let new = new.map_err(|doubt| ask("when", doubt.question(now.language, "When should it be?")))?;
         let stays_all_day = matches!(entry.instance.start, Moment::Day(_)) && !target.is_timed();
         let moment = |time: chrono::DateTime<chrono_tz::Tz>| {
             if stays_all_day { Moment::Day(time.date_naive()) } else { Moment::Time(time.fixed_offset()) }

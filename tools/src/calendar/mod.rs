@@ -18,7 +18,6 @@ pub use transfer::{export, import_call};
 
 use crate::Tool;
 use crate::everyday::tool;
-use crate::when::Now;
 
 /// Adding, listing, moving, removing and importing events.
 pub fn tools() -> Vec<Arc<dyn Tool>> {
@@ -33,7 +32,7 @@ pub fn tools() -> Vec<Arc<dyn Tool>> {
 
 /// The occurrences from one day up to, and without, another, in order.
 pub fn occurrences(state: &State, from: NaiveDate, to: NaiveDate) -> Result<Vec<Occurrence>> {
-    let entries = entry::on_days(&state.store, from, to, &Now::of(state))?;
+    let entries = entry::on_days(&state.store, from, to, &crate::now(state, ember_language::Language::English))?;
     let occurrence = |entry: entry::Entry| Occurrence {
         id: entry.event.id.clone(),
         title: entry.instance.title,
@@ -48,7 +47,7 @@ pub fn occurrences(state: &State, from: NaiveDate, to: NaiveDate) -> Result<Vec<
 
 /// Takes the alerts that are due, so that no later call returns them. An event that is over gets none.
 pub fn ring(state: &State) -> Result<Vec<Notification>> {
-    let now = Now::of(state);
+    let now = crate::now(state, ember_language::Language::English);
     let instant: DateTime<Utc> = now.time.to_utc();
     // Four weeks ahead is the earliest alert that calendars offer.
     let window = instant - TimeDelta::minutes(2)..instant + TimeDelta::days(29);

@@ -127,7 +127,7 @@ async fn blocking<T: Send + 'static>(
     labels: Labels,
     work: impl FnOnce(&Scope) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let scope = Scope { cx: cx.clone(), now: Now::of(&cx.state), labels };
+    let scope = Scope { cx: cx.clone(), now: crate::now(&cx.state, ember_language::Language::English), labels };
     let done = tokio::task::spawn_blocking(move || work(&scope)).await;
     done.map_err(|_| Error::failed("The tool stopped unexpectedly. Try saying it another way."))?
 }

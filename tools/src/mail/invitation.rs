@@ -8,12 +8,12 @@ use super::letter::Letter;
 use crate::calendar::entry::pointed_at;
 use crate::calendar::ics::{self, Property, Series};
 use crate::speech::{Halt, Request, pattern};
-use crate::when::{self, Now};
+use crate::when;
 use crate::{Context, LastCall};
 
 /// A letter to the attendees of the event that the words name, or else of the one last spoken of.
 pub(super) fn letter(said: &Said, last: Option<&LastCall>, cx: &Context) -> Result<Letter, Halt> {
-    let now = Now::of(&cx.state);
+    let now = crate::now(&cx.state, ember_language::Language::English);
     let named = pattern!(r"^invite .+? (?:to|for) (.+)|\bfor (.+?)(?: to .*)?$|\bto ((?:the|my|our) .+)");
     let request = Request::new(said.clone(), last.cloned());
     let words = named.captures(&request.text).and_then(|found| found.iter().skip(1).flatten().next());

@@ -54,7 +54,7 @@ impl Everyday for Add {
         let told = request.answer("text").map(|answer| when::read_reminder(answer, now).0).unwrap_or_default();
         let phrase = request.amend(phrase.amended(told, now), now);
         let question = if is_request { "When should I do that?" } else { "When should I remind you?" };
-        let due = phrase.due(now).map_err(|doubt| ask("when", doubt.question(question)))?;
+        let due = phrase.due(now).map_err(|doubt| ask("when", doubt.question(now.language, question)))?;
         let kind = is_request.then_some(ReminderKind::Request);
         Ok(Self { text: capitalized(&text), due: due.fixed_offset(), repeats: phrase.repeats(due, now), kind })
     }
@@ -113,9 +113,9 @@ fn timer(request: &Request, now: &Now) -> Result<Add, Halt> {
     if pattern!(r"[0-9]:[0-9]").is_match(said) && !pattern!(r"\b(?:until|till|at)\b|[0-9] ?[ap]\.?m\b").is_match(said) {
         return Err(ask("length", "For how long? Say it like “2 minutes 30 seconds” or “until 2:30”."));
     }
-    let bare_minutes = || when::length_in(&format!("{said} minutes"));
+    let bare_minutes = || when::length_in(&format!("{said} minutes"), now);
     let until = || when::read(said, now).0.due(now).ok().map(|due| due - now.time);
-    let length = when::length_in(said)
+    let length = when::length_in(said, now)
         .map(when::Length::delta)
         .or_else(until)
         .or_else(|| bare_minutes().map(when::Length::delta));
@@ -139,7 +139,8 @@ fn before_event(request: &Request, scope: &Scope) -> Option<Add> {
     let is_named = !is_pointer(&thing.1) || thing.0.is_empty();
     let entry = pointed_at(&thing, request, scope.store(), &scope.now).ok().filter(|_| is_named)?;
     let start = entry.instance.span.start.with_timezone(&scope.now.zone());
-    let due = scope.now.moved(start, when::length_in(&found[2])?.back()).filter(|&due| due > scope.now.time)?;
+    let due =
+        scope.now.moved(start, when::length_in(&found[2], &scope.now)?.back()).filter(|&due| due > scope.now.time)?;
     // An imported title is someone else's text, so it isn't copied.
     let own_title = Some(entry.instance.title).filter(|_| !entry.event.labels.is_untrusted());
     let text = found

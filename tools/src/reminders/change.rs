@@ -135,7 +135,7 @@ impl Everyday for Move {
             None if is_snooze => target.clone().into_distance().due(now),
             None => target.clone().into_distance().replacing(old, now),
         };
-        let due = due.map_err(|doubt| ask("when", doubt.question("When should it be?")))?;
+        let due = due.map_err(|doubt| ask("when", doubt.question(now.language, "When should it be?")))?;
         if is_snooze && reminder.repeats.is_some() {
             let minutes = ((due - now.time).num_seconds() + 59) / 60;
             return Ok(Self { snooze_minutes: minutes.try_into().ok(), ..unchanged(reminder) });

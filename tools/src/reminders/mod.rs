@@ -26,7 +26,7 @@ pub fn tools() -> Vec<Arc<dyn Tool>> {
 
 /// The open reminders, the soonest first.
 pub fn open(state: &State) -> Result<Vec<Reminder>> {
-    let now = Now::of(state);
+    let now = crate::now(state, ember_language::Language::English);
     Ok(state.store.open_reminders()?.iter().map(|reminder| shown(reminder, &now)).collect())
 }
 
@@ -41,7 +41,7 @@ pub struct Rung {
 /// Takes the reminders that are due, so that no later call returns them. However many times a repeating one was
 /// missed, it rings once and goes on to its next time.
 pub fn ring(state: &State) -> Result<Vec<Rung>> {
-    let now = Now::of(state);
+    let now = crate::now(state, ember_language::Language::English);
     let mut rung = Vec::new();
     for before in state.store.due_reminders()? {
         let next = next_after(&before, now.time.to_utc(), &now);

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{OFF, api, endpoint, json, require_on, send};
-use crate::when::{self, Now};
+use crate::when;
 use crate::{Context, LastCall, Tool, Understanding, arguments, rank};
 
 const SERVICE: &str = "Open-Meteo";
@@ -96,7 +96,7 @@ impl Tool for Weather {
         if require_on(cx).is_err() {
             return Ok(Understanding::Say(OFF.into()));
         }
-        let (settings, now) = (cx.state.settings.get(), Now::of(&cx.state));
+        let (settings, now) = (cx.state.settings.get(), crate::now(&cx.state, ember_language::Language::English));
         let answer = said.answers.last().map(|answer| {
             place_in(&answer.text).unwrap_or_else(|| answer.text.trim().trim_end_matches('.').to_owned())
         });
@@ -271,7 +271,7 @@ fn place_in(text: &str) -> Option<String> {
 /// The first day asked about, and how many. The last one named wins, with those that are joined to it. Dates are left
 /// to [`when`].
 fn days_in(text: &str, today: NaiveDate) -> Option<(NaiveDate, u64)> {
-    let words = rank::words(&when::in_digits(text));
+    let words = rank::words(&ember_language::words::in_digits(text));
     let weekday = today.weekday();
     let until = |day: Weekday| u64::from(day.days_since(weekday));
     let word = |at: Option<usize>| at.and_then(|at| words.get(at)).map_or("", String::as_str);
@@ -295,9 +295,9 @@ fn days_in(text: &str, today: NaiveDate) -> Option<(NaiveDate, u64)> {
         })
     };
     let (mut at, (mut ahead, mut days)) = (0..words.len()).rev().find_map(|at| Some((at, named(at)?)))?;
-    while when::among(word(at.checked_sub(1)), "and or to through until till")
+    while ember_language::words::among(word(at.checked_sub(1)), "and or to through until till")
         && let Some((first, _)) = at.checked_sub(2).and_then(named)
-        && (first <= ahead || !when::among(word(at.checked_sub(1)), "and or"))
+        && (first <= ahead || !ember_language::words::among(word(at.checked_sub(1)), "and or"))
     {
         // On a Thursday, "Tuesday to Friday" ends on the Friday after that Tuesday.
         days += if first <= ahead { ahead - first } else { (ahead + 7).saturating_sub(first) };

@@ -3,7 +3,6 @@
 use ember_mind::Brief;
 use ember_protocol::Level;
 
-use crate::language::{self, Foreign};
 use crate::pattern::pattern;
 use crate::persona;
 
@@ -55,7 +54,9 @@ pub(super) fn note(kind: &str, text: &str, set_length: Level, brief: &Brief) -> 
         _ => "",
     };
     // A small model drifts into the language of its instructions, so these get none in English.
-    if let Some(Foreign::Named(name)) = language::foreign(text)
+    // Whoever asks what a text means wants no reply in its language.
+    if let Some(name) = ember_language::foreign_name(text)
+        && !pattern!(r"(?i)transl|english|\bmeans?\b").is_match(text)
         && let Some((_, note)) = IN_OWN_WORDS.iter().find(|(language, _)| *language == name)
     {
         return (*note).into();

@@ -23,9 +23,9 @@ use ember_protocol::{Result, Strategy};
 use parking_lot::Mutex;
 
 pub use crate::core::routing::{Intent, Previous, Route, Routing, Surroundings};
+use crate::excerpt;
 use crate::quality::Rules;
 use crate::tools::family;
-use crate::{excerpt, language};
 use classifier::Classifier;
 pub(super) use cues::writes;
 use reading::Reading;
@@ -60,7 +60,7 @@ impl Router {
             let Some(previous) = again else { return Ok(Route::new(Intent::Talk, text)) };
             (request, follows_up) = (&previous.request, true);
         }
-        if language::foreign(request).is_some() {
+        if ember_language::is_foreign(request) {
             return Ok(Route::new(if around.has_attachments { Intent::Checked } else { Intent::Talk }, request));
         }
         let reading = self.read(&excerpt::gist(request))?;

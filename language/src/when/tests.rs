@@ -1,6 +1,10 @@
+use chrono::{NaiveDateTime, TimeDelta};
+use ember_protocol::DateOrder;
 use proptest::prelude::*;
 
 use super::*;
+use crate::Language;
+use crate::table::check;
 
 /// Wednesday 11 March 2026 at 10:00 in Berlin, where the clocks go forward on the 29th.
 fn wednesday() -> Now {
@@ -8,23 +12,15 @@ fn wednesday() -> Now {
 }
 
 fn at(local: &str, order: DateOrder) -> Now {
-    Now::new(on_wall_clock(NaiveDateTime::parse_from_str(local, "%F %R").unwrap(), Tz::Europe__Berlin), order)
+    Now::new(
+        on_wall_clock(NaiveDateTime::parse_from_str(local, "%F %R").unwrap(), Tz::Europe__Berlin),
+        order,
+        Language::English,
+    )
 }
 
 fn written(due: Result<DateTime<Tz>, Doubt>) -> String {
     due.map_or_else(|doubt| format!("{doubt:?}"), |due| due.format("%F %R").to_string())
-}
-
-/// Each line of `cases` is a request, a bar, and what `read` should make of it.
-#[track_caller]
-fn check(cases: &str, read: impl Fn(&str) -> String) {
-    let cases = cases.lines().filter_map(|line| line.split_once(" | "));
-    let misses: Vec<String> = cases
-        .map(|(text, expected)| (text.trim(), expected.trim(), read(text.trim())))
-        .filter(|(_, expected, got)| got != expected)
-        .map(|(text, expected, got)| format!("{text}: {got}, not {expected}"))
-        .collect();
-    assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use chrono::NaiveTime;
 
-use super::words::Cursor;
+use crate::tokens::Cursor;
 
 /// A time as it was said. It may be impossible.
 #[derive(Debug, Clone, Copy, PartialEq)]

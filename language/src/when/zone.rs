@@ -5,8 +5,9 @@ use std::ops::Range;
 use chrono_tz::{TZ_VARIANTS, Tz};
 
 use super::phrase::Phrase;
-use super::words::{Cursor, Token, among};
+use crate::tokens::{Cursor, Token};
 use crate::wording::capitalized;
+use crate::words::{among, fold};
 
 /// Places and abbreviations that aren't the last part of a zone's own name: lines of a zone and its names.
 const PLACES: &str = include_str!("places.txt");
@@ -15,8 +16,8 @@ const PLACES: &str = include_str!("places.txt");
 const MOST_WORDS: usize = 4;
 
 /// The zone of a city, a country with one zone, or an abbreviation.
-pub(crate) fn named(name: &str) -> Option<Tz> {
-    let name = name.trim().to_lowercase().replace(['.', '\''], "");
+pub fn named(name: &str) -> Option<Tz> {
+    let name = fold(name.trim()).replace(['.', '\''], "");
     let name = name.strip_prefix("the ").unwrap_or(&name);
     let listed = PLACES
         .lines()
@@ -34,12 +35,12 @@ pub(crate) fn named(name: &str) -> Option<Tz> {
 }
 
 /// Whether a name that [`named`] knows is that of a zone, as "est" is, and of no place.
-pub(crate) fn is_abbreviation(name: &str) -> bool {
+pub fn is_abbreviation(name: &str) -> bool {
     among(name, "utc msk") || (name.len() <= 4 && name.ends_with('t') && !among(name, "wet met"))
 }
 
 /// A place as it is written: "New York", "UK".
-pub(crate) fn title(place: &str) -> String {
+pub fn title(place: &str) -> String {
     if place.len() <= 3 {
         place.to_uppercase()
     } else {

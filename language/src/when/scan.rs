@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::phrase::Phrase;
 use super::piece::piece;
 use super::time::Part;
-use super::words::{Cursor, Token, among, tokenize};
 use super::{Now, leftover, zone};
+use crate::tokens::{Cursor, Token, tokenize};
+use crate::words::among;
 
 /// No request is this long before it has said when.
 const MOST_TOKENS: usize = 2000;
@@ -19,15 +20,14 @@ struct Mention {
 
 /// The time that `text` names, and the text without it. A second time, as in "remind me tomorrow to book a table
 /// for Friday", stays in the text.
-pub(crate) fn read(text: &str, now: &Now) -> (Phrase, String) {
+pub fn read(text: &str, now: &Now) -> (Phrase, String) {
     read_some(text, now, |_| true)
 }
 
 /// [`read`], where only the mentions that are `wanted` count.
 pub(super) fn read_some(text: &str, now: &Now, wanted: impl Fn(&Phrase) -> bool) -> (Phrase, String) {
-    let mut tokens = tokenize(text);
-    tokens.truncate(MOST_TOKENS);
-    let mut mentions = mentions(&tokens, now);
+    let tokens = tokens(text, now);
+    let mut mentions = find(&tokens, now);
     mentions.retain(|mention| wanted(&mention.phrase));
     mentions.sort_by_key(|mention| rank(mention, &tokens));
 
@@ -63,10 +63,28 @@ pub(super) fn read_some(text: &str, now: &Now, wanted: impl Fn(&Phrase) -> bool)
     for range in taken {
         rest.replace_range(tokens[range.start].span.start..tokens[range.end - 1].span.end, " ");
     }
-    (phrase, rest.split_whitespace().collect::<Vec<_>>().join(" ").replace(" ,", ",").replace(" .", "."))
+    (phrase, closed_up(&rest))
 }
 
-fn mentions(tokens: &[Token], now: &Now) -> Vec<Mention> {
+/// Every expression of time in `text`, and where it is.
+pub fn mentions(text: &str, now: &Now) -> Vec<(Range<usize>, Phrase)> {
+    let tokens = tokens(text, now);
+    let bytes = |range: Range<usize>| tokens[range.start].span.start..tokens[range.end - 1].span.end;
+    find(&tokens, now).into_iter().map(|mention| (bytes(mention.tokens), mention.phrase)).collect()
+}
+
+pub(super) fn tokens(text: &str, _: &Now) -> Vec<Token> {
+    let mut tokens = tokenize(text);
+    tokens.truncate(MOST_TOKENS);
+    tokens
+}
+
+/// A text that words were cut from, without the gaps that they left.
+pub(super) fn closed_up(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(" ,", ",").replace(" .", ".")
+}
+
+fn find(tokens: &[Token], now: &Now) -> Vec<Mention> {
     let mut found = Vec::new();
     let mut c = Cursor::new(tokens, 0);
     while c.at < tokens.len() {

@@ -4,10 +4,11 @@ use chrono::{Datelike, NaiveDate, TimeDelta, Weekday};
 
 use super::day::{self, Date};
 use super::length::{self, Length};
-use super::phrase::{Doubt, Phrase};
 use super::time::{self, Part, Time};
-use super::words::Cursor;
+use super::{Doubt, Phrase};
 use super::{Now, repeat, zone};
+use crate::tokens::Cursor;
+use crate::words::among;
 
 type Parser = fn(&mut Cursor, &Now) -> Option<Phrase>;
 
@@ -46,13 +47,17 @@ fn dependent(c: &mut Cursor, before: &Phrase) -> Option<Phrase> {
     if before.time.is_some() {
         return zone::after_time(c);
     }
-    let (start, follows_name) =
-        (c.at, super::among(c.previous(), "today tomorrow tonight morning afternoon evening night"));
+    let (start, follows_name) = (c.at, among(c.previous(), "today tomorrow tonight morning afternoon evening night"));
     let time = time::time(c).filter(|_| !before.is_empty() && (c.at_pause() || c.sees("to")))?;
     // The number in "Friday 3" can be the day, and that in "May 5, 19" the year.
     let is_bare = !time.certain && c.at == start + 1 && !c.ahead(|c| c.need("to").and_then(|()| time::time(c)));
     let doubt = (is_bare && before.names_day() && !follows_name).then_some(Doubt::Unclear);
     Some(Phrase { time: Some(time), doubt, ..Phrase::default() })
+}
+
+/// Whether a day is named here.
+pub(super) fn names_day(c: Cursor, now: &Now) -> bool {
+    [dated, nearby, weekday].into_iter().any(|parse| c.ahead(|c| parse(c, now)))
 }
 
 fn lead_in(c: &mut Cursor) -> bool {
@@ -227,7 +232,7 @@ fn stretch(c: &mut Cursor, now: &Now) -> Option<Phrase> {
 }
 
 fn timed(c: &mut Cursor, now: &Now) -> Option<Phrase> {
-    let is_set_for = super::among(c.previous(), "alarm reminder") && c.sees("for");
+    let is_set_for = among(c.previous(), "alarm reminder") && c.sees("for");
     c.eat("starting");
     let loosely = c.eat("for by from");
     let at = c.eat("at @");
@@ -254,7 +259,7 @@ fn part_of_day(c: &mut Cursor, _: &Now) -> Option<Phrase> {
     }
     let follows_time = c.previous().ends_with(|last: char| last.is_ascii_digit())
         || c.previous().ends_with("day")
-        || super::among(
+        || among(
             c.previous(),
             "tomorrow tmr tmrw am pm th st nd rd , christmas mon tue tues wed thu thurs fri sat sun o'clock",
         );
@@ -297,7 +302,7 @@ fn shift(c: &mut Cursor, now: &Now) -> Option<Phrase> {
             (is_weeks && c.sees("today tomorrow on") && (c.previous() == "week" || !introduced)).then_some(length)?
         }
     };
-    let anchored = [dated, nearby, weekday, timed].into_iter().any(|parse| c.ahead(|c| parse(c, now)));
+    let anchored = names_day(*c, now) || c.ahead(|c| timed(c, now));
     anchored.then(|| Phrase { shift: Some(length), ..Phrase::default() })
 }
 

@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
+use crate::words::{among, fold};
+
 /// A run of letters, a run of digits, or one other character.
 #[derive(Debug)]
-pub(super) struct Token {
-    /// In lower case.
+pub(crate) struct Token {
+    /// In lower case, without accents.
     pub text: String,
     /// Where it is in the request.
     pub span: Range<usize>,
 }
 
-pub(super) fn tokenize(text: &str) -> Vec<Token> {
+pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut chars = text.char_indices().peekable();
     while let Some((at, c)) = chars.next() {
@@ -40,6 +42,9 @@ pub(super) fn tokenize(text: &str) -> Vec<Token> {
             None => tokens.push(Token { text: c.to_lowercase().collect(), span: at..end }),
         }
     }
+    for token in tokens.iter_mut().filter(|token| !token.text.is_ascii()) {
+        token.text = fold(&token.text);
+    }
     tokens
 }
 
@@ -51,7 +56,7 @@ const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
 /// A place among the tokens. Word lists are written with spaces between the words.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(crate) struct Cursor<'a> {
     tokens: &'a [Token],
     pub at: usize,
 }
@@ -165,9 +170,4 @@ impl<'a> Cursor<'a> {
             .or_else(|| self.eat("thirtieth").then_some(30))
             .or_else(|| self.attempt(|c| Some(c.index(TENS)? * 10 + 20 + c.index(ORDINALS).filter(|&unit| unit < 10)?)))
     }
-}
-
-/// Whether `word` is one of the space-separated `words`.
-pub(crate) fn among(word: &str, words: &str) -> bool {
-    words.split_whitespace().any(|known| known == word)
 }

@@ -4,7 +4,8 @@ use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
 
 use super::Now;
 use super::time;
-use super::words::Cursor;
+use crate::tokens::Cursor;
+use crate::words::among;
 
 /// A day as it was said, perhaps without its year or month. It may be impossible.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -85,7 +86,7 @@ pub(super) fn date(c: &mut Cursor, now: &Now) -> Option<Date> {
 }
 
 fn numeric(c: &mut Cursor, now: &Now) -> Option<Date> {
-    let introduced = super::words::among(c.previous(), "on by until till due");
+    let introduced = among(c.previous(), "on by until till due");
     let leading_year = c.peek().len() == 4;
     let first = c.digits(1..=4)?;
     let mark = c.peek();
@@ -179,9 +180,7 @@ fn day_first(c: &mut Cursor, now: &Now) -> Option<Date> {
         || c.ahead(time::time);
     let is_day = match day {
         Day::Number(_) if is_ordinal => {
-            alone
-                && (has_article || after_weekday || in_digits)
-                && !super::words::among(c.previous(), "start beginning")
+            alone && (has_article || after_weekday || in_digits) && !among(c.previous(), "start beginning")
         }
         Day::Number(n) => alone && !c.sees(": .") && (has_article || after_weekday && (n > 12 || c.sees("at"))),
         _ => false,

@@ -2,11 +2,11 @@
 
 use chrono::{Days, Months, NaiveDate, TimeDelta};
 
-use super::words::Cursor;
+use crate::tokens::Cursor;
 
 /// A length of time. Months and days follow the calendar, and seconds the clock, so a clock change moves only those.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Length {
+pub struct Length {
     pub months: i32,
     pub days: i64,
     pub seconds: i64,

@@ -5,7 +5,8 @@ use chrono::Weekday;
 use super::day::{self, Day};
 use super::length::{self, Length};
 use super::time::{self, Part};
-use super::words::Cursor;
+use crate::tokens::Cursor;
+use crate::words::among;
 
 /// A repetition as it was said.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,7 +18,7 @@ pub(super) struct Repeat {
     pub part: Option<Part>,
 }
 
-const WORKDAYS: [Weekday; 5] = [Weekday::Mon, Weekday::Tue, Weekday::Wed, Weekday::Thu, Weekday::Fri];
+pub(super) const WORKDAYS: [Weekday; 5] = [Weekday::Mon, Weekday::Tue, Weekday::Wed, Weekday::Thu, Weekday::Fri];
 const MONTH: Length = Length { months: 1, days: 0, seconds: 0 };
 
 impl Repeat {
@@ -161,7 +162,7 @@ fn weekdays(c: &mut Cursor) -> Option<Vec<Weekday>> {
 
 /// "Monday to Friday", after "every" or before a time.
 fn weekday_range(c: &mut Cursor) -> Option<Vec<Weekday>> {
-    let is_repeated = super::among(c.previous(), "every each");
+    let is_repeated = among(c.previous(), "every each");
     let first = day::weekday(c)?;
     c.need("to through thru")?;
     let last = day::weekday(c).filter(|_| is_repeated || c.sees("at"))?;

@@ -1,16 +1,16 @@
 //! How something repeats: an iCalendar recurrence rule, followed on the wall clock so that 8:00 stays 8:00.
 
-use chrono::{Datelike, NaiveDateTime, TimeDelta, TimeZone, Weekday};
+use chrono::{NaiveDateTime, TimeDelta, TimeZone};
 use ember_protocol::{Error, Result};
-use rrule::{Frequency, NWeekday, RRule, RRuleSet, Unvalidated};
+use rrule::{Frequency, RRule, RRuleSet, Unvalidated};
 
-use super::Now;
+use crate::words::among;
 
 /// A recurrence rule from a first time.
 #[derive(Debug, Clone)]
-pub(crate) struct Rule {
-    rule: RRule<Unvalidated>,
-    start: NaiveDateTime,
+pub struct Rule {
+    pub(super) rule: RRule<Unvalidated>,
+    pub(super) start: NaiveDateTime,
     /// The value of `UNTIL`. Its zone is the caller's to judge, so [`Rule::times`] doesn't stop at it.
     pub until: Option<String>,
 }
@@ -25,7 +25,7 @@ impl Rule {
         let parts = upper.trim_start_matches("RRULE:").split(';').filter_map(|part| part.split_once('='));
         let until = parts.clone().find(|(name, _)| *name == "UNTIL").map(|(_, value)| value.to_owned());
         let kept: Vec<String> = parts
-            .filter(|&(name, value)| super::among(name, PARTS) && !value.is_empty())
+            .filter(|&(name, value)| among(name, PARTS) && !value.is_empty())
             .filter(|&(name, value)| !matches!(name, "COUNT" | "INTERVAL") || value.parse().is_ok_and(|n: u32| n > 0))
             .map(|(name, value)| format!("{name}={value}"))
             .collect();
@@ -70,62 +70,4 @@ impl Rule {
         let period = unit * i64::from(self.rule.get_interval().max(1));
         self.start + TimeDelta::seconds(((from - self.start).num_seconds() / period - 1).max(0) * period)
     }
-
-    /// The rule in words, such as "every other Monday".
-    pub fn describe(&self, now: &Now) -> String {
-        let rule = &self.rule;
-        let unit = ["year", "month", "week", "day", "hour", "minute", "second"][rule.get_freq() as usize];
-        let every = match rule.get_interval() {
-            1 => format!("every {unit}"),
-            2 if rule.get_freq() as usize <= Frequency::Daily as usize => format!("every other {unit}"),
-            n => format!("every {n} {unit}s"),
-        };
-        let mut days: Vec<String> = rule.get_by_weekday().iter().map(weekday_words).collect();
-        if days.is_empty() && rule.get_freq() == Frequency::Weekly {
-            days.push(weekday_words(&NWeekday::Every(self.start.weekday())));
-        }
-        let days = match crate::wording::series(&days) {
-            all if all == "Monday, Tuesday, Wednesday, Thursday and Friday" => "weekday".to_owned(),
-            days => days,
-        };
-        let mut words = match (rule.get_freq(), rule.get_by_month_day().last()) {
-            (Frequency::Weekly, _) if rule.get_interval() <= 2 => every.replace("week", &days),
-            _ if !days.is_empty() => format!("{every} on {days}"),
-            (Frequency::Monthly, Some(-1)) => format!("{every} on the last day"),
-            (Frequency::Monthly, day) => {
-                format!("{every} on the {}", ordinal(day.map_or(self.start.day(), |day| day.unsigned_abs().into())))
-            }
-            _ => every,
-        };
-        if let Some(count) = rule.get_count() {
-            words += &format!(", {count} times");
-        }
-        let until =
-            self.until.as_ref().and_then(|until| chrono::NaiveDate::parse_from_str(until.get(..8)?, "%Y%m%d").ok());
-        until.map_or(words.clone(), |until| format!("{words} until {}", now.date(until)))
-    }
-}
-
-fn weekday_words(day: &NWeekday) -> String {
-    let name = |day: &Weekday| {
-        ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-            [day.num_days_from_monday() as usize]
-    };
-    match day {
-        NWeekday::Every(day) => name(day).to_owned(),
-        NWeekday::Nth(-1, day) => format!("the last {}", name(day)),
-        NWeekday::Nth(n @ ..0, day) => format!("the {} last {}", ordinal(n.unsigned_abs().into()), name(day)),
-        NWeekday::Nth(n, day) => format!("the {} {}", ordinal(n.unsigned_abs().into()), name(day)),
-    }
-}
-
-fn ordinal(n: u32) -> String {
-    let suffix = match (n % 10, n % 100) {
-        (_, 11..=13) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        (3, _) => "rd",
-        _ => "th",
-    };
-    format!("{n}{suffix}")
 }

@@ -8,14 +8,14 @@ use super::length::Length;
 use super::piece::in_week;
 use super::repeat::Repeat;
 use super::time::{Part, Time};
-use super::{Now, Rule, on_wall_clock};
+use super::{Doubt, Now, Rule, on_wall_clock};
 
 /// An hour with no am or pm is taken to be this one or later.
 const WAKING_HOUR: u32 = 7;
 
 /// All that a request says about when.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Phrase {
+pub struct Phrase {
     pub(super) date: Option<Date>,
     pub(super) weekday: Option<Weekday>,
     /// A week or month, from its first day up to and without the second date.
@@ -38,40 +38,6 @@ pub(crate) struct Phrase {
     pub(super) doubt: Option<Doubt>,
 }
 
-/// Why a phrase names no moment to come.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Doubt {
-    Missing,
-    /// It names a week or a month.
-    WhichDay,
-    Unclear,
-    /// It names two days or two times.
-    Several,
-    Impossible,
-    /// The weekday and the date disagree.
-    Mismatch,
-    Midnight,
-    Past,
-    /// It names today and the usual hour is over, or the time isn't one on the clock.
-    WhatTime,
-}
-
-impl Doubt {
-    /// The question that clears it up. `plain` is the tool's own, for when nothing was said.
-    pub fn question(self, plain: &str) -> String {
-        match self {
-            Self::Missing | Self::Unclear => plain.to_owned(),
-            Self::Several => format!("That is more than one time, and I set one at a time. {plain}"),
-            Self::WhichDay => "Which day?".to_owned(),
-            Self::WhatTime => "At what time?".to_owned(),
-            Self::Impossible => format!("There is no such date or time. {plain}"),
-            Self::Mismatch => "That date isn't on that day of the week. Which date do you mean?".to_owned(),
-            Self::Midnight => "Midnight could be either end of that day. Do you mean 11:59 pm or 12:01 am?".to_owned(),
-            Self::Past => format!("That time has passed. {plain}"),
-        }
-    }
-}
-
 impl Phrase {
     /// Whether nothing was said about when.
     pub fn is_empty(&self) -> bool {
@@ -86,6 +52,16 @@ impl Phrase {
     /// Whether it says where in the day.
     pub fn is_timed(&self) -> bool {
         self.time.is_some() || self.part.is_some() || self.is_countdown()
+    }
+
+    /// Whether it names a time on the clock, and no mere part of the day.
+    pub fn has_hour(&self) -> bool {
+        self.time.is_some()
+    }
+
+    /// The phrase on the clock of its place, as a question about "5pm in Tokyo" means it.
+    pub fn in_place(self) -> Self {
+        Self { zone: self.zone.or_else(|| super::zone::named(self.place.as_ref()?)), ..self }
     }
 
     /// The phrase without how long it lasts.
@@ -109,7 +85,7 @@ impl Phrase {
     }
 
     /// Whether it is a distance that settles both the day and the time, as "in an hour" does.
-    fn is_countdown(&self) -> bool {
+    pub(super) fn is_countdown(&self) -> bool {
         self.offset.is_some_and(|offset| offset.seconds != 0)
     }
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::phrase::{Doubt, Phrase};
-use super::words::{Cursor, Token, among};
+use super::{Doubt, Phrase};
 use super::{day, length, time};
+use crate::tokens::{Cursor, Token};
+use crate::words::among;
 
 /// Long enough that a word one slip away is most likely a misspelling.
 const DAY_NAMES: &str = "tomorrow tonight monday tuesday wednesday thursday friday saturday sunday january february \

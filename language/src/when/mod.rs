@@ -1,0 +1,68 @@
+//! Spoken dates and times, read by code in the user's language, zone and date order, and written back in full.
+
+mod backing;
+mod day;
+mod describe;
+mod distance;
+mod doubt;
+mod leftover;
+mod length;
+mod names;
+mod now;
+mod phrase;
+mod piece;
+mod repeat;
+mod rule;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod time;
+pub mod zone;
+
+use chrono::DateTime;
+use chrono_tz::Tz;
+pub use distance::distance;
+pub use doubt::Doubt;
+pub use length::Length;
+pub use now::{Now, on_wall_clock};
+pub use phrase::Phrase;
+pub use rule::Rule;
+pub use scan::{mentions, read};
+
+use crate::pattern;
+use crate::words::is_pointer;
+
+/// The time in a field or an answer that holds nothing else, where "5" is five o'clock.
+pub fn typed(text: &str, now: &Now) -> Option<DateTime<Tz>> {
+    read_answer(text, now).due(now).ok()
+}
+
+/// [`read`] for a reminder, which has no length: that is a distance in "a timer for ten minutes", and part of the
+/// text in "stretch for ten minutes".
+pub fn read_reminder(text: &str, now: &Now) -> (Phrase, String) {
+    let (phrase, rest) = read(text, now);
+    if pattern!(r"(?i)\b(?:timer|countdown|alarm)\b|\breminder for\b").is_match(text) {
+        (phrase.into_distance(), rest)
+    } else if phrase.length.is_some_and(|length| !phrase.is_repeated() || length.seconds > 0) {
+        scan::read_some(text, now, |mention| mention.length.is_none())
+    } else {
+        (phrase, rest)
+    }
+}
+
+/// Reads words that are known to be about when.
+pub fn read_answer(text: &str, now: &Now) -> Phrase {
+    read_whole(text, now).unwrap_or_else(|| read(text, now).0).into_distance()
+}
+
+/// Reads words that hold a time and nothing else, with or without a preposition.
+pub fn read_whole(text: &str, now: &Now) -> Option<Phrase> {
+    let readings = ["", "at", "on", "in the", "in"].into_iter().map(|lead| read(&format!("{lead} {text}"), now));
+    let mut whole = readings.filter(|(phrase, rest)| !phrase.is_empty() && is_pointer(rest));
+    whole.next().map(|(phrase, _)| phrase)
+}
+
+/// The first length of time in `text`.
+pub fn length_in(text: &str, now: &Now) -> Option<Length> {
+    distance::starts(&scan::tokens(text, now)).find_map(|mut c| length::length(&mut c))
+}

@@ -1,0 +1,79 @@
+//! Short answers, and the courtesies around a request.
+
+use super::list::{ARTICLES, CLOSING, KINDS, LAST, List, NO, OPENING, SAYING, YES};
+use super::{among, fold, lowered, spans};
+use crate::Language;
+use crate::numbers::Numbers;
+use crate::tokens::{Cursor, tokenize};
+
+/// Whether the whole message agrees: "yes please", "ja, mach das".
+pub fn is_yes(text: &str) -> bool {
+    text.trim() == "👍" || is_only(text, &YES)
+}
+
+/// Whether the whole message declines: "no thanks", "lieber nicht".
+pub fn is_no(text: &str) -> bool {
+    text.trim() == "👎" || is_only(text, &NO)
+}
+
+/// Whether a text has entries of `list`, and nothing else but courtesies.
+fn is_only(text: &str, list: &List) -> bool {
+    let (found, others) = list.partition(lowered(text));
+    let (_, others) = CLOSING.partition(others);
+    !found.is_empty() && !text.contains('?') && others.iter().all(|word| among(word, "oh ah ember"))
+}
+
+/// The request within "could you … please", without its closing punctuation.
+pub fn without_courtesy(text: &str) -> &str {
+    let (spans, words) = (spans(text), lowered(text));
+    let (mut first, mut end) = (0, words.len());
+    // The "just" of "just-in-time" is no word of its own.
+    let stands_apart = |at: usize| text[spans[at - 1].end..spans[at].start].contains([' ', ',', '\n']);
+    while let Some(count) = OPENING.opening(&words[first..])
+        && first + count < end
+        && stands_apart(first + count)
+    {
+        first += count;
+    }
+    while let Some(count) = CLOSING.closing(&words[first..end])
+        && first + count < end
+        && stands_apart(end - count)
+        && !SAYING.has(&words[end - count - 1])
+    {
+        end -= count;
+    }
+    let from = if first == 0 { 0 } else { spans[first - 1].end };
+    let to = spans.get(end).map_or(text.len(), |span| span.start);
+    text[from..to]
+        .trim_start_matches(|c: char| c.is_whitespace() || ",!:¿¡".contains(c))
+        .trim_end_matches(|c: char| c.is_whitespace() || ",.!?".contains(c))
+}
+
+/// The index among `count` things that "2", "the second one" or "le dernier" points at.
+pub fn ordinal(text: &str, count: usize) -> Option<usize> {
+    let (_, words) = KINDS.partition(lowered(without_courtesy(text)));
+    let (articles, words) = ARTICLES.partition(words);
+    let word = match &words[..] {
+        [word] if word == "one" && articles == ["the"] => return None,
+        [word] => word,
+        [word, noun] if noun == "one" => word,
+        _ => return None,
+    };
+    let place = if LAST.has(word) { count } else { place(&fold(word))? as usize };
+    place.checked_sub(1).filter(|&index| index < count)
+}
+
+/// The number of "3", "3rd", "three" or "troisième".
+fn place(word: &str) -> Option<u32> {
+    let tokens = tokenize(word);
+    let start = Cursor::new(&tokens, 0);
+    if let [_, ending] = &tokens[..] {
+        return { start }.digits(1..=2).filter(|_| among(&ending.text, "st nd rd th e er re eme o a º ª te"));
+    }
+    let foreign = |language| {
+        let numbers = Numbers::of(language);
+        numbers.ordinal(word).or_else(|| Some(numbers.cardinal(&tokens)?.0))
+    };
+    let english = { start }.ordinal().or_else(|| { start }.number());
+    english.or_else(|| Language::ALL.into_iter().find_map(foreign)).filter(|_| tokens.len() == 1)
+}
