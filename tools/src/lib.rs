@@ -11,6 +11,7 @@ mod local;
 pub mod mail;
 pub mod mcp;
 pub mod notes;
+mod now;
 mod rank;
 pub mod reminders;
 mod schema;
@@ -20,13 +21,12 @@ mod tests;
 pub mod things;
 mod tool;
 pub mod web;
-pub mod when;
-mod wording;
 mod xml;
 
 use std::sync::Arc;
 
 pub use mcp::Mcp;
+pub use now::now;
 pub use schema::schema_of;
 pub use tool::*;
 

@@ -67,12 +67,8 @@ pub struct Context {
 impl Context {
     /// The present, as the user reads and writes it.
     pub fn now(&self) -> Now {
-        now_in(self.language, &self.state)
+        crate::now(&self.state, self.language)
     }
-}
-
-pub(crate) fn now_in(language: Language, state: &State) -> Now {
-    Now::new(state.clock.now(), state.settings.get().profile.date_order, language)
 }
 
 /// A day near enough to go without its year in English: "Friday 6 March".

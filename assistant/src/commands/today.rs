@@ -6,10 +6,11 @@ use ember_protocol::{
     ExportCalendar, ImportCalendar, List, ListEvents, ListLists, ListReminders, Occurrence, ParseTime, Reminder,
     Result, SaveCalendar, Timestamp,
 };
-use ember_tools::{calendar, lists, reminders, when};
+use ember_tools::{calendar, lists, reminders};
 
 use super::Table;
-use crate::{Core, act, blocking};
+use crate::core::Core;
+use crate::{actions, blocking};
 
 pub(super) fn register(table: &mut Table) {
     table.add(list_reminders);
@@ -34,7 +35,7 @@ async fn list_lists(core: Arc<Core>, _: ListLists) -> Result<Vec<List>> {
 }
 
 async fn import_calendar(core: Arc<Core>, command: ImportCalendar) -> Result<String> {
-    act::for_page(&core, calendar::import_call(&command.path)).await
+    actions::for_page(&core, calendar::import_call(&command.path)).await
 }
 
 async fn export_calendar(core: Arc<Core>, _: ExportCalendar) -> Result<String> {
@@ -48,5 +49,6 @@ async fn save_calendar(core: Arc<Core>, SaveCalendar { path }: SaveCalendar) -> 
 }
 
 async fn parse_time(core: Arc<Core>, command: ParseTime) -> Result<Option<Timestamp>> {
-    Ok(when::typed(&command.text, &when::Now::of(&core.state)).map(|time| time.fixed_offset()))
+    Ok(ember_language::when::typed(&command.text, &ember_tools::now(&core.state, ember_language::Language::English))
+        .map(|time| time.fixed_offset()))
 }
