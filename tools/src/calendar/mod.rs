@@ -24,8 +24,8 @@ pub use list::{List, View};
 pub use remove::Remove;
 pub use transfer::{export, import_call};
 
+use crate::Tool;
 use crate::local::tool;
-use crate::{Tool, now_in};
 
 /// Adding, listing, moving, removing and importing events.
 pub fn tools() -> Vec<Arc<dyn Tool>> {
@@ -34,7 +34,7 @@ pub fn tools() -> Vec<Arc<dyn Tool>> {
 
 /// The occurrences from one day up to, and without, another, in order.
 pub fn occurrences(state: &State, from: NaiveDate, to: NaiveDate) -> Result<Vec<Occurrence>> {
-    let entries = entry::on_days(&state.store, from, to, &now_in(Language::English, state))?;
+    let entries = entry::on_days(&state.store, from, to, &crate::now(state, Language::English))?;
     let occurrence = |entry: entry::Entry| Occurrence {
         id: entry.event.id.clone(),
         title: entry.instance.title,
@@ -49,7 +49,7 @@ pub fn occurrences(state: &State, from: NaiveDate, to: NaiveDate) -> Result<Vec<
 
 /// Takes the alerts that are due, so that no later call returns them. An event that is over gets none.
 pub fn ring(state: &State) -> Result<Vec<Notification>> {
-    let now = now_in(Language::English, state);
+    let now = crate::now(state, Language::English);
     let instant: DateTime<Utc> = now.time.to_utc();
     // Four weeks ahead is the earliest alert that calendars offer.
     let window = instant - TimeDelta::minutes(2)..instant + TimeDelta::days(29);

@@ -14,7 +14,7 @@ use super::imap::{Depth, Folder, Mailbox, Matches, string};
 use super::received::Received;
 use super::{require_reading, says};
 use crate::documents::{PASSAGE_CHARS, passage, split};
-use crate::{Context, Tool, arguments, now_in, rank, schema_of, short_date};
+use crate::{Context, Tool, arguments, rank, schema_of, short_date};
 
 const MAX_LISTED: usize = 10;
 const MAX_PASSAGES: usize = 4;
@@ -60,7 +60,7 @@ impl Tool for Search {
     async fn propose(&self, value: &Value, cx: &Context) -> Result<Proposal> {
         require_reading(cx)?;
         let query: Query = arguments(value)?;
-        let summary = format!("Search your mail{}", query.describe(&now_in(Language::English, &cx.state)));
+        let summary = format!("Search your mail{}", query.describe(&crate::now(&cx.state, Language::English)));
         let sent = [query.from, query.to, query.words].join(" ").trim().to_owned();
         let reach = (!sent.is_empty()).then_some(Reach::Query(sent));
         Ok(Proposal { button: "Search".into(), reach, ..Proposal::new(Effect::Read, summary) })

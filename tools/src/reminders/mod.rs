@@ -21,7 +21,7 @@ pub use list::List;
 pub(crate) use list::on_days;
 
 use crate::local::{Prepared, Scope, Texts, count, fingerprint, tool, undo_record};
-use crate::{Tool, arguments, now_in};
+use crate::{Tool, arguments};
 
 /// Adding, listing, moving, finishing and removing reminders.
 pub fn tools() -> Vec<Arc<dyn Tool>> {
@@ -30,7 +30,7 @@ pub fn tools() -> Vec<Arc<dyn Tool>> {
 
 /// The open reminders, the soonest first.
 pub fn open(state: &State) -> Result<Vec<Reminder>> {
-    let now = now_in(Language::English, state);
+    let now = crate::now(state, Language::English);
     Ok(state.store.open_reminders()?.iter().map(|reminder| shown(reminder, &now)).collect())
 }
 
@@ -45,7 +45,7 @@ pub struct Rung {
 /// Takes the reminders that are due, so that no later call returns them. However many times a repeating one was
 /// missed, it rings once and goes on to its next time.
 pub fn ring(state: &State) -> Result<Vec<Rung>> {
-    let now = now_in(Language::English, state);
+    let now = crate::now(state, Language::English);
     let mut rung = Vec::new();
     for before in state.store.due_reminders()? {
         let next = next_after(&before, now.time.to_utc(), &now);
