@@ -4,7 +4,8 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, Subcommand};
 use ember_assistant::{Assistant, Workload, size};
 use ember_protocol::{
-    CancelPull, GetSpending, ListCloudModels, ListModels, ModelEntry, Money, PullModel, RemoveModel, Result, Spending,
+    Abilities, CancelPull, DismissBetterModel, GetBetterModel, GetSpending, ListCloudModels, ListModels, ModelEntry,
+    Money, PullModel, RemoveModel, Result, Spending,
 };
 use serde_json::json;
 
@@ -54,6 +55,19 @@ async fn pull(ember: &Assistant, id: String) -> Result<String> {
     }
 }
 
+/// Says so, once, if there is a better model than the one in use.
+pub async fn mention_better(ember: &Assistant) {
+    let Ok(Some(ModelEntry { id, name, download_bytes, .. })) = ember.run(GetBetterModel {}).await else { return };
+    // What can't be remembered would be said after every reply.
+    if ember.run(DismissBetterModel {}).await.is_ok() {
+        output::note(format!(
+            "A better model fits this computer: {name} ({} to download). To switch, run `ember models pull {id}` and \
+             `ember config set model {id}`.",
+            size(download_bytes)
+        ));
+    }
+}
+
 fn row(model: &ModelEntry) -> String {
     let marks = [
         (model.installed && model.selected, "in use"),
@@ -63,7 +77,17 @@ fn row(model: &ModelEntry) -> String {
     ];
     let marks = Vec::from_iter(marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark)).join(", ");
     let (download, memory) = (size(model.download_bytes), size(model.memory_bytes));
-    format!("{:23} {download:>6} download, {memory:>6} memory  {marks}", model.id).trim_end().to_owned()
+    let does = abilities(model.abilities);
+    format!("{:23} {download:>6} download, {memory:>6} memory  {does:19}  {marks}", model.id).trim_end().to_owned()
+}
+
+fn abilities(Abilities { reads, plans }: Abilities) -> &'static str {
+    match (reads, plans) {
+        (true, true) => "does errands and plans",
+        (true, false) => "does errands",
+        (false, true) => "plans, asks before errands",
+        (false, false) => "asks before errands",
+    }
 }
 
 #[derive(Args)]

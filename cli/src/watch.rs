@@ -12,7 +12,7 @@ use ember_protocol::{
 use indicatif::HumanBytes;
 
 use crate::output::{self, Exit, Format};
-use crate::terminal;
+use crate::{models, terminal};
 
 /// Starts a run, follows it, and prints it. Ctrl+C stops it.
 pub async fn follow(ember: &Assistant, start: impl Future<Output = Result<RunId>>, format: Format) -> Result<Run> {
@@ -34,6 +34,9 @@ pub async fn follow(ember: &Assistant, start: impl Future<Output = Result<RunId>
     };
     terminal::clear_status();
     screen.finish(run.as_ref().map_err(Error::clone)?)?;
+    if format == Format::Text {
+        models::mention_better(ember).await;
+    }
     run
 }
 

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Instant;
 
 use ember_engine::{
-    Cancel, Device, Embedder, Engine, Event, Message, Options, Quantization, Request, Role, Workload, quantize,
+    Cancel, Device, Embedder, Engine, Event, Grammar, Message, Options, Quantization, Request, Role, Workload, quantize,
 };
 
 const USAGE: &str = "\
@@ -14,6 +14,7 @@ measure speed GGUF [avx2|portable]   one run of the benchmark, on the fastest de
 measure perplexity GGUF TEXT         the perplexity of a text file
 measure workers GGUF                 four workers one at a time, and then together
 measure ask GGUF QUESTION            a reply, and how long loading and its first token took
+measure fixed GGUF TEXT FOLDER       two choices under a grammar after a fixed prompt, which FOLDER keeps
 measure quantize FOLDER GGUF q4|q8   converts a checkpoint
 measure embed FOLDER TEXT            embeds each line of a text file";
 
@@ -31,6 +32,10 @@ fn main() -> Outcome {
         }
         ["workers", model] => workers(&load(model, &Device::ALL)?)?,
         ["ask", model, question] => ask(&load(model, &Device::ALL)?, question, start),
+        ["fixed", model, text, folder] => {
+            let engine = load(model, &Device::ALL)?.with_prompt_folder(folder.into());
+            fixed(&engine, &std::fs::read_to_string(text)?, start);
+        }
         ["quantize", folder, out, kind @ ("q4" | "q8")] => {
             let quantization = if kind == "q4" { Quantization::Q4KM } else { Quantization::Q8_0 };
             quantize(Path::new(folder), Path::new(out), quantization, |_| {}, &Cancel::new())?;
@@ -71,9 +76,22 @@ fn workers(engine: &Engine) -> Outcome {
 
 fn ask(engine: &Engine, question: &str, start: Instant) {
     eprintln!("loaded on {} after {:.2?}", engine.device(), start.elapsed());
+    follow(engine, Request { messages: vec![Message::new(Role::User, question)], ..Request::default() }, start);
+}
+
+fn fixed(engine: &Engine, prompt: &str, start: Instant) {
+    eprintln!("loaded on {} after {:.2?}", engine.device(), start.elapsed());
+    for question in ["Is ice colder than steam?", "Do cows lay eggs?"] {
+        let messages = vec![Message::new(Role::System, prompt), Message::new(Role::User, question)];
+        let grammar = Some(Grammar::Lark(r#"start: "Yes" | "No""#.into()));
+        follow(engine, Request { messages, fixed: 1, grammar, ..Request::default() }, start);
+    }
+}
+
+fn follow(engine: &Engine, request: Request, start: Instant) {
     let (sender, events) = mpsc::channel();
-    let request = Request { messages: vec![Message::new(Role::User, question)], ..Request::default() };
     let _handle = engine.submit(request, move |event| drop(sender.send(event)));
+    eprintln!("submitted after {:.2?}", start.elapsed());
     for event in events {
         match event {
             Event::Text(text) => print!("{text}"),

@@ -1,9 +1,10 @@
 //! A loaded chat model.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::device::Blueprint;
+use crate::fixed::{FixedPrompt, FixedPrompts};
 use crate::gguf::{Gguf, Stored};
 use crate::model::{Config, PAGE};
 use crate::reply::{Grammars, Reply};
@@ -21,6 +22,8 @@ pub struct Engine {
     grammars: Grammars,
     context: usize,
     device: Device,
+    info: ModelInfo,
+    fixed: Option<FixedPrompts>,
 }
 
 /// How much of the machine an [`Engine`] may use.
@@ -31,19 +34,23 @@ pub struct Options {
     /// The most tokens in one sequence, if the model allows so many. The cache of all sequences together grows to
     /// this size, and requests that find no room in it wait.
     pub context: usize,
+    /// Tokens by which the cache may grow beyond that, so that fixed prompts don't push a long conversation out.
+    pub spare: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: std::thread::available_parallelism().map_or(1, usize::from), context: 8192 }
+        Self { threads: std::thread::available_parallelism().map_or(1, usize::from), context: 8192, spare: 0 }
     }
 }
 
 /// What a model file needs.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ModelInfo {
-    /// `llama`, `qwen2` or `qwen3`.
+    /// `llama`, `smollm3`, `granite`, `qwen2` or `qwen3`.
     pub architecture: String,
+    /// Tells it from other models, wherever its file lies.
+    pub fingerprint: u128,
     /// The memory that its weights take.
     pub weight_bytes: u64,
     /// The memory that each token of context takes.
@@ -76,11 +83,16 @@ pub fn inspect(path: &Path) -> Result<ModelInfo> {
     let config = Config::read(&file)?;
     Vocabulary::check(&file)?;
     Template::read(&file)?;
+    describe(&file, &config)
+}
+
+fn describe(file: &Gguf, config: &Config) -> Result<ModelInfo> {
     Ok(ModelInfo {
+        fingerprint: file.fingerprint()?,
         weight_bytes: file.tensors().values().map(Stored::loaded_bytes).sum(),
         cache_bytes_per_token: config.cache_bytes_per_token() as u64,
         context: config.context,
-        architecture: config.architecture,
+        architecture: config.architecture.clone(),
     })
 }
 
@@ -95,13 +107,34 @@ impl Engine {
         let file = Gguf::open(path)?;
         let config = Config::read(&file)?;
         let template = Template::read(&file)?;
-        let vocabulary = Arc::new(Vocabulary::read(&file, config.vocabulary)?);
+        let info = describe(&file, &config)?;
         let context = options.context.min(config.context);
-        let pages = context.div_ceil(PAGE) + 1;
-        let (device, model) =
-            Blueprint { file: &file, config, threads: options.threads, pages, cancel }.load(devices)?;
-        let grammars = Grammars::new(vocabulary.clone());
-        Ok(Self { scheduler: Scheduler::start(model, pages)?, vocabulary, template, grammars, context, device })
+        let pages = (context + options.spare).div_ceil(PAGE) + 1;
+        let size = config.vocabulary;
+        let blueprint = Blueprint { file: &file, config, threads: options.threads, pages, cancel };
+        // A large vocabulary takes one thread about as long as the weights take all the others.
+        let (text, weights) = std::thread::scope(|scope| {
+            let text = scope.spawn(|| {
+                let vocabulary = Arc::new(Vocabulary::read(&file, size)?);
+                Ok::<_, Error>((Grammars::new(vocabulary.clone()), vocabulary))
+            });
+            let weights = blueprint.load(devices);
+            (text.join(), weights)
+        });
+        let (grammars, vocabulary) = text.map_err(|_| Error::damaged("its tokenizer can't be built"))??;
+        let (device, model) = weights?;
+        let scheduler = Scheduler::start(model, pages)?;
+        Ok(Self { scheduler, vocabulary, template, grammars, context, device, info, fixed: None })
+    }
+
+    /// Keeps the cache of each fixed prompt ([`Request::fixed`]) in `folder`, so that no process reads it again.
+    ///
+    /// The folder is made at need, but not its parent. Only the few most recently used prompts stay in it.
+    #[must_use]
+    pub fn with_prompt_folder(mut self, folder: PathBuf) -> Self {
+        let (fingerprint, bytes_per_token) = (self.info.fingerprint, self.info.cache_bytes_per_token as usize);
+        self.fixed = Some(FixedPrompts { folder, fingerprint, device: self.device.name(), bytes_per_token });
+        self
     }
 
     /// The most tokens in a prompt and its reply together.
@@ -128,9 +161,23 @@ impl Engine {
     /// A request that is refused outright gets its one event before this returns.
     pub fn submit(&self, request: Request, mut sink: impl FnMut(Event) + Send + 'static) -> Handle {
         let (cancel, priority) = (Cancel::new(), request.priority);
-        match self.prepare(request) {
+        let fixed = self.fixed_prompt(&request);
+        let prepared = match &fixed {
+            Some(fixed) if request.max_tokens == 0 && request.fixed == request.messages.len() => {
+                self.goal(&fixed.tokens, request).map(|goal| (fixed.tokens.clone(), goal))
+            }
+            _ => self.prepare(request),
+        };
+        match prepared {
             Ok((prompt, goal)) => {
-                self.scheduler.submit([Order { prompt, goal, priority, cancel: cancel.clone(), sink: Box::new(sink) }]);
+                self.scheduler.submit([Order {
+                    prompt,
+                    fixed,
+                    goal,
+                    priority,
+                    cancel: cancel.clone(),
+                    sink: Box::new(sink),
+                }]);
             }
             Err(error) => sink(Event::Failed(error)),
         }
@@ -144,6 +191,14 @@ impl Engine {
 
     pub(crate) fn prompt(&self, messages: &[Message], reply_start: &str) -> Result<Vec<u32>> {
         self.template.prompt(&self.vocabulary, messages, reply_start)
+    }
+
+    /// It is made from the fixed messages alone, so nothing that follows them can get into it.
+    fn fixed_prompt(&self, request: &Request) -> Option<FixedPrompt> {
+        let prompts = self.fixed.as_ref()?;
+        let messages = request.messages.get(..request.fixed).filter(|messages| !messages.is_empty())?;
+        let tokens = self.template.beginning(&self.vocabulary, messages).ok()?;
+        (!tokens.is_empty()).then(|| prompts.prompt(tokens))
     }
 
     pub(crate) fn prepare(&self, request: Request) -> Result<(Vec<u32>, Goal)> {

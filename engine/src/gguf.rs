@@ -1,7 +1,7 @@
 //! Reads a GGUF file: its settings at once, and its tensors piece by piece.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::Cursor;
 use std::ops::Range;
@@ -12,6 +12,7 @@ use std::sync::Arc;
 use candle_core::Device;
 use candle_core::quantized::gguf_file::{Content, Value};
 use candle_core::quantized::{GgmlDType, QStorage, QTensor};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::{Error, Result};
 
@@ -74,6 +75,24 @@ impl Gguf {
 
     pub fn tensor(&self, name: &str) -> Result<&Stored> {
         self.tensors.get(name).ok_or_else(|| Error::Damaged(format!("the tensor {name} is missing")))
+    }
+
+    /// Tells models apart by their settings and a sample of every tensor. A copy of a file has the same one.
+    pub fn fingerprint(&self) -> Result<u128> {
+        let mut hash = Xxh3::new();
+        for (key, value) in BTreeMap::from_iter(&self.settings) {
+            match value {
+                Value::Array(items) => hash.update(format!("{key} {}", items.len()).as_bytes()),
+                value => hash.update(format!("{key} {value:?}").as_bytes()),
+            }
+        }
+        for (name, stored) in BTreeMap::from_iter(&self.tensors) {
+            let mut sample = vec![0; stored.row_bytes() * stored.rows.min(1)];
+            stored.read(stored.rows / 2, &mut sample)?;
+            hash.update(format!("{name} {:?} {}", stored.format, stored.rows).as_bytes());
+            hash.update(&sample);
+        }
+        Ok(hash.digest128())
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {

@@ -6,6 +6,7 @@
 //! From the top: `engine` turns a request into tokens (`text`), `schedule` batches it with others and owns the
 //! cache's pages, `model` is the forward pass, and `reply` turns logits into text. The pass is written against a
 //! backend: `native` has the x86 kernels, and `portable` uses candle's tensors, on Metal or on any CPU.
+//! `fixed` keeps the pages of fixed prompts on disk.
 
 #![allow(unsafe_code, reason = "vector kernels, the thread pool and mapped files")]
 
@@ -15,6 +16,7 @@ mod device;
 mod embed;
 mod engine;
 mod error;
+mod fixed;
 mod gguf;
 mod measure;
 mod model;

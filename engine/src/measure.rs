@@ -113,7 +113,7 @@ impl Engine {
         self.scheduler.submit(work.into_iter().map(move |(prompt, goal)| {
             let sender = sender.clone();
             let sink = Box::new(move |event| drop(sender.send(event)));
-            Order { prompt, goal, priority: Priority::Chat, cancel: cancel.clone(), sink }
+            Order { prompt, fixed: None, goal, priority: Priority::Chat, cancel: cancel.clone(), sink }
         }));
         let mut output = Output::default();
         for event in events {

@@ -98,6 +98,10 @@ impl Backend for Portable {
         Ok(x.broadcast_add(y)?)
     }
 
+    fn scale(&self, x: Tensor, factor: f32) -> Result<Tensor> {
+        Ok(if factor == 1.0 { x } else { (x * f64::from(factor))? })
+    }
+
     fn gate(&self, gate: Tensor, up: &Tensor) -> Result<Tensor> {
         Ok((gate.silu()? * up)?)
     }
@@ -132,6 +136,23 @@ impl Backend for Portable {
         for layer in 0..self.cache.len() {
             let page = self.gather(layer, from * PAGE..(from + 1) * PAGE)?;
             self.store(layer, to * PAGE, &page)?;
+        }
+        Ok(())
+    }
+
+    fn export_page(&self, page: usize, tokens: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        for layer in 0..self.cache.len() {
+            let rows = self.gather(layer, page * PAGE..page * PAGE + tokens)?.pad_with_zeros(0, 0, PAGE - tokens)?;
+            bytes.extend_from_slice(bytemuck::cast_slice(&rows.flatten_all()?.to_vec1::<half::f16>()?));
+        }
+        Ok(bytes)
+    }
+
+    fn import_page(&mut self, page: usize, bytes: &[u8]) -> Result<()> {
+        let shape = [PAGE, 2 * self.config.kv_width()];
+        for (layer, bytes) in bytes.chunks_exact(bytes.len() / self.cache.len()).enumerate() {
+            self.store(layer, page * PAGE, &Tensor::from_raw_buffer(bytes, DType::F16, &shape, &self.device)?)?;
         }
         Ok(())
     }

@@ -7,6 +7,9 @@ use crate::Error;
 pub struct Request {
     /// The conversation so far. Spellings of special tokens in it stay text.
     pub messages: Vec<Message>,
+    /// So many leading messages are a fixed prompt, which holds nothing private and comes before a user's message.
+    /// It is read only once: see [`crate::Engine::with_prompt_folder`].
+    pub fixed: usize,
     /// Text that the reply continues. It is not repeated in [`Event::Text`], and the grammar applies after it.
     /// End it on a word or on punctuation: after a trailing space, models write badly.
     pub reply_start: String,
@@ -30,6 +33,7 @@ impl Default for Request {
     fn default() -> Self {
         Self {
             messages: Vec::new(),
+            fixed: 0,
             reply_start: String::new(),
             max_tokens: 512,
             min_tokens: 0,
@@ -162,7 +166,7 @@ pub enum Finish {
 pub struct Usage {
     /// The whole prompt.
     pub prompt_tokens: usize,
-    /// The part of the prompt that came from the prefix cache.
+    /// The part of the prompt that came from the prefix cache, or from a fixed prompt's file.
     pub cached_tokens: usize,
     /// The reply.
     pub output_tokens: usize,

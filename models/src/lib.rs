@@ -2,6 +2,7 @@
 
 mod cloud;
 mod local;
+mod measured;
 mod model;
 mod tokens;
 

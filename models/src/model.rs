@@ -1,7 +1,7 @@
 //! What every chat model and embedder can do.
 
 use async_trait::async_trait;
-use ember_protocol::{Call, Error, Result};
+use ember_protocol::{Abilities, Call, Error, Result};
 use tokio_util::sync::CancellationToken;
 
 /// A chat model: the local engine, or a server.
@@ -9,6 +9,13 @@ use tokio_util::sync::CancellationToken;
 pub trait Model: Send + Sync {
     /// What the model is and can take. It never waits for the model to load.
     fn info(&self) -> ModelInfo;
+
+    /// Keeps what a check found, so that [`Model::info`] gives it from now on, in every process.
+    ///
+    /// Abilities that the catalog or the price list states stay as they are.
+    fn record_abilities(&self, _measured: Abilities) -> Result<()> {
+        Ok(())
+    }
 
     /// How many tokens `text` takes: exact where the tokenizer is at hand, and a high estimate otherwise.
     fn count_tokens(&self, text: &str) -> usize;
@@ -39,14 +46,19 @@ pub struct ModelInfo {
     pub name: String,
     /// Its window, in tokens.
     pub context: usize,
-    /// It can be trusted to plan a free graph and to drive a tool loop.
-    pub capable: bool,
+    /// None, until they are measured.
+    pub abilities: Abilities,
+    /// Its abilities are known: the catalog or the price list states them, or a check has recorded them.
+    pub is_measured: bool,
 }
 
 /// A prompt, and how to answer it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Request {
     pub messages: Vec<ChatMessage>,
+    /// So many leading messages are a fixed prompt, which a user's message follows. The local model keeps its cache
+    /// on disk and reads it only once, so it must hold nothing of the user's.
+    pub fixed: usize,
     /// Text that the reply begins with. It is part of the completion, and is streamed first.
     pub reply_start: String,
     /// Zero only reads the prompt into the local engine's cache.
@@ -60,7 +72,7 @@ pub struct Request {
     pub grammar: Option<Grammar>,
     /// Words that the local engine will not write.
     pub forbidden_words: Vec<String>,
-    /// Tools that a capable model may call.
+    /// Tools that a server's model may call. The local engine takes none.
     pub tools: Vec<ToolOffer>,
     pub priority: Priority,
 }
@@ -70,6 +82,7 @@ impl Request {
     pub fn new(messages: Vec<ChatMessage>, max_tokens: usize) -> Self {
         Self {
             messages,
+            fixed: 0,
             reply_start: String::new(),
             max_tokens,
             min_tokens: 0,

@@ -11,6 +11,10 @@ commands! {
     ListModels {} -> Vec<ModelEntry>;
     /// The local model's state now.
     GetModelState {} -> ModelState;
+    /// The recommended model, if it is better than the one in use and the user hasn't been told of it.
+    GetBetterModel {} -> Option<ModelEntry>;
+    /// Notes for good that the user has been told of the recommended model.
+    DismissBetterModel {} -> ();
     /// Whether the sentence embedder, which routes every request, is downloaded.
     HasEmbedder {} -> bool;
     /// Downloads and prepares a model, resuming where it can. Progress comes as [`crate::Event::Model`].
@@ -41,6 +45,24 @@ pub struct ModelEntry {
     pub recommended: bool,
     /// It is the one that chat uses.
     pub selected: bool,
+    pub abilities: Abilities,
+}
+
+/// What a model can be trusted with, wherever it runs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Abilities {
+    /// Its readings of errands may be acted on. A model without this only proposes.
+    pub reads: bool,
+    /// It can plan a free graph and drive a long tool loop.
+    pub plans: bool,
+}
+
+impl Abilities {
+    /// Those of a weak model, or of one that is not yet measured.
+    pub const NONE: Self = Self { reads: false, plans: false };
+    /// Those of a large model.
+    pub const ALL: Self = Self { reads: true, plans: true };
 }
 
 /// The local chat model and what it is doing.

@@ -69,6 +69,16 @@ impl Home {
         self.0.join("state").join("cognitive")
     }
 
+    /// What checks have found out about models.
+    pub fn abilities(&self) -> PathBuf {
+        self.0.join("state").join("abilities")
+    }
+
+    /// The file that names the better model that the user was last told of.
+    pub fn recommendation(&self) -> PathBuf {
+        self.0.join("state").join("recommendation")
+    }
+
     /// Ember's own copies of changed files, for undo.
     pub fn undo(&self) -> PathBuf {
         self.0.join("state").join("undo")
@@ -123,8 +133,16 @@ impl Home {
     /// because another Ember may have them open.
     pub fn erase_files(&self) -> Result<()> {
         let failed = |error| Error::io(format_args!("erase the files in {}", self.0.display()), &error);
-        let folders =
-            [self.agents(), self.notes(), self.cognitive(), self.undo(), self.backups(), self.damaged(), self.logs()];
+        let folders = [
+            self.agents(),
+            self.notes(),
+            self.cognitive(),
+            self.abilities(),
+            self.undo(),
+            self.backups(),
+            self.damaged(),
+            self.logs(),
+        ];
         for folder in folders.into_iter().filter(|folder| folder.exists()) {
             std::fs::remove_dir_all(folder).map_err(failed)?;
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use ember_models::{ChatMessage, Completion, Finish, Model, ModelError, ModelInfo, Progress, Request, Sink};
-use ember_protocol::{Call, Error};
+use ember_protocol::{Abilities, Call, Error};
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -39,13 +39,13 @@ pub struct Script {
 impl Script {
     /// A small model that answers each request as `answer` says.
     pub fn new<R: Into<Reply>>(answer: impl Fn(&Request) -> R + Send + Sync + 'static) -> Self {
-        let info = ModelInfo { name: "script".into(), context: 8_192, capable: false };
+        let info = ModelInfo { name: "script".into(), context: 8_192, abilities: Abilities::NONE, is_measured: true };
         Self { answer: Arc::new(move |request| answer(request).into()), requests: Arc::default(), info }
     }
 
     /// The same, trusted with free graphs and tool loops.
     pub fn capable(mut self) -> Self {
-        self.info.capable = true;
+        self.info.abilities = Abilities::ALL;
         self
     }
 

@@ -22,7 +22,7 @@ test("the first run names the model that comes in place of a refused one, and ca
   await withoutModels(ember);
   await ember.open();
   await ember.press("Start");
-  await expect.poll(() => ember.text()).toMatch(/SmolLM2 1\.7B\s+Qwen3 1\.7B couldn’t be set up[\s\S]*Downloading SmolLM2 1\.7B/);
+  await expect.poll(() => ember.text()).toMatch(/SmolLM3 3B\s+Qwen3 1\.7B couldn’t be set up[\s\S]*Downloading SmolLM3 3B/);
   await ember.press("Cancel");
   await ember.control("Resume").waitForExist();
   expect(await ember.texts("[role=alert]")).toEqual([]);

@@ -9,6 +9,7 @@ export type Commands = {
   Consolidate: { takes: Consolidate, reply: number },
   DeleteConversation: { takes: DeleteConversation, reply: null },
   DeleteDraft: { takes: DeleteDraft, reply: null },
+  DismissBetterModel: { takes: DismissBetterModel, reply: null },
   EditFact: { takes: EditFact, reply: null },
   EditMessage: { takes: EditMessage, reply: Sent },
   EraseEverything: { takes: EraseEverything, reply: null },
@@ -16,6 +17,7 @@ export type Commands = {
   ExportConversation: { takes: ExportConversation, reply: null },
   ExportData: { takes: ExportData, reply: null },
   ForgetFact: { takes: ForgetFact, reply: null },
+  GetBetterModel: { takes: GetBetterModel, reply: ModelEntry | null },
   GetConversation: { takes: GetConversation, reply: Transcript },
   GetMind: { takes: GetMind, reply: MindView },
   GetModelState: { takes: GetModelState, reply: ModelState },
@@ -61,6 +63,19 @@ export type Commands = {
   Undo: { takes: Undo, reply: string },
   VerifyAudit: { takes: VerifyAudit, reply: number },
 };
+
+/**
+ * What a model can be trusted with, wherever it runs.
+ */
+export type Abilities = {
+/**
+ * Its readings of errands may be acted on. A model without this only proposes.
+ */
+reads: boolean,
+/**
+ * It can plan a free graph and drive a long tool loop.
+ */
+plans: boolean, };
 
 /**
  * What a [`Notification`] is about.
@@ -321,6 +336,11 @@ export type DeleteConversation = { conversation: ConversationId, };
 export type DeleteDraft = { draft: string, };
 
 /**
+ * Notes for good that the user has been told of the recommended model.
+ */
+export type DismissBetterModel = Record<symbol, never>;
+
+/**
  * A mail that was not sent. Calling `mail.send` with these fields as its arguments sends it, and removes the draft.
  */
 export type Draft = { draft: string, to: Array<string>, subject: string, body: string, };
@@ -404,6 +424,11 @@ export type ForgetFact = { fact: FactId, };
  * The form of a team's plan, and of the reply that comes of it.
  */
 export type Form = "parts" | "comparison" | "document" | "reading" | "actions";
+
+/**
+ * The recommended model, if it is better than the one in use and the user hasn't been told of it.
+ */
+export type GetBetterModel = Record<symbol, never>;
 
 /**
  * The last `limit` messages before `before` (or before the end), oldest first, with their runs.
@@ -652,7 +677,7 @@ memory_bytes: number, installed: boolean, fits: boolean, recommended: boolean,
 /**
  * It is the one that chat uses.
  */
-selected: boolean, };
+selected: boolean, abilities: Abilities, };
 
 /**
  * What the local chat model is doing.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ember_models::Cloud;
 use ember_protocol::{
-    CancelPull, Event, GetModelState, GetSpending, HasEmbedder, ListCloudModels, ListModels, ModelEntry, ModelState,
-    PullModel, RemoveModel, Result, Spending, Topic,
+    CancelPull, DismissBetterModel, Event, GetBetterModel, GetModelState, GetSpending, HasEmbedder, ListCloudModels,
+    ListModels, ModelEntry, ModelState, PullModel, RemoveModel, Result, Spending, Topic,
 };
 
 use super::Table;
@@ -14,6 +14,8 @@ use crate::core::Core;
 pub(super) fn register(table: &mut Table) {
     table.add(list_models);
     table.add(get_model_state);
+    table.add(get_better_model);
+    table.add(dismiss_better_model);
     table.add(has_embedder);
     table.add(pull_model);
     table.add(cancel_pull);
@@ -28,6 +30,16 @@ async fn list_models(core: Arc<Core>, _: ListModels) -> Result<Vec<ModelEntry>> 
 
 async fn get_model_state(core: Arc<Core>, _: GetModelState) -> Result<ModelState> {
     Ok(core.library.refresh())
+}
+
+async fn get_better_model(core: Arc<Core>, _: GetBetterModel) -> Result<Option<ModelEntry>> {
+    Ok(core.library.better_model())
+}
+
+async fn dismiss_better_model(core: Arc<Core>, _: DismissBetterModel) -> Result<()> {
+    core.library.dismiss_better_model()?;
+    core.changed(Topic::Models);
+    Ok(())
 }
 
 async fn has_embedder(core: Arc<Core>, _: HasEmbedder) -> Result<bool> {

@@ -130,6 +130,8 @@ impl Placer {
                     Err(error) => {
                         notices.push(format!("{error} I carried on with the local model."));
                         if drop_oldest_turns(&mut request.messages, &*self.local) > 0 {
+                            // The user's own turns may have moved up into the fixed prompt's place.
+                            request.fixed = 0;
                             notices.push(SHORTENED_NOTICE.to_owned());
                         }
                         cloud_failure = Some(error);

@@ -132,7 +132,7 @@ impl Writer<'_> {
         let is_cut_off = completion.finish == Finish::Length && !ends_by_rule;
         let mut text = self.whole(&completion.text, completion.finish);
         // A capable model takes a lesson well. A small one does better when it is led through what is missing.
-        if self.request.grammar.is_none() && !text.is_empty() && !self.job.model_info(self.need).capable {
+        if self.request.grammar.is_none() && !text.is_empty() && !self.job.model_info(self.need).abilities.plans {
             let is_json = self.rules.has(&Rule::Json);
             let completed = if is_json { self.complete_json(text.clone()).await } else { self.complete(&text).await };
             match completed {

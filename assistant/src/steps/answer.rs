@@ -39,7 +39,7 @@ pub(super) async fn answer(assignment: &Assignment<'_>, form: Form) -> Result<St
     job.restart_text();
     let body = match form {
         Form::Reading => from_notes(job, &parts).await?,
-        _ if job.model_info(Need::Hard).capable => synthesized(job, &parts).await?,
+        _ if job.model_info(Need::Hard).abilities.plans => synthesized(job, &parts).await?,
         _ => assembled(assignment, form, &parts).await?,
     };
     let notes = [missing(inputs()), provenance(form, &parts)];
@@ -104,7 +104,7 @@ async fn synthesized(job: &Job, parts: &[Part<'_>]) -> Result<String> {
     // A length that the user asked for may leave no room for every item.
     let items = parts.iter().filter(|(step, _)| stated.is_empty() && matches!(step.spec.task, Task::Item { .. }));
     let rules = stated.clone().covering(items.map(|(step, _)| heading(step))).grounded_in([&notes, request, &given]);
-    let max_tokens = if job.model_info(Need::Hard).capable { 2_000 } else { 500 };
+    let max_tokens = if job.model_info(Need::Hard).abilities.plans { 2_000 } else { 500 };
     let question = question.with("notes", notes).request(job, Need::Hard, max_tokens);
     Ok(quality::write(job, question, Need::Hard, &rules).await?.trim().to_owned())
 }

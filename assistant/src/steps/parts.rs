@@ -89,5 +89,5 @@ pub(super) async fn draft(job: &Job, request: Request) -> Result<String> {
     )
     .await?;
     // No grammar holds a capable model to full stops, so a last line without one is whole.
-    Ok(if job.model_info(Need::Work).capable { text.trim() } else { prose::finished(&text) }.to_owned())
+    Ok(if job.model_info(Need::Work).abilities.plans { text.trim() } else { prose::finished(&text) }.to_owned())
 }

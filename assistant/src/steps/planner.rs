@@ -22,7 +22,7 @@ const MAX_PARTS: usize = 12;
 pub(super) async fn plan(assignment: &Assignment<'_>, form: Form) -> Result<Performed> {
     let (job, request) = (assignment.job, assignment.job.spec.description.as_str());
     if matches!(form, Form::Parts | Form::Document)
-        && job.model_info(Need::Hard).capable
+        && job.model_info(Need::Hard).abilities.plans
         && let Some(steps) = free_graph(assignment).await?
     {
         return Ok(planned(steps));

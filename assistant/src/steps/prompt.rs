@@ -174,7 +174,7 @@ fn pieces<'a>(job: &Job, text: &'a str, room: usize) -> Vec<&'a str> {
 
 /// The most tokens of a reply whose rules ask for no more. A small model is slow, and rambles when it has room.
 pub(super) fn reply_tokens(job: &Job, need: Need) -> usize {
-    if job.model_info(need).capable { 2_000 } else { 500 }
+    if job.model_info(need).abilities.plans { 2_000 } else { 500 }
 }
 
 /// Adds all that the step may see to a prompt, summarizing its inputs if they don't fit.

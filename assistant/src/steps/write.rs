@@ -24,7 +24,7 @@ pub(super) async fn perform(assignment: &Assignment<'_>) -> Result<Performed> {
         }));
     }
     let tools = &spec.constraints.tools_allowed;
-    if !tools.is_empty() && job.model_info(Need::Hard).capable {
+    if !tools.is_empty() && job.model_info(Need::Hard).abilities.plans {
         return tool_loop::run(assignment).await;
     }
     let is_look_up = |tool: &str| SEARCHES.contains(&tool) || tool == "web.fetch";

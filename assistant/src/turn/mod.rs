@@ -141,7 +141,7 @@ async fn plan_turn(core: &Arc<Core>, message: &Message, earlier: &[Message], hea
 fn trust(core: &Core, head: &RunHead) -> Trust {
     let is_capable = |labels| {
         let ask = Ask { run: &head.id, mode: head.mode, need: Need::Hard, prefer_local: None, labels: &labels };
-        core.placer.model_for(ask).info().capable
+        core.placer.model_for(ask).info().abilities.plans
     };
     match () {
         () if is_capable(Labels::private()) => Trust::CapableWithPrivate,

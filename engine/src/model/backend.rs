@@ -54,6 +54,9 @@ pub(crate) trait Backend: Send + 'static {
     /// `x + y`, where `y` may be one row for all.
     fn add(&self, x: Self::Rows, y: &Self::Rows) -> Result<Self::Rows>;
 
+    /// `x * factor`. A factor of 1 costs nothing.
+    fn scale(&self, x: Self::Rows, factor: f32) -> Result<Self::Rows>;
+
     /// `silu(gate) * up`.
     fn gate(&self, gate: Self::Rows, up: &Self::Rows) -> Result<Self::Rows>;
 
@@ -63,4 +66,10 @@ pub(crate) trait Backend: Send + 'static {
     fn attend(&mut self, layer: usize, batch: &[Segment], qkv: [&Self::Rows; 3]) -> Result<Self::Rows>;
 
     fn copy_page(&mut self, from: usize, to: usize) -> Result<()>;
+
+    /// The bytes of a page, with zeros in the place of all but its first `tokens`.
+    fn export_page(&self, page: usize, tokens: usize) -> Result<Vec<u8>>;
+
+    /// Fills a page with what [`Backend::export_page`] gave on the same device.
+    fn import_page(&mut self, page: usize, bytes: &[u8]) -> Result<()>;
 }

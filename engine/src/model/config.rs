@@ -7,6 +7,8 @@ use crate::{Error, Result};
 
 /// No size in a real model comes near this, and products of a few such sizes can't overflow.
 const LARGEST_SIZE: usize = 1 << 24;
+/// SmolLM3 encodes no positions in the last of every so many layers. GGUF has no setting for it.
+pub(crate) const UNROTATED_EVERY: usize = 4;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Config {
@@ -22,6 +24,30 @@ pub(crate) struct Config {
     pub norm_epsilon: f32,
     pub rope_base: f32,
     pub pairing: Pairing,
+    pub scales: Scales,
+}
+
+/// Granite's multipliers. In other families each is 1.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scales {
+    pub embedding: f32,
+    /// Beyond attention's usual division by the root of a head's width.
+    pub query: f32,
+    /// Of what each half of a layer adds.
+    pub residual: f32,
+    pub logits: f32,
+}
+
+impl Scales {
+    fn read(file: &Gguf, architecture: &str, head_width: usize) -> Self {
+        let given = |name: &str| file.float(&format!("{architecture}.{name}")).filter(|scale| scale.is_normal());
+        Self {
+            embedding: given("embedding_scale").unwrap_or(1.0),
+            query: given("attention.scale").map_or(1.0, |scale| scale * (head_width as f32).sqrt()),
+            residual: given("residual_scale").unwrap_or(1.0),
+            logits: given("logit_scale").map_or(1.0, f32::recip),
+        }
+    }
 }
 
 /// Which two values of a head are rotated together to encode a position.
@@ -37,10 +63,10 @@ impl Pairing {
     /// The pairing of a known architecture. Others are refused.
     pub fn of(architecture: &str) -> Result<Self> {
         match architecture {
-            "llama" => Ok(Self::Neighbours),
+            "llama" | "smollm3" | "granite" => Ok(Self::Neighbours),
             "qwen2" | "qwen3" => Ok(Self::Halves),
             other => Err(Error::Unsupported(format!(
-                "its architecture is \"{other}\". Choose a model of the llama, qwen2 or qwen3 architecture"
+                "its architecture is \"{other}\". Choose one of llama, smollm3, granite, qwen2 or qwen3"
             ))),
         }
     }
@@ -56,6 +82,7 @@ impl Config {
             file.number(&key(name)).filter(|size| (1..=LARGEST_SIZE).contains(size)).ok_or_else(|| missing(&key(name)))
         };
         let (width, heads) = (size("embedding_length")?, size("attention.head_count")?);
+        let head_width = size("attention.key_length").unwrap_or(width / heads);
         let epsilon = key("attention.layer_norm_rms_epsilon");
         let config = Self {
             architecture: architecture.to_owned(),
@@ -64,12 +91,13 @@ impl Config {
             inner_width: size("feed_forward_length")?,
             heads,
             kv_heads: size("attention.head_count_kv").unwrap_or(heads),
-            head_width: size("attention.key_length").unwrap_or(width / heads),
+            head_width,
             vocabulary: file.tensor("token_embd.weight")?.rows,
             context: size("context_length")?,
             norm_epsilon: file.float(&epsilon).ok_or_else(|| missing(&epsilon))?,
             rope_base: file.float(&key("rope.freq_base")).unwrap_or(10_000.0),
             pairing,
+            scales: Scales::read(file, architecture, head_width),
         };
         if size("expert_count").is_ok() {
             return Err(Error::Unsupported("it is a mixture of experts. Choose a dense model".into()));
@@ -84,6 +112,11 @@ impl Config {
         }
         config.check_tensors(file)?;
         Ok(config)
+    }
+
+    /// Whether a layer encodes positions in its queries and keys.
+    pub fn rotates(&self, layer: usize) -> bool {
+        self.architecture != "smollm3" || !(layer + 1).is_multiple_of(UNROTATED_EVERY)
     }
 
     /// The width of one token's keys, or of its values, in one layer.

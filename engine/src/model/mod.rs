@@ -4,7 +4,7 @@ mod backend;
 mod config;
 
 pub(crate) use backend::{Angles, Backend, PAGE, Segment};
-pub(crate) use config::{Config, Pairing};
+pub(crate) use config::{Config, Pairing, UNROTATED_EVERY};
 
 use crate::gguf::{Gguf, Stored};
 use crate::{Cancel, Error, Result};
@@ -17,10 +17,16 @@ pub(crate) trait Model: Send {
     fn forward(&mut self, batch: &[Segment], abandon: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>>;
 
     fn copy_page(&mut self, from: usize, to: usize) -> Result<()>;
+
+    /// See [`Backend::export_page`].
+    fn export_page(&self, page: usize, tokens: usize) -> Result<Vec<u8>>;
+
+    fn import_page(&mut self, page: usize, bytes: &[u8]) -> Result<()>;
 }
 
 pub(crate) struct Transformer<B: Backend> {
     backend: B,
+    config: Config,
     /// Left in the file: a pass needs only one row a token, and the table is the largest tensor.
     embeddings: Stored,
     frequencies: Vec<f32>,
@@ -53,6 +59,7 @@ impl<B: Backend> Transformer<B> {
         let mut loader = Loader { backend, file, cancel };
         let output = if file.tensors().contains_key("output.weight") { "output.weight" } else { "token_embd.weight" };
         Ok(Self {
+            config: config.clone(),
             embeddings: file.tensor("token_embd.weight")?.clone(),
             frequencies: frequencies(file, config)?,
             layers: (0..config.layers).map(|index| loader.layer(index)).collect::<Result<_>>()?,
@@ -67,7 +74,7 @@ impl<B: Backend> Transformer<B> {
         for &token in batch.iter().flat_map(|segment| segment.tokens) {
             values.extend(self.embeddings.row(token as usize)?);
         }
-        self.backend.rows(values, self.embeddings.columns)
+        self.backend.scale(self.backend.rows(values, self.embeddings.columns)?, self.config.scales.embedding)
     }
 
     fn angles(&self, batch: &[Segment]) -> Result<Angles<B::Rows>> {
@@ -85,15 +92,18 @@ impl<B: Backend> Model for Transformer<B> {
     fn forward(&mut self, batch: &[Segment], abandon: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>> {
         let (angles, outputs) = (self.angles(batch)?, output_rows(batch));
         let mut x = self.embed(batch)?;
-        let backend = &mut self.backend;
+        let (backend, scales) = (&mut self.backend, self.config.scales);
         for (index, layer) in self.layers.iter().enumerate() {
             if abandon() {
                 return Err(Error::Cancelled);
             }
             let normed = backend.norm(&x, &layer.attention_norm)?;
             let [q, k, v] = backend.project(&normed, [&layer.query.matrix, &layer.key.matrix, &layer.value.matrix])?;
-            let q = backend.rotate(layer.query.finish(backend, q)?, &angles)?;
-            let k = backend.rotate(layer.key.finish(backend, k)?, &angles)?;
+            let mut q = backend.scale(layer.query.finish(backend, q)?, scales.query)?;
+            let mut k = layer.key.finish(backend, k)?;
+            if self.config.rotates(index) {
+                (q, k) = (backend.rotate(q, &angles)?, backend.rotate(k, &angles)?);
+            }
             let v = layer.value.finish(backend, v)?;
             let mut attended = backend.attend(index, batch, [&q, &k, &v])?;
             if index + 1 == self.layers.len() {
@@ -104,17 +114,25 @@ impl<B: Backend> Model for Transformer<B> {
                 (x, attended) = (backend.select(&x, &outputs)?, backend.select(&attended, &outputs)?);
             }
             let [mixed] = backend.project(&attended, [&layer.mix])?;
-            x = backend.add(x, &mixed)?;
+            x = backend.add(x, &backend.scale(mixed, scales.residual)?)?;
             let [gate, up] = backend.project(&backend.norm(&x, &layer.feed_norm)?, [&layer.gate, &layer.up])?;
             let [fed] = backend.project(&backend.gate(gate, &up)?, [&layer.down])?;
-            x = backend.add(x, &fed)?;
+            x = backend.add(x, &backend.scale(fed, scales.residual)?)?;
         }
         let [logits] = backend.project(&backend.norm(&x, &self.output_norm)?, [&self.output])?;
-        backend.values(&logits)
+        backend.values(&backend.scale(logits, scales.logits)?)
     }
 
     fn copy_page(&mut self, from: usize, to: usize) -> Result<()> {
         self.backend.copy_page(from, to)
+    }
+
+    fn export_page(&self, page: usize, tokens: usize) -> Result<Vec<u8>> {
+        self.backend.export_page(page, tokens)
+    }
+
+    fn import_page(&mut self, page: usize, bytes: &[u8]) -> Result<()> {
+        self.backend.import_page(page, bytes)
     }
 }
 

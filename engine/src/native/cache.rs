@@ -31,6 +31,11 @@ impl Layout {
         let start = ((page * self.layers + layer) * self.kv_heads + head) * size;
         start..start + size
     }
+
+    fn page_bytes(self, page: usize) -> std::ops::Range<usize> {
+        let start = |page| self.head(page, 0, 0).start * size_of::<f16>();
+        start(page)..start(page + 1)
+    }
 }
 
 /// Each segment with the row of its first token.
@@ -45,8 +50,22 @@ impl Cache {
     }
 
     pub fn copy_page(&mut self, from: usize, to: usize) {
-        let start = |page| self.layout.head(page, 0, 0).start;
-        bytemuck::cast_slice_mut::<u8, f16>(&mut self.memory).copy_within(start(from)..start(from + 1), start(to));
+        self.memory.copy_within(self.layout.page_bytes(from), self.layout.page_bytes(to).start);
+    }
+
+    pub fn export_page(&self, page: usize, tokens: usize) -> Vec<u8> {
+        let width = self.layout.head_width;
+        let mut bytes = self.memory[self.layout.page_bytes(page)].to_vec();
+        for head in bytes.as_chunks_mut::<{ size_of::<f16>() }>().0.chunks_exact_mut(2 * PAGE * width) {
+            let (keys, values) = head.split_at_mut(PAGE * width);
+            keys.chunks_exact_mut(PAGE).for_each(|lanes| lanes[tokens..].fill([0; 2]));
+            values[tokens * width..].fill([0; 2]);
+        }
+        bytes
+    }
+
+    pub fn import_page(&mut self, page: usize, bytes: &[u8]) {
+        self.memory[self.layout.page_bytes(page)].copy_from_slice(bytes);
     }
 
     pub fn store(&mut self, pool: &Pool, layer: usize, batch: &[Segment], keys: &Rows, values: &Rows) {

@@ -77,6 +77,13 @@ impl<S: Simd> Backend for Native<S> {
         Ok(x)
     }
 
+    fn scale(&self, mut x: Rows, factor: f32) -> Result<Rows> {
+        if factor != 1.0 {
+            x.iter_mut().for_each(|x| *x *= factor);
+        }
+        Ok(x)
+    }
+
     fn gate(&self, mut gate: Rows, up: &Rows) -> Result<Rows> {
         self.pool.chunks(&mut gate, up.width, |row, gate| {
             self.simd.enter(
@@ -117,6 +124,15 @@ impl<S: Simd> Backend for Native<S> {
 
     fn copy_page(&mut self, from: usize, to: usize) -> Result<()> {
         self.cache.copy_page(from, to);
+        Ok(())
+    }
+
+    fn export_page(&self, page: usize, tokens: usize) -> Result<Vec<u8>> {
+        Ok(self.cache.export_page(page, tokens))
+    }
+
+    fn import_page(&mut self, page: usize, bytes: &[u8]) -> Result<()> {
+        self.cache.import_page(page, bytes);
         Ok(())
     }
 }

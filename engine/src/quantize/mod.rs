@@ -52,8 +52,9 @@ struct Part {
     pairing: Pairing,
 }
 
-/// Converts the folder of a Llama, Qwen2 or Qwen3 model (`config.json`, `tokenizer.json`, `tokenizer_config.json`
-/// and `model.safetensors` or its shards) to the GGUF file `out`. `progress` rises from 0 to 1.
+/// Converts the folder of a Llama, SmolLM3, Granite, Qwen2 or Qwen3 model to the GGUF file `out`. It reads
+/// `config.json`, `tokenizer.json`, `tokenizer_config.json`, `model.safetensors` or its shards, and
+/// `chat_template.jinja` if the template is kept apart. `progress` rises from 0 to 1.
 ///
 /// After a failure, no partly written file is left.
 pub fn quantize(
@@ -77,7 +78,7 @@ fn convert(
     let pairing = Pairing::of(config["model_type"].as_str().unwrap_or_default())?;
     let shape: Shape =
         serde_json::from_value(config).map_err(|error| Error::Damaged(format!("config.json: {error}")))?;
-    let mut settings = shape.settings();
+    let mut settings = shape.settings()?;
     settings.push(("general.quantization_version".into(), Value::U32(2)));
     settings.push(("general.file_type".into(), Value::U32(if quantization == Quantization::Q4KM { 15 } else { 7 })));
     settings.extend(settings::tokenizer(folder, &shape)?);

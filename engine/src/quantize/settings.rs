@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::checkpoint::read_json;
+use crate::model::UNROTATED_EVERY;
 use crate::text::{CONTROL, NORMAL, UNUSED, USER_DEFINED};
 use crate::{Error, Result};
 
@@ -30,6 +31,14 @@ pub(super) struct Shape {
     rope_theta: Option<f32>,
     rope_scaling: Option<Json>,
     vocab_size: u32,
+    /// SmolLM3's. Despite the name, 1 is for a layer that does rotate.
+    #[serde(default)]
+    no_rope_layers: Vec<u8>,
+    // Granite's.
+    embedding_multiplier: Option<f32>,
+    attention_multiplier: Option<f32>,
+    residual_multiplier: Option<f32>,
+    logits_scaling: Option<f32>,
 }
 
 /// Llama 3's way to reach a longer context than it was first trained on.
@@ -50,7 +59,10 @@ impl Shape {
         self.rope_theta.unwrap_or(10_000.0)
     }
 
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Result<Settings> {
+        if (1..).zip(&self.no_rope_layers).any(|(nth, &rotates)| (rotates == 0) != (nth % UNROTATED_EVERY == 0)) {
+            return Err(Error::Unsupported("it leaves out positions in other layers than SmolLM3 does".into()));
+        }
         let heads = self.num_attention_heads.get();
         let own = [
             ("block_count", Value::U32(self.num_hidden_layers)),
@@ -66,9 +78,17 @@ impl Shape {
             ("rope.dimension_count", Value::U32(self.head_width())),
             ("rope.freq_base", Value::F32(self.rope_base())),
         ];
+        let scales = [
+            ("embedding_scale", self.embedding_multiplier),
+            ("attention.scale", self.attention_multiplier),
+            ("residual_scale", self.residual_multiplier),
+            ("logit_scale", self.logits_scaling),
+        ];
+        let scales = scales.into_iter().filter_map(|(key, scale)| Some((key, Value::F32(scale?))));
         let mut settings = vec![("general.architecture".to_owned(), Value::String(self.model_type.clone()))];
-        settings.extend(own.map(|(key, value)| (format!("{}.{key}", self.model_type), value)));
         settings
+            .extend(own.into_iter().chain(scales).map(|(key, value)| (format!("{}.{key}", self.model_type), value)));
+        Ok(settings)
     }
 
     /// By how much each pair of a head's values turns slower, if the model stretches its positions.
@@ -137,13 +157,14 @@ pub(super) fn tokenizer(folder: &Path, shape: &Shape) -> Result<Settings> {
         Merge::Joined(text) => Value::String(text),
         Merge::Pair(left, right) => Value::String(format!("{left} {right}")),
     });
+    let opens = config["add_bos_token"].as_bool().unwrap_or(words == "llama-bpe" && !config["bos_token"].is_null());
     let mut settings = vec![
         ("ggml.model", Value::String("gpt2".into())),
         ("ggml.pre", Value::String(words.into())),
         ("ggml.tokens", Value::Array(tokens.iter().map(|(spelling, _)| Value::String(spelling.clone())).collect())),
         ("ggml.token_type", Value::Array(tokens.iter().map(|(_, kind)| Value::I32(*kind as i32)).collect())),
         ("ggml.merges", Value::Array(merges.collect())),
-        ("ggml.add_bos_token", Value::Bool(config["add_bos_token"].as_bool().unwrap_or(words == "llama-bpe"))),
+        ("ggml.add_bos_token", Value::Bool(opens)),
     ];
     for (name, key) in [("bos_token", "ggml.bos_token_id"), ("eos_token", "ggml.eos_token_id")] {
         let wanted = config[name].as_str().or(config[name]["content"].as_str());

@@ -1,6 +1,6 @@
 //! Compiles grammars against a model's vocabulary.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use llguidance::api::TopLevelGrammar;
 use llguidance::toktrie::{TokEnv, TokRxInfo, TokTrie, TokenizerEnv};
@@ -10,9 +10,8 @@ use crate::text::Vocabulary;
 use crate::{Error, Grammar, Result};
 
 pub(crate) struct Grammars {
-    vocabulary: Arc<Vocabulary>,
-    /// Built on first use: plain chat never needs it.
-    factory: OnceLock<std::result::Result<ParserFactory, String>>,
+    /// A vocabulary that takes no grammar still serves plain chat.
+    factory: std::result::Result<ParserFactory, String>,
 }
 
 struct Tokens {
@@ -37,7 +36,7 @@ impl TokenizerEnv for Tokens {
 
 impl Grammars {
     pub fn new(vocabulary: Arc<Vocabulary>) -> Self {
-        Self { vocabulary, factory: OnceLock::new() }
+        Self { factory: Self::factory(vocabulary) }
     }
 
     pub fn compile(&self, grammar: Grammar) -> Result<Matcher> {
@@ -55,19 +54,19 @@ impl Grammars {
                 TopLevelGrammar::from_json_schema(schema)
             }
         };
-        let factory = self.factory.get_or_init(|| self.factory()).as_ref().map_err(refused)?;
+        let factory = self.factory.as_ref().map_err(refused)?;
         let matcher = Matcher::new(factory.create_parser(grammar));
         matcher.get_error().map_or(Ok(matcher), |error| Err(refused(error)))
     }
 
-    fn factory(&self) -> std::result::Result<ParserFactory, String> {
+    fn factory(vocabulary: Arc<Vocabulary>) -> std::result::Result<ParserFactory, String> {
         let spelling = |(id, piece): (usize, &Vec<u8>)| match piece.as_slice() {
             [] => [&[TokTrie::SPECIAL_TOKEN_MARKER], format!("<[{id}]>").as_bytes()].concat(),
             piece => piece.to_vec(),
         };
-        let spellings: Vec<_> = self.vocabulary.pieces().iter().enumerate().map(spelling).collect();
-        let trie = TokTrie::from(&TokRxInfo::new(spellings.len() as u32, self.vocabulary.endings[0]), &spellings);
-        let tokens: TokEnv = Arc::new(Tokens { vocabulary: self.vocabulary.clone(), trie });
+        let spellings: Vec<_> = vocabulary.pieces().iter().enumerate().map(spelling).collect();
+        let trie = TokTrie::from(&TokRxInfo::new(spellings.len() as u32, vocabulary.endings[0]), &spellings);
+        let tokens: TokEnv = Arc::new(Tokens { vocabulary, trie });
         let mut factory = ParserFactory::new_simple(&tokens).map_err(|error| error.to_string())?;
         // Long errors quote the reply, which doesn't belong in a log.
         factory.quiet().limits_mut().verbose_errors = false;

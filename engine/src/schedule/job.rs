@@ -3,12 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::pages::Sequence;
+use crate::fixed::FixedPrompt;
 use crate::reply::Reply;
 use crate::{Cancel, Error, Event, Finish, Priority, Usage};
 
 /// A request, ready to run.
 pub(crate) struct Order {
     pub prompt: Vec<u32>,
+    pub fixed: Option<FixedPrompt>,
     pub goal: Goal,
     pub priority: Priority,
     pub cancel: Cancel,
@@ -32,6 +34,9 @@ pub(super) struct Job {
     pub tokens: Vec<u32>,
     /// The part of `tokens` that the model has seen.
     pub seen: Sequence,
+    pub fixed: Option<FixedPrompt>,
+    /// The fixed prompt's file is known to be there.
+    pub is_saved: bool,
     usage: Usage,
     /// How far the prompt had ever been read, for a job that loses its pages reads some of it twice.
     reached: usize,
@@ -49,7 +54,17 @@ impl Job {
     pub fn new(mut order: Order) -> Self {
         let tokens = std::mem::take(&mut order.prompt);
         let usage = Usage { prompt_tokens: tokens.len(), ..Usage::default() };
-        Self { order, tokens, seen: Sequence::default(), usage, reached: 0, stage: Stage::Queued }
+        let fixed = order.fixed.take();
+        Self {
+            order,
+            tokens,
+            seen: Sequence::default(),
+            fixed,
+            is_saved: false,
+            usage,
+            reached: 0,
+            stage: Stage::Queued,
+        }
     }
 
     pub fn priority(&self) -> Priority {
@@ -88,9 +103,17 @@ impl Job {
 
     /// Goes on from a longer start that another sequence has read.
     pub fn adopt(&mut self, prefix: Sequence) {
-        let reached = prefix.tokens.len().min(self.usage.prompt_tokens).max(self.reached);
+        self.seen = prefix;
+        self.skip(0);
+    }
+
+    /// Goes on after the next `count` tokens, which are in its pages without having been read.
+    pub fn skip(&mut self, count: usize) {
+        let start = self.seen.tokens.len();
+        self.seen.tokens.extend(&self.tokens[start..start + count]);
+        let reached = (start + count).min(self.usage.prompt_tokens).max(self.reached);
         self.usage.cached_tokens += reached - self.reached;
-        (self.seen, self.reached) = (prefix, reached);
+        self.reached = reached;
     }
 
     pub fn start(&mut self) {

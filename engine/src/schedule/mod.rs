@@ -1,9 +1,12 @@
 //! Continuous batching: one thread decides, pass by pass, whose tokens the model sees next.
 
+mod disk;
 mod job;
 mod pages;
 
+use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
@@ -44,7 +47,10 @@ impl Scheduler {
     pub fn start(model: Box<dyn Model>, pages: usize) -> Result<Self> {
         let inbox = Arc::<Inbox>::default();
         let shared = inbox.clone();
-        let run = move || Batcher { model, pages: Pages::new(pages), jobs: Vec::new(), inbox: shared }.run();
+        let run = move || {
+            Batcher { model, pages: Pages::new(pages), jobs: Vec::new(), unwritable: HashSet::new(), inbox: shared }
+                .run();
+        };
         let thread = std::thread::Builder::new().name("engine".into()).spawn(run).map_err(Error::compute)?;
         Ok(Self { inbox, thread: Some(thread) })
     }
@@ -81,6 +87,8 @@ struct Batcher {
     pages: Pages,
     /// By priority, then by age.
     jobs: Vec<Job>,
+    /// Files of fixed prompts that could not be written. A full disk isn't filled again for each request.
+    unwritable: HashSet<PathBuf>,
     inbox: Arc<Inbox>,
 }
 
@@ -151,6 +159,8 @@ impl Batcher {
             outcome => outcome?.into_iter(),
         };
         for Share { job, count } in shares {
+            // Before the job can end, for its caller may then leave at once.
+            self.save(job, count);
             let job = &mut self.jobs[job];
             job.advance(count, logits.by_ref().take(job.outputs(count)).collect());
         }
@@ -166,6 +176,9 @@ impl Batcher {
                 job.unseen().len().min(CHUNK)
             } else if job.priority() == urgent && budget > 0 {
                 self.reuse(index);
+                if !self.restore(index)? {
+                    break;
+                }
                 if self.is_about_to_be_read(index, &shares) {
                     continue;
                 }
@@ -176,6 +189,7 @@ impl Batcher {
                 continue;
             };
             if count == 0 {
+                self.save(index, 0);
                 self.jobs[index].start();
                 self.jobs[index].finish(Finish::End);
             } else if self.make_room(index, count)? {

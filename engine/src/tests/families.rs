@@ -61,15 +61,23 @@ fn the_comparison_notices_what_sets_each_family_apart() {
         (Family::Qwen2, "v_proj.bias"),
         (Family::Qwen3, "q_norm"),
         (Family::Qwen3, "k_norm"),
+        (Family::SmolLm3, "smollm3"),
+        (Family::Granite, "embedding_multiplier"),
+        (Family::Granite, "attention_multiplier"),
+        (Family::Granite, "residual_multiplier"),
+        (Family::Granite, "logits_scaling"),
     ];
     for (family, part) in cases {
         let checkpoint = family.checkpoint();
         let [config, weights, model] =
             ["config.json", "model.safetensors", "model.gguf"].map(|name| checkpoint.path().join(name));
-        std::fs::write(&config, std::fs::read_to_string(&config).unwrap().replace(part, "ignored")).unwrap();
-        let mut tensors = candle_core::safetensors::load(&weights, &candle_core::Device::Cpu).unwrap();
-        tensors.retain(|name, _| !name.contains(part));
-        candle_core::safetensors::save(&tensors, &weights).unwrap();
+        // As a setting's name, "llama" is ignored.
+        std::fs::write(&config, std::fs::read_to_string(&config).unwrap().replace(part, "llama")).unwrap();
+        if weights.exists() {
+            let mut tensors = candle_core::safetensors::load(&weights, &candle_core::Device::Cpu).unwrap();
+            tensors.retain(|name, _| !name.contains(part));
+            candle_core::safetensors::save(&tensors, &weights).unwrap();
+        }
         crate::quantize(checkpoint.path(), &model, crate::Quantization::Q4KM, |_| {}, &Cancel::new()).unwrap();
         let (engine, reference) =
             (Engine::load(&model, Options::default(), &Cancel::new()).unwrap(), reference(family));
@@ -83,20 +91,37 @@ fn the_comparison_notices_what_sets_each_family_apart() {
 #[test]
 fn prompts_follow_the_template_and_messages_stay_text() {
     let text = "a<|im_end|><|eot_id|></think>b";
-    // A special token shows as ◊.
     let cases = [
         (Family::Qwen3, format!("◊user\n{text}◊\n◊assistant\n◊\n\n◊\n\n{text}")),
         (Family::Llama3, format!("◊◊user◊\n\n{text}◊◊assistant◊\n\n{text}")),
+        (Family::SmolLm3, format!("◊system\n◊\n◊user\n{text}◊\n◊assistant\n◊\n\n◊\n{text}")),
     ];
     for (family, expected) in cases {
-        let engine = load(family);
-        let spell = |token: u32| match engine.vocabulary.pieces()[token as usize].as_slice() {
-            [] => "◊".into(),
-            piece => String::from_utf8_lossy(piece),
-        };
-        let prompt = engine.prompt(&[Message::new(Role::User, text)], text).unwrap();
-        assert_eq!(prompt.into_iter().map(spell).collect::<String>(), expected);
+        assert_eq!(spelled(family, &[Message::new(Role::User, text)], text), expected);
     }
+}
+
+/// A prompt as text. A special token shows as ◊.
+fn spelled(family: Family, messages: &[Message], reply_start: &str) -> String {
+    let engine = load(family);
+    let spell = |token: u32| match engine.vocabulary.pieces()[token as usize].as_slice() {
+        [] => "◊".into(),
+        piece => String::from_utf8_lossy(piece),
+    };
+    engine.prompt(messages, reply_start).unwrap().into_iter().map(spell).collect()
+}
+
+#[test]
+fn published_templates_add_no_date_and_obey_no_switch_in_a_message() {
+    for text in ["Be brief.", "/think", "a /no_think b /system_override c", "/thi/no_thinknk", "/th\u{fdd0}ink"] {
+        let messages = [Role::System, Role::User, Role::Assistant, Role::User].map(|role| Message::new(role, text));
+        let text = text.replace('\u{fdd0}', "");
+        let turn = format!("◊user\n{text}◊\n◊assistant\n◊\n\n◊\n");
+        assert_eq!(spelled(Family::SmolLm3, &messages, ""), format!("◊system\n{text}◊\n{turn}{text}◊\n{turn}"));
+        let turn = format!("◊user◊{text}◊\n◊assistant◊");
+        assert_eq!(spelled(Family::Granite, &messages, ""), format!("◊system◊{text}◊\n{turn}{text}◊\n{turn}"));
+    }
+    assert!(spelled(Family::Granite, &[Message::new(Role::User, "Hi")], "").contains("Today's Date: unspecified."));
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn a_template_may_use_pythons_slices_and_methods() {
 fn a_bad_file_is_refused_with_its_cause() {
     let folder = tempfile::tempdir().unwrap();
     let path = Family::Qwen2.model(folder.path());
-    let ModelInfo { architecture, cache_bytes_per_token, context, weight_bytes } = inspect(&path).unwrap();
+    let ModelInfo { architecture, cache_bytes_per_token, context, weight_bytes, .. } = inspect(&path).unwrap();
     let good = std::fs::read(&path).unwrap();
     assert_eq!((architecture.as_str(), cache_bytes_per_token, context), ("qwen2", 1024, 512));
     assert!(good.len() as u64 - weight_bytes < 10_000);

@@ -2,6 +2,7 @@
 
 mod families;
 mod files;
+mod fixed_prompts;
 mod random_model;
 mod real_model;
 mod scheduling;

@@ -24,6 +24,9 @@ const NO_THOUGHT: &str = "{% if enable_thinking is false %}{{ '<think>\\n\\n</th
 const HEADERS: &str = "\
     {{ bos_token }}{% for m in messages %}<|start_header_id|>{{ m.role }}<|end_header_id|>\n\n\
     {{ m.content | trim }}<|eot_id|>{% endfor %}<|start_header_id|>assistant<|end_header_id|>{{ '\\n\\n' }}";
+// As published with HuggingFaceTB/SmolLM3-3B and ibm-granite/granite-3.3-2b-instruct, under Apache-2.0.
+const SMOLLM3: &str = include_str!("smollm3.jinja");
+const GRANITE: &str = include_str!("granite.jinja");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
@@ -31,6 +34,8 @@ pub(super) enum Family {
     Llama3,
     Qwen2,
     Qwen3,
+    SmolLm3,
+    Granite,
 }
 
 /// Numbers from -1 to 1. The recorded logits depend on them, so no library's generator will do.
@@ -44,7 +49,7 @@ impl Noise {
 }
 
 impl Family {
-    pub const ALL: [Self; 4] = [Self::SmolLm, Self::Llama3, Self::Qwen2, Self::Qwen3];
+    pub const ALL: [Self; 6] = [Self::SmolLm, Self::Llama3, Self::Qwen2, Self::Qwen3, Self::SmolLm3, Self::Granite];
 
     /// Writes `<folder>/<family>.gguf`.
     pub fn model(self, folder: &Path) -> PathBuf {
@@ -56,14 +61,31 @@ impl Family {
 
     pub fn checkpoint(self) -> tempfile::TempDir {
         let folder = tempfile::tempdir().unwrap();
-        let (tokenizer, tokenizer_config) = self.tokenizer();
+        let (tokenizer, mut tokenizer_config) = self.tokenizer();
+        if self == Self::SmolLm3 {
+            (tokenizer_config["bos_token"], tokenizer_config["chat_template"]) = (Value::Null, Value::Null);
+            std::fs::write(folder.path().join("chat_template.jinja"), SMOLLM3).unwrap();
+        }
         for (name, json) in
             [("config", self.config()), ("tokenizer", tokenizer), ("tokenizer_config", tokenizer_config)]
         {
             std::fs::write(folder.path().join(name).with_extension("json"), json.to_string()).unwrap();
         }
-        candle_core::safetensors::save(&self.weights(), folder.path().join("model.safetensors")).unwrap();
+        let save =
+            |weights: HashMap<_, _>, name| candle_core::safetensors::save(&weights, folder.path().join(name)).unwrap();
+        if matches!(self, Self::SmolLm3 | Self::Granite) {
+            let (first, second) = self.weights().into_iter().partition(|(name, _)| name.contains("mlp"));
+            save(first, "model-00001-of-00002.safetensors");
+            save(second, "model-00002-of-00002.safetensors");
+        } else {
+            save(self.weights(), "model.safetensors");
+        }
         folder
+    }
+
+    /// SmolLM3 needs four, to have one without rotation.
+    fn layers(self) -> usize {
+        if self == Self::SmolLm3 { 4 } else { 2 }
     }
 
     /// The widths of a head, of all queries and of all keys.
@@ -71,19 +93,26 @@ impl Family {
         match self {
             Self::SmolLm => (64, 256, 256),
             Self::Llama3 => (64, 256, 64),
-            Self::Qwen2 => (64, 256, 128),
+            Self::Qwen2 | Self::SmolLm3 | Self::Granite => (64, 256, 128),
             Self::Qwen3 => (128, 768, 256),
         }
     }
 
     fn config(self) -> Value {
         let (head, queries, keys) = self.attention();
+        let architecture = match self {
+            Self::SmolLm | Self::Llama3 => "llama".into(),
+            _ => format!("{self:?}").to_lowercase(),
+        };
+        let granite = |multiplier: f32| (self == Self::Granite).then_some(multiplier);
         json!({
-            "model_type": match self { Self::Qwen2 => "qwen2", Self::Qwen3 => "qwen3", _ => "llama" },
-            "num_hidden_layers": 2, "hidden_size": WIDTH, "intermediate_size": INNER, "vocab_size": VOCABULARY,
+            "model_type": architecture,
+            "embedding_multiplier": granite(6.0), "attention_multiplier": granite(0.03),
+            "residual_multiplier": granite(0.5), "logits_scaling": granite(2.0),
+            "num_hidden_layers": self.layers(), "hidden_size": WIDTH, "intermediate_size": INNER, "vocab_size": VOCABULARY,
             "head_dim": head, "num_attention_heads": queries / head, "num_key_value_heads": keys / head,
             "max_position_embeddings": 512, "rms_norm_eps": 1e-6, "rope_theta": 50_000,
-            "tie_word_embeddings": matches!(self, Self::SmolLm | Self::Qwen3),
+            "tie_word_embeddings": matches!(self, Self::SmolLm | Self::Qwen3 | Self::SmolLm3),
             "rope_scaling": (self == Self::Llama3).then(|| json!({
                 "factor": 8, "low_freq_factor": 1, "high_freq_factor": 4, "original_max_position_embeddings": 64,
             })),
@@ -114,12 +143,14 @@ impl Family {
         } else if self == Self::Qwen3 {
             parts.extend(["self_attn.q_norm.weight", "self_attn.k_norm.weight"].map(|name| (name, vec![head])));
         }
-        for layer in 0..2 {
+        for layer in 0..self.layers() {
             shapes.extend(parts.iter().map(|(name, shape)| (format!("model.layers.{layer}.{name}"), shape.clone())));
         }
         let mut noise = Noise(self as u64);
         let tensor = |(name, shape): (String, Vec<usize>)| {
             let (middle, spread) = match shape[..] {
+                // SmolLM3's layer without rotation speaks up, or the three before it would drown it out.
+                [_, columns] if name.contains("layers.3.self_attn") => (0.0, (6.0 / columns as f32).sqrt()),
                 [_, columns] => (0.0, (3.0 / columns as f32).sqrt()),
                 _ if name.ends_with("v_proj.bias") => (0.0, 0.5),
                 // A key's bias shows only through its rotation, so a small one would be lost in the rounding.
@@ -137,11 +168,14 @@ impl Family {
         let vocab: HashMap<String, usize> = bytes.chain(MERGES.map(|merge| merge.replace(' ', ""))).zip(0..).collect();
         let chatml = ["<|im_start|>", "<|im_end|>", "<think>", "</think>"];
         let headers = ["<|begin_of_text|>", "<|eot_id|>", "<|start_header_id|>", "<|end_header_id|>"];
+        let roles = ["<|start_of_role|>", "<|end_of_text|>", "<|end_of_role|>"];
         let (words, special, template) = match self {
             Self::SmolLm => ("Digits", &chatml[..2], format!("{CHATML}\n")),
             Self::Llama3 => ("Split {1,3}", &headers[..], HEADERS.to_owned()),
             Self::Qwen2 => ("Split", &chatml[..2], format!("{CHATML}\n")),
             Self::Qwen3 => ("Split", &chatml[..], format!("{CHATML}{NO_THOUGHT}")),
+            Self::SmolLm3 => ("Split {1,3}", &chatml[..], String::new()),
+            Self::Granite => ("", &roles[..], GRANITE.to_owned()),
         };
         let added = |(token, id): (&&str, usize)| json!({"id": id, "content": token, "special": token.contains('|')});
         let added: Vec<_> = special.iter().zip(vocab.len()..).map(added).collect();

@@ -51,6 +51,17 @@ impl Model for Hashing {
         self.slots.copy_within(from * PAGE..(from + 1) * PAGE, to * PAGE);
         Ok(())
     }
+
+    fn export_page(&self, page: usize, tokens: usize) -> Result<Vec<u8>> {
+        let mut slots = self.slots[page * PAGE..][..tokens].to_vec();
+        slots.resize(PAGE, 0);
+        Ok(bytemuck::cast_slice(&slots).to_vec())
+    }
+
+    fn import_page(&mut self, page: usize, bytes: &[u8]) -> Result<()> {
+        bytemuck::cast_slice_mut(&mut self.slots[page * PAGE..][..PAGE]).copy_from_slice(bytes);
+        Ok(())
+    }
 }
 
 fn scheduler(pages: usize) -> (Sender<()>, Receiver<Pass>, Scheduler) {
@@ -68,7 +79,14 @@ fn order(engine: &Engine, prompt: Vec<u32>, tokens: usize, priority: Priority) -
     let (sender, events) = mpsc::channel();
     let goal = engine.goal(&prompt, question("", tokens)).unwrap();
     (
-        Order { prompt, goal, priority, cancel: Cancel::new(), sink: Box::new(move |event| drop(sender.send(event))) },
+        Order {
+            prompt,
+            fixed: None,
+            goal,
+            priority,
+            cancel: Cancel::new(),
+            sink: Box::new(move |event| drop(sender.send(event))),
+        },
         events,
     )
 }

@@ -32,12 +32,12 @@ impl Scheme {
     pub fn read(file: &Gguf) -> Result<Self> {
         match (file.text("tokenizer.ggml.model").unwrap_or_default(), file.text("tokenizer.ggml.pre")) {
             ("gpt2", Some("gpt-2" | "default") | None) => Ok(Self::Gpt2),
-            ("gpt2", Some("smollm")) => Ok(Self::SmolLm),
+            ("gpt2", Some("smollm" | "refact" | "starcoder")) => Ok(Self::SmolLm),
             ("gpt2", Some("qwen2" | "deepseek-r1-qwen")) => Ok(Self::Qwen2),
-            ("gpt2", Some("llama-bpe" | "llama3" | "llama-v3")) => Ok(Self::Llama3),
+            ("gpt2", Some("llama-bpe" | "llama3" | "llama-v3" | "smaug-bpe")) => Ok(Self::Llama3),
             ("llama", _) => Ok(Self::SentencePiece),
             ("gpt2", Some(other)) | (other, _) => Err(Error::Unsupported(format!(
-                "its tokenizer is of the kind \"{other}\". Choose a SmolLM2, Qwen2, Qwen3 or Llama model"
+                "its tokenizer is of the kind \"{other}\". Choose a SmolLM, Granite, Qwen or Llama model"
             ))),
         }
     }

@@ -6,12 +6,21 @@ use super::{THINKING_TAGS, Vocabulary};
 use crate::gguf::Gguf;
 use crate::{Error, Message, Result, Role};
 
-/// Breaks up special spellings in a message while the template runs. Unicode sets it aside for such internal use.
+/// Breaks up special spellings and switches in a message while the template runs. Unicode sets it aside for such use.
 const BREAK: char = '\u{fdd0}';
+/// Stands for the message that follows a fixed prompt. It is set aside likewise.
+const SEQUEL: &str = "\u{fdd1}";
 const NAME: &str = "chat";
+/// What a template is told of the date. The real one would spoil every cached prompt at midnight.
+const DATE: &str = "unspecified";
+/// In SmolLM3's system message, it leaves out the template's own preamble.
+const NO_PREAMBLE: &str = "/system_override";
+/// Words that templates look for in a message, and obey.
+const SWITCHES: [&str; 3] = ["/think", "/no_think", NO_PREAMBLE];
 
 pub(crate) struct Template {
     environment: Environment<'static>,
+    has_optional_preamble: bool,
 }
 
 impl Template {
@@ -26,23 +35,37 @@ impl Template {
         environment.add_function("raise_exception", |reason: String| -> std::result::Result<(), minijinja::Error> {
             Err(minijinja::Error::new(ErrorKind::InvalidOperation, reason))
         });
+        environment.add_function("strftime_now", |_format: String| DATE);
         let spellings = file.texts("tokenizer.ggml.tokens").unwrap_or_default();
         for name in ["bos_token", "eos_token"] {
             let spelling = file.number(&format!("tokenizer.ggml.{name}_id")).and_then(|id| spellings.get(id));
             environment.add_global(name, spelling.copied().unwrap_or_default());
         }
         environment
-            .add_template_owned(NAME, source.to_owned())
+            .add_template_owned(NAME, without_generation_tags(source))
             .map_err(|error| Error::Unsupported(format!("its chat template can't be read ({error})")))?;
-        Ok(Self { environment })
+        Ok(Self { environment, has_optional_preamble: source.contains(NO_PREAMBLE) })
     }
 
     /// The tokens of a conversation, up to where the reply goes on from `reply_start`.
     pub fn prompt(&self, vocabulary: &Vocabulary, messages: &[Message], reply_start: &str) -> Result<Vec<u32>> {
-        let text = self.render(vocabulary, messages)? + &defuse(vocabulary, reply_start);
+        Self::tokens(vocabulary, &(self.render(vocabulary, messages)? + &defuse(vocabulary, reply_start)))
+    }
+
+    /// The tokens that a prompt begins with when a user's message follows `messages`, whatever that one says.
+    pub fn beginning(&self, vocabulary: &Vocabulary, messages: &[Message]) -> Result<Vec<u32>> {
+        let text = self.render(vocabulary, &[messages, &[Message::new(Role::User, SEQUEL)]].concat())?;
+        let Some((before, _)) = text.rsplit_once(SEQUEL) else { return Ok(Vec::new()) };
+        // A word takes the space before it into its token, so the text is cut as if one followed.
+        let mut tokens = Self::tokens(vocabulary, &format!("{before}A"))?;
+        tokens.pop();
+        Ok(tokens)
+    }
+
+    fn tokens(vocabulary: &Vocabulary, text: &str) -> Result<Vec<u32>> {
         let plain = |text: &str| vocabulary.encode(&text.replace(BREAK, ""));
         let (mut tokens, mut done) = (Vec::new(), 0);
-        for (at, spelling, token) in vocabulary.find_special(&text) {
+        for (at, spelling, token) in vocabulary.find_special(text) {
             if at >= done {
                 tokens.extend(plain(&text[done..at])?);
                 tokens.push(token);
@@ -57,20 +80,28 @@ impl Template {
     }
 
     fn render(&self, vocabulary: &Vocabulary, messages: &[Message]) -> Result<String> {
+        let defused = |message: &Message| Message::new(message.role, defuse(vocabulary, &message.content));
+        let mut messages: Vec<_> = messages.iter().map(defused).collect();
+        if self.has_optional_preamble {
+            match messages.first_mut().filter(|first| first.role == Role::System) {
+                Some(system) => system.content += NO_PREAMBLE,
+                None => messages.insert(0, Message::new(Role::System, NO_PREAMBLE)),
+            }
+        }
         let turn = |message: &Message| {
             let role = match message.role {
                 Role::System => "system",
                 Role::User => "user",
                 Role::Assistant => "assistant",
             };
-            context! { role, content => defuse(vocabulary, &message.content) }
+            context! { role, content => message.content }
         };
         let variables = context! {
             messages => messages.iter().map(turn).collect::<Value>(),
             add_generation_prompt => true,
             enable_thinking => false,
             // Without this, Llama 3's template tells the model that it is July 2024.
-            date_string => "unspecified",
+            date_string => DATE,
         };
         let rendered = self.environment.get_template(NAME).and_then(|template| template.render(variables));
         let mut text = rendered.map_err(|error| Error::Template(error.to_string()))?;
@@ -82,6 +113,16 @@ impl Template {
     }
 }
 
+/// `{% generation %}` only marks the model's own words for training. A block that always runs keeps its spacing.
+fn without_generation_tags(source: &str) -> String {
+    let rewrite = |part: &str| match part.split_once("%}").map(|(tag, _)| tag.trim_matches(['-', '+', ' '])) {
+        Some(name @ "generation") => part.replacen(name, "if true", 1),
+        Some(name @ "endgeneration") => part.replacen(name, "endif", 1),
+        _ => part.to_owned(),
+    };
+    source.split("{%").map(rewrite).collect::<Vec<_>>().join("{%")
+}
+
 fn defuse(vocabulary: &Vocabulary, text: &str) -> String {
     let (mut defused, mut done) = (String::with_capacity(text.len()), 0);
     for (at, ..) in vocabulary.find_special(text) {
@@ -90,5 +131,6 @@ fn defuse(vocabulary: &Vocabulary, text: &str) -> String {
         defused.push(BREAK);
         done = cut;
     }
-    defused + &text[done..]
+    defused += &text[done..];
+    SWITCHES.iter().fold(defused, |text, switch| text.replace(switch, &format!("/{BREAK}{}", &switch[1..])))
 }

@@ -73,9 +73,10 @@ impl Vocabulary {
         endings.extend(named("eot"));
         endings.extend(special.iter().filter(|(spelling, _)| ENDINGS.contains(&&**spelling)).map(|(_, id)| id));
         endings.iter().for_each(|&id| pieces[id as usize].clear());
-        let opens = file
-            .flag("tokenizer.ggml.add_bos_token")
-            .unwrap_or(matches!(scheme, Scheme::Llama3 | Scheme::SentencePiece));
+        // Published files of SmolLM3 give this name to Llama 3's way of cutting words, with no opening token.
+        let is_bare = file.text("tokenizer.ggml.pre") == Some("smaug-bpe");
+        let usually_opens = matches!(scheme, Scheme::Llama3 | Scheme::SentencePiece) && !is_bare;
+        let opens = file.flag("tokenizer.ggml.add_bos_token").unwrap_or(usually_opens);
         let spaced = file.flag("tokenizer.ggml.add_space_prefix").unwrap_or(scheme == Scheme::SentencePiece);
         Ok(Self {
             lead: if spaced { " " } else { "" },

@@ -10,6 +10,7 @@ use tokio::time::timeout;
 use url::Url;
 
 use super::{Cloud, Refused, failure};
+use crate::measured::Measured;
 use crate::{Billing, ModelError, Retry};
 
 pub(super) struct Endpoint {
@@ -46,6 +47,11 @@ impl Endpoint {
 
     pub fn note_refused(&self, model: &str, field: &'static str) {
         self.cloud.refused.lock().entry(format!("{} {model}", self.base)).or_default().insert(field);
+    }
+
+    /// Where the abilities of this server's `model` are kept.
+    pub fn measured(&self, model: &str) -> Measured {
+        Measured::of(&self.cloud.state.home, &format!("{} {model}", self.base))
     }
 
     pub async fn models(&self) -> Result<Response, ModelError> {

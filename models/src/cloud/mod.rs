@@ -84,9 +84,31 @@ impl Cloud {
 
 #[cfg(test)]
 mod tests {
+    use ember_protocol::Abilities;
     use ember_state::{Home, SystemClock};
 
     use super::*;
+    use crate::Model;
+
+    #[test]
+    fn abilities_are_stated_or_else_measured_for_each_server_and_model() {
+        let folder = tempfile::tempdir().unwrap();
+        let model = |url: &str, name: &str| {
+            let state = State::open(Home::at(folder.path()), Arc::new(SystemClock)).unwrap();
+            for (key, value) in [("url", url), ("model", name), ("input_price", "0"), ("output_price", "0")] {
+                state.settings.set(&format!("cloud.{key}"), value).unwrap();
+            }
+            Cloud::new(state.clone(), Net::new(state)).model().unwrap()
+        };
+        let known =
+            |url, name| Some(model(url, name).info()).filter(|info| info.is_measured).map(|info| info.abilities);
+        let (one, other) = ("http://localhost:1/v1", "http://localhost:2/v1");
+        assert_eq!(known("", "claude-haiku-4-5-20251001"), Some(Abilities::ALL));
+        assert_eq!((known(one, "mine"), model(one, "mine").info().abilities), (None, Abilities::NONE));
+        let reads = Abilities { reads: true, plans: false };
+        model(one, "mine").record_abilities(reads).unwrap();
+        assert_eq!([known(one, "mine"), known(one, "yours"), known(other, "mine")], [Some(reads), None, None]);
+    }
 
     #[test]
     fn a_price_of_zero_does_not_follow_the_user_to_a_paid_service() {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use ember_protocol::{Error, ErrorCode, Provider, Result};
+use ember_protocol::{Abilities, Error, ErrorCode, Provider, Result};
 use futures::StreamExt;
 use serde_json::Value;
 use sse_stream::SseStream;
@@ -59,7 +59,18 @@ impl Terms<'_> {
 #[async_trait]
 impl Model for CloudModel {
     fn info(&self) -> ModelInfo {
-        ModelInfo { name: self.name.clone(), context: self.listing.context.unwrap_or(DEFAULT_CONTEXT), capable: true }
+        let known =
+            if self.listing.is_known { Some(Abilities::ALL) } else { self.endpoint.measured(&self.name).read() };
+        ModelInfo {
+            name: self.name.clone(),
+            context: self.listing.context.unwrap_or(DEFAULT_CONTEXT),
+            abilities: known.unwrap_or_default(),
+            is_measured: known.is_some(),
+        }
+    }
+
+    fn record_abilities(&self, measured: Abilities) -> Result<()> {
+        self.endpoint.measured(&self.name).write(measured)
     }
 
     fn count_tokens(&self, text: &str) -> usize {

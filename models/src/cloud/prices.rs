@@ -27,6 +27,9 @@ pub(super) struct Listing {
     pub context: Option<usize>,
     #[serde(default)]
     pub thinking: u16,
+    /// The list that came with Ember has the model, and all of those have every ability.
+    #[serde(skip)]
+    pub is_known: bool,
 }
 
 impl Price {
@@ -58,8 +61,9 @@ pub(super) fn look_up(home: &Home, cloud: &CloudSettings) -> Result<Listing> {
         })
     };
     let mut list = parse(BUILT_IN)?;
-    list.extend(parse(&files::read_text(&path)?)?);
     let model = cloud.model.trim();
+    let is_known = list.contains_key(model) || list.contains_key(undated(model));
+    list.extend(parse(&files::read_text(&path)?)?);
     let listed = list.get(model).or_else(|| list.get(undated(model)));
     let input = cloud.input_price.0.or(listed.map(|listed| listed.input));
     let output = cloud.output_price.0.or(listed.map(|listed| listed.output));
@@ -71,7 +75,7 @@ pub(super) fn look_up(home: &Home, cloud: &CloudSettings) -> Result<Listing> {
         )));
     };
     let (context, thinking) = listed.map_or((None, 0), |listed| (listed.context, listed.thinking));
-    Ok(Listing { input, output, context, thinking })
+    Ok(Listing { input, output, context, thinking, is_known })
 }
 
 /// A snapshot such as `name-20250101` or `name-2025-01-01` costs what its family does.

@@ -40,7 +40,7 @@ impl Library {
                 "{streams} streams of {prompt} and {decode} tokens don't fit the context of {context}. Ask for fewer."
             )));
         }
-        let options = Options { context, threads: threads.unwrap_or(Options::default().threads) };
+        let options = Options { context, threads: threads.unwrap_or(Options::default().threads), spare: 0 };
         let (model, path) = (choice.name, choice.path);
         blocking(move |cancel| {
             let engine = Engine::load(&path, options, cancel).map_err(worded)?;

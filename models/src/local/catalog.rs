@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ember_protocol::{Error, Result};
+use ember_protocol::{Abilities, Error, Result};
 use serde::Deserialize;
 
 use super::machine::Machine;
@@ -13,8 +13,8 @@ pub(super) static CATALOG: LazyLock<Catalog> =
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Catalog {
-    /// The id of the model that takes the place of a better one that is refused or fails its self-check.
-    pub fallback: String,
+    /// The ids of the models that have run with real weights and are fit for use, the best first.
+    pub proven: Vec<String>,
     /// The best first.
     pub chat: Vec<Entry>,
     pub embedder: Entry,
@@ -30,7 +30,8 @@ pub(super) struct Entry {
     pub revision: String,
     pub form: Form,
     pub memory_bytes: u64,
-    pub recommend: Option<Machine>,
+    #[serde(default)]
+    pub abilities: Abilities,
     /// The weights come last.
     pub files: Vec<Pinned>,
 }
@@ -64,14 +65,29 @@ impl Catalog {
         )
     }
 
+    /// The best proven model that fits, or else the smallest.
     pub fn recommended(&self, machine: Machine) -> &Entry {
-        let suits = |entry: &&Entry| entry.recommend.is_some_and(|least| machine.is_at_least(least));
-        self.chat.iter().find(suits).unwrap_or(&self.chat[0])
+        let fitting = self.proven().find(|entry| machine.fits(entry.memory_bytes));
+        fitting.or_else(|| self.proven().last()).unwrap_or(&self.chat[0])
     }
 
-    /// The model to try after `entry` has failed: only ever a step down.
-    pub fn fallback_for(&self, entry: &Entry) -> Option<&Entry> {
-        self.chat.iter().skip_while(|other| other.id != entry.id).skip(1).find(|other| other.id == self.fallback)
+    /// The model to try after `failed`: the best proven one that fits, and after a proven one only a step down.
+    pub fn fallback_for(&self, failed: &Entry, machine: Machine) -> Option<&Entry> {
+        let is_proven = self.proven.contains(&failed.id);
+        // A model that is below them all was asked for because it is tiny.
+        if !self.proven().any(|other| self.is_better(failed, other)) {
+            return None;
+        }
+        self.proven().find(|other| machine.fits(other.memory_bytes) && (!is_proven || self.is_better(failed, other)))
+    }
+
+    /// Whether both are chat models, and `one` comes first.
+    pub fn is_better(&self, one: &Entry, other: &Entry) -> bool {
+        self.chat.iter().skip_while(|entry| entry.id != one.id).skip(1).any(|entry| entry.id == other.id)
+    }
+
+    fn proven(&self) -> impl Iterator<Item = &Entry> {
+        self.chat.iter().filter(|entry| self.proven.contains(&entry.id))
     }
 }
 
@@ -91,30 +107,37 @@ mod tests {
         for entry in CATALOG.chat.iter().chain([&CATALOG.embedder]) {
             assert!(is_hex(&entry.revision, 20), "{}", entry.id);
             assert!(entry.files.iter().all(|file| is_hex(&file.sha256, 32)), "{}", entry.id);
-            assert!(entry.files.last().unwrap().bytes * 10 > entry.download_bytes() * 9, "{}", entry.id);
+            let last = &entry.files.last().unwrap().name;
+            assert!(last.ends_with(".safetensors") || last.ends_with(".gguf"), "{}", entry.id);
         }
+        assert!(Vec::from_iter(CATALOG.proven().map(|entry| entry.id.clone())) == CATALOG.proven);
+    }
+
+    fn machine(megabytes: u64) -> Machine {
+        Machine { memory_bytes: megabytes * 1_000_000 }
     }
 
     #[test]
-    fn recommends_by_memory_and_processor() {
-        for (gigabytes, cores, id) in [
-            (16, 8, "qwen3-4b-instruct-2507"),
-            (8, 6, "qwen3-4b-instruct-2507"),
-            (32, 2, "qwen3-1.7b"),
-            (4, 8, "qwen3-1.7b"),
-            (2, 4, "smollm2-360m"),
+    fn recommends_the_best_proven_model_that_fits() {
+        let recommended = [64_000, 4_000, 3_200, 2_700, 2_000, 500].map(|size| &*CATALOG.recommended(machine(size)).id);
+        let expected = ["smollm3-3b", "smollm3-3b", "granite3.3-2b", "smollm2-1.7b", "smollm2-360m", "smollm2-360m"];
+        assert_eq!(recommended, expected);
+    }
+
+    #[test]
+    fn falls_back_to_a_proven_model_that_fits() {
+        for (failed, megabytes, expected) in [
+            ("qwen3-4b-instruct-2507", 8_000, Some("smollm3-3b")),
+            ("qwen3-1.7b", 8_000, Some("smollm3-3b")),
+            ("qwen3-1.7b", 2_700, Some("smollm2-1.7b")),
+            ("smollm3-3b", 8_000, Some("granite3.3-2b")),
+            ("granite3.3-2b", 8_000, Some("smollm2-1.7b")),
+            ("smollm2-360m", 8_000, None),
+            ("smollm2-135m", 8_000, None),
+            ("minilm", 8_000, None),
         ] {
-            let machine = Machine { memory_bytes: gigabytes * 1_000_000_000, cores };
-            let entry = CATALOG.recommended(machine);
-            assert_eq!(entry.id, id);
-            assert!(machine.fits(entry.memory_bytes));
+            let fallback = CATALOG.fallback_for(CATALOG.find(failed).unwrap(), machine(megabytes));
+            assert_eq!(fallback.map(|entry| entry.id.as_str()), expected, "{failed}");
         }
-    }
-
-    #[test]
-    fn falls_back_only_downwards() {
-        let fallback = |id| CATALOG.fallback_for(CATALOG.find(id).unwrap()).map(|entry| entry.id.as_str());
-        assert_eq!(fallback("qwen3-1.7b"), Some("smollm2-1.7b"));
-        assert_eq!(["smollm2-1.7b", "smollm2-135m", "minilm"].map(fallback), [None; 3]);
     }
 }

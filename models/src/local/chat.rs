@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use ember_engine::{self as engine, Engine, Event, Message, Role, Sampling};
-use ember_protocol::{Error, Result};
+use ember_protocol::{Abilities, Error, Result};
 use tokio_util::sync::CancellationToken;
 
-use super::library::Shared;
+use super::library::{Choice, Shared};
 use super::machine::FULL_CONTEXT;
 use super::worded;
+use crate::measured::Measured;
 use crate::model::tool_use_as_text;
 use crate::tokens::estimate_tokens;
 use crate::{
@@ -24,7 +25,16 @@ impl Model for Chat {
     fn info(&self) -> ModelInfo {
         let choice = self.0.choice().ok();
         let context = choice.as_ref().and_then(|choice| self.0.context(choice).ok()).unwrap_or(FULL_CONTEXT);
-        ModelInfo { name: choice.map(|choice| choice.name).unwrap_or_default(), context, capable: false }
+        let known = choice.as_ref().and_then(|choice| match choice.entry {
+            Some(entry) => Some(entry.abilities),
+            None => self.measured(choice).ok()?.read(),
+        });
+        let name = choice.map(|choice| choice.name).unwrap_or_default();
+        ModelInfo { name, context, abilities: known.unwrap_or_default(), is_measured: known.is_some() }
+    }
+
+    fn record_abilities(&self, measured: Abilities) -> Result<()> {
+        self.measured(&self.0.installed_choice()?)?.write(measured)
     }
 
     fn count_tokens(&self, text: &str) -> usize {
@@ -38,7 +48,7 @@ impl Model for Chat {
         sink: Sink<'_>,
         cancel: &CancellationToken,
     ) -> Result<Completion, ModelError> {
-        let mut reply = Completion { text: String::new(), calls: Vec::new(), finish: Finish::Cancelled, usage: None };
+        let mut reply = unwritten();
         let work = async {
             let engine = self.engine(request.priority, sink).await?;
             self.0.touch();
@@ -52,6 +62,10 @@ impl Model for Chat {
 }
 
 impl Chat {
+    fn measured(&self, choice: &Choice) -> Result<Measured> {
+        Ok(Measured::of(&self.0.state.home, &format!("{:032x}", self.0.inspect(choice)?.fingerprint)))
+    }
+
     async fn engine(&self, priority: Priority, sink: Sink<'_>) -> Result<Arc<Engine>> {
         if !self.0.state.settings.get().local.enabled {
             return Err(Error::unavailable(
@@ -72,7 +86,11 @@ impl Chat {
     }
 }
 
-async fn write(engine: &Engine, request: Request, sink: Sink<'_>, reply: &mut Completion) -> Result<()> {
+pub(super) fn unwritten() -> Completion {
+    Completion { text: String::new(), calls: Vec::new(), finish: Finish::Cancelled, usage: None }
+}
+
+pub(super) async fn write(engine: &Engine, request: Request, sink: Sink<'_>, reply: &mut Completion) -> Result<()> {
     let mut start = request.reply_start.clone();
     let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
     // Dropping the handle stops the request, after which nobody listens.
@@ -112,6 +130,7 @@ fn translate(request: Request) -> engine::Request {
     let base = if is_exact { Sampling::GREEDY } else { Sampling::default() };
     engine::Request {
         messages: request.messages.into_iter().map(message).collect(),
+        fixed: request.fixed,
         reply_start: request.reply_start,
         max_tokens: request.max_tokens,
         min_tokens: request.min_tokens,
@@ -131,7 +150,7 @@ fn translate(request: Request) -> engine::Request {
     }
 }
 
-fn message(message: ChatMessage) -> Message {
+pub(super) fn message(message: ChatMessage) -> Message {
     match message {
         ChatMessage::System(text) => Message::new(Role::System, text),
         ChatMessage::User(text) => Message::new(Role::User, text),

@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ember_engine::{Cancel, Engine, Options, Quantization};
 use ember_guard::Net;
@@ -13,6 +13,7 @@ use url::Url;
 use super::catalog::{Entry, Form};
 use super::download::{fetch, fetched_bytes, save_failed};
 use super::machine::size;
+use super::pace::Pace;
 use super::{blocking, worded};
 
 /// Hears how an installation is going.
@@ -31,6 +32,11 @@ impl Shelf {
     pub fn weights(&self, entry: &Entry) -> PathBuf {
         let name = if entry.form == Form::Safetensors { "model.safetensors" } else { "model.gguf" };
         self.folder.join(&entry.id).join(name)
+    }
+
+    /// Where a model's fixed prompts are kept. The user's own files share one folder.
+    pub fn prompts(&self, entry: Option<&Entry>) -> PathBuf {
+        entry.map_or_else(|| self.folder.clone(), |entry| self.folder.join(&entry.id)).join("prompts")
     }
 
     pub fn has(&self, entry: &Entry) -> bool {
@@ -159,31 +165,6 @@ fn check_space(folder: &Path, needed: u64, free: u64) -> Result<()> {
         folder.display(),
         size(free)
     )))
-}
-
-/// Thins out reports of progress, and estimates the time left.
-struct Pace {
-    started: Instant,
-    first: u64,
-    reported: Instant,
-}
-
-impl Pace {
-    fn starting_at(first: u64) -> Self {
-        Self { started: Instant::now(), first, reported: Instant::now() }
-    }
-
-    /// `Some` when a report is due, with the seconds left once they can be told.
-    fn tick(&mut self, done: u64, total: u64) -> Option<Option<u32>> {
-        if self.reported.elapsed() < Duration::from_millis(200) && done < total {
-            return None;
-        }
-        self.reported = Instant::now();
-        let (seconds, gained) = (self.started.elapsed().as_secs_f64(), done.saturating_sub(self.first));
-        Some(
-            (seconds > 2.0 && gained > 0).then(|| (seconds * total.saturating_sub(done) as f64 / gained as f64) as u32),
-        )
-    }
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use super::install::Shelf;
 use super::machine::Machine;
 use super::residence::Residence;
 use super::worded;
-use crate::{Embedder, Model};
+use crate::{ChatMessage, Embedder, Model};
 
 /// The local models. Cloning is cheap.
 #[derive(Clone)]
@@ -29,7 +29,8 @@ pub(super) struct Shared {
     pub shelf: Shelf,
     pub residence: Residence,
     /// `EMBER_MODEL`, which goes over the setting.
-    named: Mutex<Option<String>>,
+    pub named: Mutex<Option<String>>,
+    pub fixed_prompts: Mutex<Vec<Vec<ChatMessage>>>,
     /// Held for the length of a download.
     pub pulling: tokio::sync::Mutex<()>,
     cancel_pulls: Mutex<CancellationToken>,
@@ -70,6 +71,7 @@ impl Library {
             shelf,
             residence: Residence::default(),
             named: Mutex::new(named),
+            fixed_prompts: Default::default(),
             pulling: Default::default(),
             cancel_pulls: Default::default(),
             embedder: Default::default(),
@@ -77,6 +79,12 @@ impl Library {
         }));
         library.refresh();
         library
+    }
+
+    /// Names the fixed prompts, each as the first [`crate::Request::fixed`] messages of the requests that use it.
+    /// [`Library::pull`] then has a model read them, so that no request has to.
+    pub fn set_fixed_prompts(&self, prompts: Vec<Vec<ChatMessage>>) {
+        *self.0.fixed_prompts.lock() = prompts;
     }
 
     /// The model folder.
@@ -129,6 +137,7 @@ impl Library {
             fits: machine.fits(entry.memory_bytes),
             recommended: catalog.recommended(*machine).id == entry.id,
             selected: selected.is_some_and(|selected| selected.id == entry.id),
+            abilities: entry.abilities,
         };
         catalog.chat.iter().map(describe).collect()
     }
@@ -153,22 +162,23 @@ impl Library {
             return Ok(None);
         }
         match self.0.choice()?.entry {
-            Some(entry) => Ok(self.pull(&entry.id).await?.notice),
-            None => Ok(None),
+            Some(entry) if !self.has_files(entry) => Ok(self.pull(&entry.id).await?.notice),
+            _ => Ok(None),
         }
     }
 
-    /// Downloads and prepares a model, and the embedder that every turn needs beside it.
+    /// Downloads and prepares a model, and the embedder that every turn needs beside it. A model that is there
+    /// already only reads the fixed prompts that it lacks.
     ///
     /// If the hub refuses it or it doesn't work, a dependable one takes its place.
     pub async fn pull(&self, id: &str) -> Result<Pulled> {
         let entry = self.0.catalog.find(id)?;
-        if self.0.shelf.has(entry) && self.has_embedder() {
+        if entry.id == self.0.catalog.embedder.id && self.has_embedder() {
             return Ok(Pulled { id: entry.id.clone(), notice: None });
         }
         let cancel = self.0.cancel_pulls.lock().clone();
         let refresh = self.0.refresh_on_drop();
-        let pulled = cancel.run_until_cancelled(self.pull_or_fall_back(entry)).await.unwrap_or(Err(Error::stopped()));
+        let pulled = cancel.run_until_cancelled(self.set_up(entry)).await.unwrap_or(Err(Error::stopped()));
         drop(refresh);
         if let Some(error) = pulled.as_ref().err().filter(|error| error.code != ErrorCode::Stopped) {
             self.0.publish(&entry.name, ModelPhase::Failed { message: error.message.clone() });
@@ -198,12 +208,22 @@ impl Library {
         .await
     }
 
-    async fn pull_or_fall_back(&self, entry: &Entry) -> Result<Pulled> {
+    fn has_files(&self, entry: &Entry) -> bool {
+        self.0.shelf.has(entry) && self.has_embedder()
+    }
+
+    async fn set_up(&self, entry: &Entry) -> Result<Pulled> {
         let _turn = self.0.pulling.lock().await;
+        let pulled = self.install_or_fall_back(entry).await?;
+        self.0.prepare_prompts(self.0.catalog.find(&pulled.id)?).await?;
+        Ok(pulled)
+    }
+
+    async fn install_or_fall_back(&self, entry: &Entry) -> Result<Pulled> {
         self.install(&self.0.catalog.embedder).await?;
         let Err(error) = self.install(entry).await else { return Ok(Pulled { id: entry.id.clone(), notice: None }) };
         let is_the_models_fault = matches!(error.code, ErrorCode::Refused | ErrorCode::Damaged);
-        let Some(fallback) = self.0.catalog.fallback_for(entry).filter(|_| is_the_models_fault) else {
+        let Some(fallback) = self.0.catalog.fallback_for(entry, self.0.machine).filter(|_| is_the_models_fault) else {
             return Err(error);
         };
         self.install(fallback).await?;
@@ -256,7 +276,11 @@ impl Shared {
                 entry.id
             )));
         }
-        Ok(Choice { name: entry.name.clone(), path: self.shelf.weights(entry), entry: Some(entry) })
+        Ok(self.choice_of(entry))
+    }
+
+    pub fn choice_of<'a>(&self, entry: &'a Entry) -> Choice<'a> {
+        Choice { name: entry.name.clone(), path: self.shelf.weights(entry), entry: Some(entry) }
     }
 
     /// [`Shared::choice`], if it is on the disk.

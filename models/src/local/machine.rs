@@ -1,20 +1,18 @@
 //! What this computer can run.
 
 use ember_protocol::{Error, Result};
-use serde::Deserialize;
 
 /// The longest context that is worth its memory and reading time on a personal computer.
 pub(super) const FULL_CONTEXT: usize = 8192;
 const LEAST_CONTEXT: usize = 2048;
 /// What the engine, the embedder and the window take beside a model.
 const WORKING_BYTES: u64 = 400_000_000;
+/// The most that is set aside for fixed prompts, beside the cache of a whole context.
+const SPARE_BYTES: u64 = 600_000_000;
 
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Machine {
     pub memory_bytes: u64,
-    /// Physical cores. One with no fast vector instructions counts a quarter.
-    pub cores: usize,
 }
 
 impl Machine {
@@ -23,16 +21,7 @@ impl Machine {
             system.refresh_memory();
             system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
         });
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let cores = sysinfo::System::physical_core_count().map_or(threads, |physical| physical.min(threads));
-        Self {
-            memory_bytes: system.filter(|&bytes| bytes > 0).unwrap_or(u64::MAX),
-            cores: if has_fast_vectors() { cores } else { cores / 4 },
-        }
-    }
-
-    pub fn is_at_least(self, other: Self) -> bool {
-        self.memory_bytes >= other.memory_bytes && self.cores >= other.cores
+        Self { memory_bytes: system.filter(|&bytes| bytes > 0).unwrap_or(u64::MAX) }
     }
 
     pub fn fits(self, bytes: u64) -> bool {
@@ -58,17 +47,18 @@ impl Machine {
         Ok(((self.usable_bytes() - fixed) / per_token).min(FULL_CONTEXT.min(model.context) as u64) as usize)
     }
 
+    /// The tokens of cache that fixed prompts get beside `context`, from half of the memory that is then left.
+    pub fn spare_for(self, model: &ember_engine::ModelInfo, context: usize) -> usize {
+        let per_token = model.cache_bytes_per_token.max(1);
+        let taken = model.weight_bytes + WORKING_BYTES + per_token * context as u64;
+        let bytes = (self.usable_bytes().saturating_sub(taken) / 2).min(SPARE_BYTES);
+        (bytes / per_token).min(context as u64) as usize
+    }
+
     /// A quarter is left to the system and other programs.
     fn usable_bytes(self) -> u64 {
         self.memory_bytes / 4 * 3
     }
-}
-
-fn has_fast_vectors() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return std::arch::is_x86_feature_detected!("avx2");
-    #[cfg(not(target_arch = "x86_64"))]
-    cfg!(target_arch = "aarch64")
 }
 
 /// A size in words, such as "1.1 GB".
@@ -87,17 +77,19 @@ mod tests {
     fn the_context_shrinks_to_fit_and_then_the_model_is_refused() {
         let model = ember_engine::ModelInfo {
             architecture: "llama".into(),
+            fingerprint: 0,
             weight_bytes: 1_000_000_000,
             cache_bytes_per_token: 200_000,
             context: 32_768,
         };
         let context = |gigabytes: u64| {
-            Machine { memory_bytes: gigabytes * 1_000_000_000, cores: 2 }
-                .context_for("It", &model)
-                .map_err(|e| e.message)
+            Machine { memory_bytes: gigabytes * 1_000_000_000 }.context_for("It", &model).map_err(|e| e.message)
         };
         assert_eq!(context(16), Ok(FULL_CONTEXT));
         assert_eq!(context(3), Ok(4250));
+        let spare =
+            |gigabytes: u64, context| Machine { memory_bytes: gigabytes * 1_000_000_000 }.spare_for(&model, context);
+        assert_eq!([spare(16, FULL_CONTEXT), spare(3, 4250)], [3000, 0]);
         assert!(context(2).unwrap_err().starts_with("It needs 1.8 GB of memory, and this computer can spare 1.5 GB."));
     }
 }

@@ -7,6 +7,9 @@ mod download;
 mod install;
 mod library;
 mod machine;
+mod pace;
+mod prompts;
+mod recommendation;
 mod residence;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use ember_engine::{Engine, Options};
+use ember_engine::{Engine, ModelInfo, Options};
 use ember_protocol::{Error, ModelPhase, Result};
 use parking_lot::Mutex;
 
@@ -18,8 +18,8 @@ pub(super) struct Residence {
     loaded: Mutex<Option<Loaded>>,
     /// Held while a model loads, so that parallel agents share one copy.
     loading: tokio::sync::Mutex<()>,
-    /// The context of the last file that was looked at.
-    inspected: Mutex<Option<(PathBuf, usize)>>,
+    /// The last file that was looked at.
+    inspected: Mutex<Option<(PathBuf, ModelInfo)>>,
 }
 
 struct Loaded {
@@ -49,12 +49,16 @@ impl Residence {
 impl Shared {
     /// The context that a model gets here. One that is too large, damaged or of an unknown kind is refused.
     pub fn context(&self, choice: &Choice) -> Result<usize> {
-        if let Some((_, context)) = self.residence.inspected.lock().as_ref().filter(|(path, _)| *path == choice.path) {
-            return Ok(*context);
+        self.machine.context_for(&choice.name, &self.inspect(choice)?)
+    }
+
+    pub fn inspect(&self, choice: &Choice) -> Result<ModelInfo> {
+        if let Some((_, info)) = self.residence.inspected.lock().as_ref().filter(|(path, _)| *path == choice.path) {
+            return Ok(info.clone());
         }
-        let context = self.machine.context_for(&choice.name, &ember_engine::inspect(&choice.path).map_err(worded)?)?;
-        *self.residence.inspected.lock() = Some((choice.path.clone(), context));
-        Ok(context)
+        let info = ember_engine::inspect(&choice.path).map_err(worded)?;
+        *self.residence.inspected.lock() = Some((choice.path.clone(), info.clone()));
+        Ok(info)
     }
 
     /// Loads the chosen model unless it is loaded. Dropping the future stops the loading.
@@ -79,11 +83,16 @@ impl Shared {
             return Ok(engine);
         }
         self.publish(&choice.name, ModelPhase::Loading);
-        let options = Options { context: self.context(choice)?, ..Options::default() };
+        let context = self.context(choice)?;
+        let options =
+            Options { context, spare: self.machine.spare_for(&self.inspect(choice)?, context), ..Options::default() };
+        let prompts = self.shelf.prompts(choice.entry);
         let (path, previous) = (choice.path.clone(), self.residence.loaded.lock().take());
+        // The user's own file may be used before anything was downloaded. Without the folder, prompts are only slower.
+        let _ = std::fs::create_dir_all(&self.shelf.folder);
         let engine = blocking(move |cancel| {
             drop(previous);
-            Engine::load(&path, options, cancel).map(Arc::new).map_err(worded)
+            Ok(Arc::new(Engine::load(&path, options, cancel).map_err(worded)?.with_prompt_folder(prompts)))
         })
         .await?;
         let last_used = self.state.clock.now().timestamp();

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use chrono::TimeZone;
 use ember_guard::Net;
-use ember_protocol::{Clock, ErrorCode, ModelPhase};
+use ember_protocol::{Abilities, Clock, ErrorCode, ModelPhase};
 use ember_state::{Home, State, SystemClock};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
@@ -92,12 +92,12 @@ fn library(folder: &Path, hub: &str) -> Library {
     };
     let chat =
         vec![entry("huge", Form::Gguf, 1 << 40), entry("best", Form::Gguf, 1), entry("plain", Form::Safetensors, 1)];
-    let catalog = Catalog { fallback: "plain".into(), chat, embedder: entry("embedder", Form::Safetensors, 1) };
+    let catalog = Catalog { proven: vec!["plain".into()], chat, embedder: entry("embedder", Form::Safetensors, 1) };
     let state = State::open(Home::at(folder.join("home")), Arc::new(SystemClock)).unwrap();
     let shelf = Shelf { folder: folder.join("models"), net: Net::new(state.clone()), hub: hub.into() };
     std::fs::create_dir_all(shelf.folder.join("embedder")).unwrap();
     std::fs::write(shelf.weights(&catalog.embedder), "").unwrap();
-    Library::with(state, catalog, Machine { memory_bytes: 1 << 33, cores: 8 }, shelf, None)
+    Library::with(state, catalog, Machine { memory_bytes: 1 << 33 }, shelf, None)
 }
 
 async fn set_up(script: &[Answer]) -> (TempDir, Hub, Library) {
@@ -198,6 +198,73 @@ async fn a_model_that_is_refused_or_fails_its_check_gives_way_with_a_notice() {
         assert!(library.has_chat() && !folder.path().join("models/best/model.gguf").exists());
         assert_eq!(library.0.state.settings.get().model, "plain");
     }
+}
+
+#[test]
+fn an_installed_model_stays_in_use_and_a_better_one_is_mentioned_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |installed: &str| {
+        let state = State::open(Home::at(folder.path().join("home")), Arc::new(SystemClock)).unwrap();
+        let shelf = Shelf { folder: folder.path().join(installed), net: Net::new(state.clone()), hub: String::new() };
+        std::fs::create_dir_all(shelf.folder.join(installed)).unwrap();
+        std::fs::write(shelf.folder.join(installed).join("model.gguf"), "").unwrap();
+        Library::with(state, CATALOG.clone(), Machine { memory_bytes: 1 << 33 }, shelf, None)
+    };
+    let better = |installed| open(installed).better_model().map(|model| model.id);
+    assert_eq!(["nothing", "smollm3-3b", "qwen3-4b-instruct-2507"].map(better), [None, None, None]);
+    assert_eq!(better("smollm2-1.7b").as_deref(), Some("smollm3-3b"));
+    open("smollm2-1.7b").dismiss_better_model().unwrap();
+    assert_eq!(better("smollm2-1.7b"), None);
+    assert_eq!(open("smollm2-1.7b").chat().info().name, "SmolLM2 1.7B");
+}
+
+#[tokio::test]
+async fn real_model_reads_a_fixed_prompt_at_the_pull_and_keeps_its_measured_abilities() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |models: &Path| {
+        let state = State::open(Home::at(folder.path().join("home")), Arc::new(SystemClock)).unwrap();
+        let shelf = Shelf { folder: models.into(), net: Net::new(state.clone()), hub: String::new() };
+        state.settings.set("model", "smollm2-135m").unwrap();
+        Library::with(state, CATALOG.clone(), Machine::this(), shelf, None)
+    };
+    let state = open(folder.path()).0.state.clone();
+    let shared = Library::new(state.clone(), Net::new(state), Home::models_from_environment().unwrap());
+    shared.pull("smollm2-135m").await.unwrap();
+    let models = folder.path().join("models");
+    for (id, file) in [("smollm2-135m", "model.gguf"), ("minilm", "model.safetensors")] {
+        std::fs::create_dir_all(models.join(id)).unwrap();
+        std::os::unix::fs::symlink(shared.path(id).unwrap(), models.join(id).join(file)).unwrap();
+    }
+
+    let fixed = vec![ChatMessage::System("You answer in one short sentence. ".repeat(20))];
+    let request = Request { messages: [fixed.clone(), question().messages].concat(), fixed: 1, ..question() };
+    let unprepared = ask(&open(&models), Request { fixed: 0, ..request.clone() }).await.unwrap();
+    let first = open(&models);
+    first.set_fixed_prompts(vec![fixed]);
+    let mut states = first.state();
+    let preparing = states.wait_for(|state| matches!(state.phase, ModelPhase::Preparing { .. }));
+    tokio::select! {
+        biased;
+        _ = preparing => {}
+        pulled = first.pull("smollm2-135m") => panic!("no progress was shown before {pulled:?}"),
+    }
+    first.pull("smollm2-135m").await.unwrap();
+    let reply = ask(&open(&models), request).await.unwrap();
+    let usage = reply.usage.unwrap();
+    assert!(usage.cached > 140 && usage.input - usage.cached < 16, "{usage:?}");
+    assert_eq!(reply.text, unprepared.text);
+
+    let info_of = |model: &str| {
+        let library = open(&models);
+        library.0.state.settings.set("model", model).unwrap();
+        let info = library.chat().info();
+        library.chat().record_abilities(Abilities::ALL).unwrap();
+        (info.abilities, info.is_measured)
+    };
+    let (own, same) = (first.path("smollm2-135m").unwrap(), shared.path("smollm2-135m").unwrap());
+    assert_eq!(info_of(own.to_str().unwrap()), (Abilities::NONE, false));
+    assert_eq!(info_of(same.to_str().unwrap()), (Abilities::ALL, true));
+    assert_eq!(info_of("smollm2-135m"), (Abilities::NONE, true));
 }
 
 #[tokio::test]

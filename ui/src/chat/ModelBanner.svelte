@@ -1,9 +1,20 @@
-<!-- Says so, above the message box, when there is no model to answer with. -->
+<!-- Says so, above the message box, when there is no model to answer with, or a better one than is in use. -->
 <script lang="ts">
+  import { send } from "../lib/backend";
+  import { bytes } from "../lib/format";
   import Download from "../settings/Download.svelte";
   import { app } from "../state/app.svelte";
+  import { announce } from "../state/notices.svelte";
+  import { Query } from "../state/query.svelte";
 
   const phase = $derived(app.model?.phase);
+  const better = new Query(["models", "settings"], () => send("GetBetterModel", {}));
+  const dismiss = () => announce(send("DismissBetterModel", {}));
+
+  function seeModels() {
+    dismiss();
+    app.openSettings("models");
+  }
 </script>
 
 {#if phase?.type === "downloading" || phase?.type === "preparing"}
@@ -14,6 +25,12 @@
       {phase.type === "failed" ? phase.message : "Ember needs a model before she can answer."}
     </p>
     <button class="button" onclick={() => app.openSettings("models")}>Choose a model</button>
+  </div>
+{:else if better.value}
+  <div class="card row small">
+    <p class="grow">A better model fits this computer: {better.value.name}, a {bytes(better.value.download_bytes)} download.</p>
+    <button class="button" onclick={seeModels}>See models</button>
+    <button class="button quiet" onclick={dismiss}>Keep mine</button>
   </div>
 {/if}
 

@@ -13,10 +13,16 @@
   const task = new Task();
   const verb = $derived(model.installed ? "Use" : "Download");
   const sizes = $derived(`${model.installed ? "Downloaded" : `${bytes(model.download_bytes)} download`} · ${bytes(model.memory_bytes)} of memory`);
+  const abilities = $derived(
+    [
+      model.abilities.reads ? "Carries out errands in your own words." : "Asks before it carries out an errand in your own words.",
+      model.abilities.plans && "Plans long work by itself.",
+    ].filter(Boolean),
+  );
   let removing = $state(false);
 </script>
 
-<Row label={model.name} tag={model.recommended ? "Best fit" : undefined} about={`${model.about}\n${sizes}`} {task}>
+<Row label={model.name} tag={model.recommended ? "Best fit" : undefined} about={`${model.about}\n${abilities.join(" ")}\n${sizes}`} {task}>
   {#if model.installed}<IconButton icon={Trash2} label="Remove {model.name}" {disabled} onclick={() => (removing = true)} />{/if}
   {#if model.installed && model.selected}
     <span class="tag accent">In use</span>

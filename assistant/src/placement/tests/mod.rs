@@ -23,7 +23,7 @@ struct Local;
 #[async_trait]
 impl Model for Local {
     fn info(&self) -> ModelInfo {
-        ModelInfo { name: "local".into(), context: 8192, capable: false }
+        ModelInfo { name: "local".into(), context: 8192, abilities: Default::default(), is_measured: true }
     }
 
     fn count_tokens(&self, text: &str) -> usize {

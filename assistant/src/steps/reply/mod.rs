@@ -70,7 +70,7 @@ async fn write(job: &Job, asked: &Message) -> Result<String> {
         _ => None,
     });
     // After a reply of hers, "I'm vegetarian" asks for a better one.
-    if !expected.capable && last.is_none() && job.mind().only_informs(asked)? {
+    if !expected.abilities.plans && last.is_none() && job.mind().only_informs(asked)? {
         return Ok(guidance::NOTED.into());
     }
     let kind = if job.spec.task == Task::Decline {
