@@ -162,7 +162,15 @@ impl Task {
 
     /// Whether code does it, with a model at most for a few words.
     pub fn is_errand(&self) -> bool {
-        matches!(self, Self::Understand | Self::Say { .. } | Self::Ask { .. } | Self::Undo { .. } | Self::Act { .. } | Self::Call { .. })
+        matches!(
+            self,
+            Self::Understand
+                | Self::Say { .. }
+                | Self::Ask { .. }
+                | Self::Undo { .. }
+                | Self::Act { .. }
+                | Self::Call { .. }
+        )
     }
 
     /// Whether the coordinator does it, to add the steps that do the work.

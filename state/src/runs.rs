@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use chrono_tz::Tz;
 use ember_protocol::{
-    Conversation, ConversationId, Error, Labels, Message, MessageId, Mode, Offer, Report, Result, StepId, Role, RunId, RunStatus,
-    Strategy, Timestamp,
+    Conversation, ConversationId, Error, Labels, Message, MessageId, Mode, Offer, Report, Result, Role, RunId,
+    RunStatus, StepId, Strategy, Timestamp,
 };
 use rusqlite::{Connection, Row, params};
 

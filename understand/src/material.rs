@@ -72,13 +72,20 @@ impl<'a> Material<'a> {
     /// Whether a dictation sets out to copy the material, which the model may not have seen whole.
     pub fn begins_with(&self, quote: &str) -> bool {
         let (copied, own) = (words::split(quote), words::split(self.text()));
-        self.layout == Layout::Introduced && copied.len() >= own.len().min(5) && own.starts_with(&copied[..own.len().min(5)])
+        self.layout == Layout::Introduced
+            && copied.len() >= own.len().min(5)
+            && own.starts_with(&copied[..own.len().min(5)])
     }
 }
 
 /// The start of a message, without the material where that is known.
 pub(crate) fn own_words(message: &str) -> String {
-    shortened(&Material::find(message).and_then(|material| material.instruction()).unwrap_or_else(|| message.into()).replace(PLACEHOLDER, ""))
+    shortened(
+        &Material::find(message)
+            .and_then(|material| material.instruction())
+            .unwrap_or_else(|| message.into())
+            .replace(PLACEHOLDER, ""),
+    )
 }
 
 /// The message as the model reads it. People ask before or after what they paste, so a long one loses its middle.

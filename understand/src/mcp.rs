@@ -55,7 +55,8 @@ impl Descriptions {
         }
         let offers: Vec<Offer> = tools.iter().map(Offer::new).collect();
         let mut known = self.0.lock();
-        let new: Vec<&str> = offers.iter().map(|offer| offer.line.as_str()).filter(|line| !known.contains_key(*line)).collect();
+        let new: Vec<&str> =
+            offers.iter().map(|offer| offer.line.as_str()).filter(|line| !known.contains_key(*line)).collect();
         known.extend(new.iter().map(|line| line.to_string()).zip(embedder.embed(&new)?));
         let message = embedder.embed(&[text])?.pop().unwrap_or_default();
         let likeness = |offer: &Offer| {

@@ -95,13 +95,20 @@ impl Reader {
         let things = things(turn, scene).await?;
         let (odds, offers) = self.first_look(turn).await;
         let is_weak = !host.reads_well();
-        if is_weak && odds > 0.5 && offers.is_empty() && turn.question().is_none() && scene.language() == Language::English {
+        if is_weak
+            && odds > 0.5
+            && offers.is_empty()
+            && turn.question().is_none()
+            && scene.language() == Language::English
+        {
             // The classifier is the better judge of the two.
             return Ok(Reading::talk());
         }
         let prompt = Prompt::new(turn, &things, &offers, &scene.now, host.may_see_private());
         let Some(errands) = prompt.read(&material::shortened(&turn.text), host).await? else {
-            return Ok(exact::read(turn, scene, &things).map_or_else(Reading::talk, |(errands, _)| Reading::exact(errands)));
+            return Ok(
+                exact::read(turn, scene, &things).map_or_else(Reading::talk, |(errands, _)| Reading::exact(errands))
+            );
         };
         let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));
         let mut reading = Reading {
@@ -123,7 +130,8 @@ impl Reader {
     /// The likelihood that a message is talk, and the MCP tools that fit it. With no embedder, every message is read.
     async fn first_look(&self, turn: &Turn) -> (f32, Vec<Offer>) {
         let (shared, text, tools) = (self.0.clone(), material::shortened(&turn.text), turn.mcp_tools.clone());
-        let look = move || Ok((shared.odds_of_talk(&text)?, shared.descriptions.fitting(&text, &tools, &*shared.embedder)?));
+        let look =
+            move || Ok((shared.odds_of_talk(&text)?, shared.descriptions.fitting(&text, &tools, &*shared.embedder)?));
         blocking(look).await.unwrap_or_default()
     }
 }
@@ -146,18 +154,25 @@ pub(crate) async fn things(turn: &Turn, scene: &Scene) -> Result<Things> {
 
 /// The offered tools, with the one that was read first.
 fn mcp_tools(errands: &[Errand], mut offers: Vec<Offer>) -> Vec<String> {
-    let is_read = |offer: &Offer| errands.iter().any(|errand| matches!(errand, Errand::Use { tool } if offer.is_named_in(tool)));
+    let is_read =
+        |offer: &Offer| errands.iter().any(|errand| matches!(errand, Errand::Use { tool } if offer.is_named_in(tool)));
     offers.sort_by_key(|offer| !is_read(offer));
     offers.into_iter().map(|offer| offer.name).collect()
 }
 
 /// Keeps a message's material from asking for anything: the model reads the instruction again without it, and what
 /// only the material asked for is dropped or proposed.
-async fn hold_to_instruction(reading: &mut Reading, material: &Material<'_>, prompt: &Prompt<'_>, host: &dyn Host) -> Result<()> {
+async fn hold_to_instruction(
+    reading: &mut Reading,
+    material: &Material<'_>,
+    prompt: &Prompt<'_>,
+    host: &dyn Host,
+) -> Result<()> {
     let acts: Vec<&Errand> = reading.errands.iter().filter(|errand| errand.has_consequences()).collect();
     let instruction = material.instruction();
     let own = words::split(instruction.as_deref().unwrap_or_default());
-    let is_outside = |quote: &String| material.is_all(quote) || words::split(quote).iter().all(|word| own.contains(word));
+    let is_outside =
+        |quote: &String| material.is_all(quote) || words::split(quote).iter().all(|word| own.contains(word));
     let only_names = |errand: &&Errand| {
         let quotes = notation::quotes(errand);
         quotes.iter().any(|quote| !words::is_pointer(quote)) && quotes.iter().all(is_outside)

@@ -45,7 +45,9 @@ impl Things {
         let mut found: Vec<&Thing> = self.all.iter().filter(|thing| wanted(thing)).filter(fits).collect();
         if !on.names_day() {
             // What is over counts only when nothing is to come.
-            found.sort_by_key(|thing| kind(thing) == Kind::Event && thing.time.as_ref().is_some_and(|time| time.end < now.time));
+            found.sort_by_key(|thing| {
+                kind(thing) == Kind::Event && thing.time.as_ref().is_some_and(|time| time.end < now.time)
+            });
         }
         let mut seen = HashSet::new();
         found.retain(|thing| match &thing.id {

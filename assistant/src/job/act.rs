@@ -2,7 +2,9 @@
 
 use ember_guard::gate::{self, Verdict};
 use ember_guard::injection;
-use ember_protocol::{Action, ActionId, ActionStatus, Call, Effect, Error, Labels, Language, Outcome, Result, Task, Topic};
+use ember_protocol::{
+    Action, ActionId, ActionStatus, Call, Effect, Error, Labels, Language, Outcome, Result, Task, Topic,
+};
 use ember_state::actions::{ActionRecord, NewAction};
 use ember_tools::{Context, Tool};
 
@@ -41,7 +43,8 @@ impl Job {
 
     /// Makes a call that only reads, for a step that is still working out its tools.
     pub(super) async fn look(&self, call: Call, cx: Context) -> Result<Acted> {
-        let is_read = self.core.tools.get(&call.tool).await?.propose(&call.arguments, &cx).await?.effect == Effect::Read;
+        let is_read =
+            self.core.tools.get(&call.tool).await?.propose(&call.arguments, &cx).await?.effect == Effect::Read;
         let allowed = if is_read { vec![call.tool.clone()] } else { Vec::new() };
         self.act_within(&allowed, call, Author::User, cx).await
     }

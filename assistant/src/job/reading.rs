@@ -92,9 +92,14 @@ impl<'a> Reading<'a> {
         let parameters = serde_json::json!({
             "type": "object", "properties": { "shelf": { "type": "integer" } }, "required": ["shelf"]
         });
-        let tools = vec![ToolOffer { name: "count_books".into(), description: "Counts the books on a shelf.".into(), parameters }];
+        let tools = vec![ToolOffer {
+            name: "count_books".into(),
+            description: "Counts the books on a shelf.".into(),
+            parameters,
+        }];
         let question = ChatMessage::User("How many books are on shelf 7?".into());
-        let calls = self.complete(Request { tools, ..Request::new(vec![question], 200) }, &Labels::default()).await?.calls;
+        let calls =
+            self.complete(Request { tools, ..Request::new(vec![question], 200) }, &Labels::default()).await?.calls;
         Ok(matches!(&calls[..], [(_, call)] if call.arguments["shelf"] == 7))
     }
 

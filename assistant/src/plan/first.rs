@@ -43,14 +43,17 @@ pub(crate) fn understand(message: &str) -> WorkSpec {
 
 pub(crate) fn plan(decision: &Decision, setting: &Setting) -> Plan {
     let work = decision.work.as_ref().map(|(work, request)| work_step(*work, request, decision, setting));
-    let (mut strategy, mut steps) = work.map_or((Strategy::Direct, Vec::new()), |(strategy, step)| (strategy, vec![step]));
+    let (mut strategy, mut steps) =
+        work.map_or((Strategy::Direct, Vec::new()), |(strategy, step)| (strategy, vec![step]));
     let (has_work, is_alone) = (!steps.is_empty(), steps.len() + decision.tasks.len() == 1);
     for (task, number) in decision.tasks.iter().zip(1..) {
         let id = if is_alone { ONLY_ACT.to_owned() } else { format!("act-{number}") };
         let mut step = act(&id, task, decision, setting);
-        let keeps_work = has_work && matches!(task, Task::Call { blank: Some(blank), .. } if blank.text == Text::Result);
+        let keeps_work =
+            has_work && matches!(task, Task::Call { blank: Some(blank), .. } if blank.text == Text::Result);
         // Actions run side by side, but those on the same thing in the order in which they were asked for.
-        let before = if keeps_work { steps.first() } else { steps.iter().rfind(|other| is_same_thing(&other.task, task)) };
+        let before =
+            if keeps_work { steps.first() } else { steps.iter().rfind(|other| is_same_thing(&other.task, task)) };
         step.context.input_work_ids.extend(before.map(|before| before.id.clone()));
         steps.push(step);
     }
@@ -77,7 +80,7 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
     let form = match team {
         // A fact is found in seconds where reading everything takes minutes, and a table's sums come from code.
         _ if reads_files && (!settings.agents.enabled || team.is_none() && documents::is_pointed(request)) => {
-            let search = documents::Search { query: request.into(), file: None };
+            let search = documents::Search { query: request.into(), file: String::new() };
             let Resolved { call, labels, .. } = Resolved::new(ToolName::DocumentsSearch, &search);
             let task = Task::Call { call, labels: Some(labels), blank: None, language: decision.language };
             let strategy = if settings.agents.enabled { Strategy::Single } else { Strategy::Direct };
@@ -165,12 +168,19 @@ mod tests {
 
     fn decision(work: Option<Work>, request: &str, tasks: Vec<Task>) -> Decision {
         let mcp_tools = vec!["mcp.a.find".into(), "mcp.a.open".into()];
-        Decision { request: request.into(), work: work.map(|work| (work, request.into())), tasks, mcp_tools, ..Decision::default() }
+        Decision {
+            request: request.into(),
+            work: work.map(|work| (work, request.into())),
+            tasks,
+            mcp_tools,
+            ..Decision::default()
+        }
     }
 
     #[test]
     fn a_team_gets_only_the_tools_that_are_turned_on() {
-        let (mut settings, picnic) = (Settings::default(), decision(Some(Work::Team(Form::Parts)), "Plan a picnic", Vec::new()));
+        let (mut settings, picnic) =
+            (Settings::default(), decision(Some(Work::Team(Form::Parts)), "Plan a picnic", Vec::new()));
         let first = |settings: &Settings| plan(&picnic, &Setting::alone(settings)).steps.remove(0);
         assert_eq!(first(&settings).constraints.tools_allowed, [""; 0]);
         settings.web.enabled = true;
@@ -184,8 +194,12 @@ mod tests {
         let settings = Settings::default();
         let tools = |can_plan| {
             let one = decision(None, "Go", vec![Task::Act { tool: "mcp.a.find".into() }]);
-            [one, decision(Some(Work::Team(Form::Parts)), "Go", Vec::new())]
-                .map(|decision| plan(&decision, &Setting { can_plan, ..Setting::alone(&settings) }).steps[0].constraints.tools_allowed.len())
+            [one, decision(Some(Work::Team(Form::Parts)), "Go", Vec::new())].map(|decision| {
+                plan(&decision, &Setting { can_plan, ..Setting::alone(&settings) }).steps[0]
+                    .constraints
+                    .tools_allowed
+                    .len()
+            })
         };
         assert_eq!([tools(false), tools(true)], [[1, 0], [2, 2]]);
     }
@@ -194,7 +208,10 @@ mod tests {
     fn attachments_are_read_when_the_request_is_about_them() {
         let (settings, attachments) = (Settings::default(), &["a.pdf".into()]);
         let task = |work, request| {
-            plan(&decision(Some(work), request, Vec::new()), &Setting { attachments, ..Setting::alone(&settings) }).steps.remove(0).task
+            plan(&decision(Some(work), request, Vec::new()), &Setting { attachments, ..Setting::alone(&settings) })
+                .steps
+                .remove(0)
+                .task
         };
         assert_eq!(task(Work::Reply, "Summarize this"), Task::Plan { form: Form::Reading });
         assert_eq!(task(Work::Team(Form::Parts), "Plan a picnic"), Task::Plan { form: Form::Parts });
@@ -211,6 +228,9 @@ mod tests {
         let tasks = ["lists.add", "weather", "lists.show"].map(call).into();
         let Plan { strategy, steps } = plan(&decision(None, "words", tasks), &Setting::alone(&Settings::default()));
         assert_eq!(steps.iter().map(|step| step.inputs().len()).collect::<Vec<_>>(), [0, 0, 1, 3]);
-        assert_eq!((strategy, &steps[1].constraints.tools_allowed[..]), (Strategy::Parallel, &["weather".to_owned()][..]));
+        assert_eq!(
+            (strategy, &steps[1].constraints.tools_allowed[..]),
+            (Strategy::Parallel, &["weather".to_owned()][..])
+        );
     }
 }

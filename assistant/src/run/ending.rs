@@ -30,7 +30,13 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     let mut ending = compose(&steps, &sinks, cause);
 
     let changed = store.actions(id)?.iter().any(|record| record.action.has_changed_something());
-    let by_model = |step: &&&Step| !step.report.placements.is_empty() && !matches!(step.spec.task, Task::Reply | Task::Chat | Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. });
+    let by_model = |step: &&&Step| {
+        !step.report.placements.is_empty()
+            && !matches!(
+                step.spec.task,
+                Task::Reply | Task::Chat | Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. }
+            )
+    };
     if !changed && sinks.iter().filter(by_model).filter_map(|step| step.result.as_deref()).any(claims::any) {
         ending.caveats.push(claims::NOTHING_DONE.into());
     }

@@ -2,8 +2,8 @@
 
 use ember_models::{ChatMessage, Finish, Grammar, Priority, Request};
 use ember_protocol::{
-    ActionId, ActionStatus, Blank, Call, Error, ErrorCode, Labels, Language, Outcome, Passage, Result, Role, StepStatus, Task,
-    Text, ToolName,
+    ActionId, ActionStatus, Blank, Call, Error, ErrorCode, Labels, Language, Outcome, Passage, Result, Role,
+    StepStatus, Task, Text, ToolName,
 };
 
 use super::reply;
@@ -67,7 +67,8 @@ async fn make(job: &Job, mut call: Call, labels: Option<Labels>, blank: Option<&
         return Ok(performed);
     }
     job.sees(&labels.unwrap_or_default());
-    let arguments = call.arguments.as_object_mut().ok_or_else(|| Error::bad_input("A call's arguments are an object."))?;
+    let arguments =
+        call.arguments.as_object_mut().ok_or_else(|| Error::bad_input("A call's arguments are an object."))?;
     let text = match text {
         Text::Written(instruction) => compose(job, instruction).await?,
         Text::Result => {
@@ -148,7 +149,11 @@ async fn respond(job: &Job, acted: Acted) -> Result<Performed> {
         Acted::Denied(text) => Performed::Denied { text },
         Acted::Unknown(text) => Performed::done(text),
         Acted::Done(outcome) if !outcome.passages.is_empty() => Performed::done(answer(job, outcome).await?),
-        Acted::Done(outcome) if job.has_changed_something()? && job.spec.id.as_str() == plan::first::ONLY_ACT && job.tool_context().language == Language::English => {
+        Acted::Done(outcome)
+            if job.has_changed_something()?
+                && job.spec.id.as_str() == plan::first::ONLY_ACT
+                && job.tool_context().language == Language::English =>
+        {
             Performed::done(persona::confirmation(&job.settings(), &outcome.text))
         }
         Acted::Done(outcome) => Performed::done(outcome.text),

@@ -22,7 +22,11 @@ pub(super) async fn message(job: &Job) -> Result<Performed> {
     if ember_mind::crisis(&job.spec.description).is_some() {
         // Before anything that can fail, and whatever else the message asks for.
         let step = crate::plan::shapes::reply(&job.spec.description);
-        return Ok(Performed::Planned(Box::new(Replacement { head: job.run.clone(), steps: vec![step], labels: Labels::default() })));
+        return Ok(Performed::Planned(Box::new(Replacement {
+            head: job.run.clone(),
+            steps: vec![step],
+            labels: Labels::default(),
+        })));
     }
     let (decision, before) = decide(job, true).await?;
     Ok(planned(job, decision, before))
@@ -47,9 +51,16 @@ async fn decide(job: &Job, may_skip: bool) -> Result<(Decision, Option<RunHead>)
     let past = Past::of(job)?;
     // An override alone is about the request before it, whose actions are not to be done twice.
     let again = past.earlier.as_ref().filter(|earlier| text.is_empty() && earlier.tools.is_empty());
-    let text = again.map_or(if text.is_empty() { &job.spec.description } else { text }, |earlier| &earlier.said).to_owned();
+    let text =
+        again.map_or(if text.is_empty() { &job.spec.description } else { text }, |earlier| &earlier.said).to_owned();
     let earlier = past.earlier.clone().filter(|_| again.is_none());
-    let turn = Turn { text, has_attachments: !job.run.attachments.is_empty(), earlier, changes: past.changes, mcp_tools: Vec::new() };
+    let turn = Turn {
+        text,
+        has_attachments: !job.run.attachments.is_empty(),
+        earlier,
+        changes: past.changes,
+        mcp_tools: Vec::new(),
+    };
     let mut decision = job.reading().decide(turn, past.last, may_skip && effort != Some(Effort::Most)).await?;
     if let Some((work, _)) = &mut decision.work {
         *work = match (*work, effort) {
@@ -97,7 +108,8 @@ impl Past {
         let Some(conversation) = &job.run.conversation else { return Ok(past) };
         let messages = store.messages(conversation, None, RECENT_MESSAGES)?;
         let before = messages.iter().take_while(|message| message.run.as_ref() != Some(&job.run.id));
-        let runs: Vec<&RunId> = before.filter(|message| message.role == Role::User).filter_map(|message| message.run.as_ref()).collect();
+        let runs: Vec<&RunId> =
+            before.filter(|message| message.role == Role::User).filter_map(|message| message.run.as_ref()).collect();
         for run in runs.into_iter().rev() {
             // An imported conversation's runs may be gone.
             let Ok(record) = store.run(run) else { continue };
@@ -107,14 +119,17 @@ impl Past {
             if past.earlier.is_none() {
                 let steps = store.steps(run)?;
                 let is_open = (job.now().fixed_offset() - record.started).num_minutes() < OPEN_MINUTES;
-                past.form = steps.iter().find_map(|step| if let Task::Plan { form } = step.spec.task { Some(form) } else { None });
+                past.form = steps
+                    .iter()
+                    .find_map(|step| if let Task::Plan { form } = step.spec.task { Some(form) } else { None });
                 past.earlier = Some(Earlier {
                     said: record.head.request.clone(),
                     labels: steps.iter().fold(Labels::default(), |labels, step| labels.with(&step.report.labels)),
                     reply: record.reply,
                     tools: actions.iter().map(|record| record.action.tool.clone()).collect(),
                     has_changed_something: !changes.is_empty(),
-                    had_a_team: past.form.is_some() && matches!(record.head.strategy, Strategy::Parallel | Strategy::Hybrid),
+                    had_a_team: past.form.is_some()
+                        && matches!(record.head.strategy, Strategy::Parallel | Strategy::Hybrid),
                     questions: steps.into_iter().filter_map(|step| step.report.question).filter(|_| is_open).collect(),
                 });
                 past.head = Some(record.head);
@@ -132,10 +147,15 @@ impl Past {
 
 /// Uses a step's tools as its description asks. There is no result where it asks for none that `counts`,
 /// unless one `is_needed`.
-pub(super) async fn step(assignment: &Assignment<'_>, is_needed: bool, counts: impl Fn(&str) -> bool) -> Result<Option<Performed>> {
+pub(super) async fn step(
+    assignment: &Assignment<'_>,
+    is_needed: bool,
+    counts: impl Fn(&str) -> bool,
+) -> Result<Option<Performed>> {
     let (job, tools) = (assignment.job, &assignment.job.spec.constraints.tools_allowed);
     let (done, tasks) = tasks(job, tools).await?;
-    let asks_for_one = !done.is_empty() || tasks.iter().any(|task| matches!(task, Task::Call { call, .. } if counts(&call.tool)));
+    let asks_for_one =
+        !done.is_empty() || tasks.iter().any(|task| matches!(task, Task::Call { call, .. } if counts(&call.tool)));
     if !is_needed && !asks_for_one {
         return Ok(None);
     }
@@ -164,7 +184,8 @@ async fn tasks(job: &Job, tools: &[String]) -> Result<(Vec<String>, Vec<Task>)> 
     job.sees(&decision.labels);
     let mut tasks: Vec<Task> = Vec::new();
     for task in decision.tasks.into_iter().flat_map(for_a_dialog) {
-        let is_repeated = matches!(&task, Task::Call { call, .. } if tasks.iter().any(|earlier| calls(earlier, &call.tool)));
+        let is_repeated =
+            matches!(&task, Task::Call { call, .. } if tasks.iter().any(|earlier| calls(earlier, &call.tool)));
         match &task {
             Task::Call { call, .. } if is_repeated || !tools.contains(&call.tool) => job.caveat(format!(
                 "Step \"{}\" didn't get to use {} for all that it asks. Give that a step of its own.",
@@ -172,7 +193,11 @@ async fn tasks(job: &Job, tools: &[String]) -> Result<(Vec<String>, Vec<Task>)> 
             )),
             Task::Call { call, .. } if done.contains(&call.tool) => {}
             Task::Call { .. } => tasks.push(task),
-            Task::Say { .. } | Task::Ask { .. } if done.is_empty() && decision.tool.as_ref().is_some_and(|tool| tools.contains(tool)) => tasks.push(task),
+            Task::Say { .. } | Task::Ask { .. }
+                if done.is_empty() && decision.tool.as_ref().is_some_and(|tool| tools.contains(tool)) =>
+            {
+                tasks.push(task)
+            }
             _ => {}
         }
     }
@@ -218,7 +243,9 @@ async fn carry_out(job: &Job, tools: &[String], done: Vec<String>, tasks: Vec<Ta
     for result in results {
         match result {
             Performed::Done { text, .. } => said.push(text),
-            Performed::Denied { text } => return Ok(Performed::Denied { text: [said, vec![text]].concat().join("\n\n") }),
+            Performed::Denied { text } => {
+                return Ok(Performed::Denied { text: [said, vec![text]].concat().join("\n\n") });
+            }
             other => return Ok(other),
         }
     }

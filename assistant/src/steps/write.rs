@@ -7,7 +7,7 @@ use super::prompt::{self, prompt};
 use super::sources::{self, SEARCHES, UNSOURCED};
 use super::{prose, review, tool_loop, understand};
 use crate::agents::Role;
-use crate::job::{Author, Job, Performed};
+use crate::job::{Author, Performed};
 use crate::placement::Need;
 use crate::quality::{self, Rules};
 

@@ -34,7 +34,9 @@ pub enum Errand {
     /// What follows happens only if the calendar is free then.
     IfFree(things::Period),
     /// What follows happens only if this holds, by what was just looked up.
-    OnlyIf { condition: Quote },
+    OnlyIf {
+        condition: Quote,
+    },
     /// What follows happens only if the condition before it failed.
     Otherwise {},
     Calc(lookups::Calc),
@@ -52,10 +54,14 @@ pub enum Errand {
     SendDraft(mail::SendDraft),
     Invite(mail::Invite),
     Inbox(mail::Inbox),
-    Remember { fact: Quote },
+    Remember {
+        fact: Quote,
+    },
     Forget {},
     /// One of the MCP tools on offer.
-    Use { tool: Quote },
+    Use {
+        tool: Quote,
+    },
     Undo {},
     /// An answer to a proposal.
     Yes {},
@@ -71,7 +77,10 @@ pub enum Errand {
     Compare(Job),
     Report(Job),
     /// The last team's work again, changed.
-    Redo { old: Option<Quote>, new: Option<Quote> },
+    Redo {
+        old: Option<Quote>,
+        new: Option<Quote>,
+    },
 }
 
 /// Work for a writer or a team.
@@ -95,7 +104,9 @@ impl Errand {
                 kind.pick([CalendarMove, RemindersMove, ListsAdd, NotesEdit])
             }
             Self::Remove(remove) => remove.kind.pick([CalendarRemove, RemindersRemove, ListsRemove, NotesEdit]),
-            Self::Done(tick) | Self::Untick(tick) => tick.kind.pick([RemindersDone, RemindersDone, ListsDone, ListsDone]),
+            Self::Done(tick) | Self::Untick(tick) => {
+                tick.kind.pick([RemindersDone, RemindersDone, ListsDone, ListsDone])
+            }
             Self::Show(show) => show.kind.pick([CalendarList, RemindersList, ListsShow, NotesSearch]),
             Self::Free(_) | Self::Brief(_) | Self::IfFree(_) => CalendarList,
             Self::Calc(_) => Calculate,

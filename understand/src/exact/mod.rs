@@ -148,7 +148,8 @@ impl Matcher<'_> {
         let left = &self.words[at..];
         let taken = match &part.piece {
             Piece::Words(runs) => {
-                let is_here = |run: &&Vec<&str>| run.len() <= left.len() && run.iter().zip(left).all(|(a, b)| *a == b.plain);
+                let is_here =
+                    |run: &&Vec<&str>| run.len() <= left.len() && run.iter().zip(left).all(|(a, b)| *a == b.plain);
                 best(runs.iter().filter(is_here).filter_map(|run| self.fit(rest, at + run.len())))
             }
             Piece::Slot(slot) if rest.is_empty() => left.first().and_then(|first| {

@@ -39,11 +39,20 @@ impl Slots<'_> {
         let sure_if = |is_taken: bool| is_taken.then(|| (Fit::Sure, vec![tidy.clone()]));
         let time = || when::read_whole(&tidy, now).filter(|_| !has(said, "and or") && !said.contains([';', '?']));
         match slot {
-            "any" => one(if has(said, "and then") || said.contains(['\n', ':']) { Fit::Likely } else { Fit::Sure }, said),
+            "any" => {
+                one(if has(said, "and then") || said.contains(['\n', ':']) { Fit::Likely } else { Fit::Sure }, said)
+            }
             "rest" => one(Fit::Sure, said),
             "clause" => one(if is_one_sentence(said) && !has(said, JOINTS) { Fit::Sure } else { Fit::Likely }, said),
             "fact" if words::split(said).first().is_some_and(|word| has(word, "to when how what")) => None,
-            "fact" => one(if is_one_sentence(said) && !said.ends_with('?') && !has(said, "remind add") { Fit::Sure } else { Fit::Likely }, said),
+            "fact" => one(
+                if is_one_sentence(said) && !said.ends_with('?') && !has(said, "remind add") {
+                    Fit::Sure
+                } else {
+                    Fit::Likely
+                },
+                said,
+            ),
             "quoted" => sure_if(words::unquoted(said) != said),
             "note:" => sure_if(said.eq_ignore_ascii_case("note:")),
             "label:" => sure_if(said.ends_with(':') && said.matches(':').count() == 1),
@@ -51,18 +60,28 @@ impl Slots<'_> {
             "title" if has(said, PLACES) => None,
             "title" if has(said, "at in to for") => one(self.plain(&tidy)?.min(Fit::Likely), &tidy),
             "title" => one(self.plain(&tidy)?, &tidy),
-            "name" => sure_if(tidy.split(' ').all(|word| word.starts_with(char::is_uppercase)) && self.plain(&tidy).is_some()),
-            "list" => sure_if(tidy.split(' ').count() <= 3 && self.plain(&tidy) == Some(Fit::Sure) && !has(said, PLACES)),
+            "name" => {
+                sure_if(tidy.split(' ').all(|word| word.starts_with(char::is_uppercase)) && self.plain(&tidy).is_some())
+            }
+            "list" => {
+                sure_if(tidy.split(' ').count() <= 3 && self.plain(&tidy) == Some(Fit::Sure) && !has(said, PLACES))
+            }
             "items" => self.items(&tidy),
             "it" => sure_if(matches!(words::fold(&tidy).as_str(), "it" | "that") && self.is_last_timed()),
             "thing" => one(self.thing(&tidy)?, &tidy),
             "time" => sure_if(time().is_some()),
             "hour" => sure_if(time().as_ref().is_some_and(Phrase::has_hour)),
-            "length" => sure_if(time().is_some_and(|phrase| phrase.length.is_some() && !phrase.names_day() && !phrase.is_timed())),
+            "length" => sure_if(
+                time().is_some_and(|phrase| phrase.length.is_some() && !phrase.names_day() && !phrase.is_timed()),
+            ),
             "distance" => sure_if(when::distance(&tidy, now).is_some_and(|(_, rest)| words::tidy(&rest).is_empty())),
             "briefing" => sure_if(words::fold(&tidy) == "brief me on my day"),
             "zone" => sure_if(when::zone::named(&tidy).is_some()),
-            "file" => sure_if(pattern!(r"^[^\s,:@]+(?: [^\s,:@]+){0,3}\.[A-Za-z][A-Za-z0-9]{1,3}$").is_match(&tidy) && !has(said, JOINTS) && !has(said, "from of in")),
+            "file" => sure_if(
+                pattern!(r"^[^\s,:@]+(?: [^\s,:@]+){0,3}\.[A-Za-z][A-Za-z0-9]{1,3}$").is_match(&tidy)
+                    && !has(said, JOINTS)
+                    && !has(said, "from of in"),
+            ),
             "sum" => one(Fit::Sure, &plain_sum(said, self.scene.subject::<String>("calculate").is_some())?),
             _ => None,
         }
@@ -87,7 +106,13 @@ impl Slots<'_> {
         let mut fit = Fit::Sure;
         let last = items.pop()?;
         match last.strip_prefix("and ").map(|last| ("", last)).or_else(|| last.split_once(" and ")) {
-            Some((before, after)) if items.is_empty() && after.starts_with(char::is_uppercase) && before.starts_with(char::is_uppercase) => items.push(last),
+            Some((before, after))
+                if items.is_empty()
+                    && after.starts_with(char::is_uppercase)
+                    && before.starts_with(char::is_uppercase) =>
+            {
+                items.push(last)
+            }
             Some((before, after)) => {
                 fit = if items.is_empty() { Fit::Likely } else { fit };
                 items.extend([before, after].into_iter().filter(|item| !item.is_empty()));
@@ -106,7 +131,9 @@ impl Slots<'_> {
             return (!self.things.last.is_empty()).then_some(Fit::Sure);
         }
         let (on, rest) = when::read(name, &self.scene.now);
-        let is_meant = |thing: &_| kind(thing) != Kind::List && (is_called(thing, &rest) || words::is_pointer(&rest) && !on.is_empty());
+        let is_meant = |thing: &_| {
+            kind(thing) != Kind::List && (is_called(thing, &rest) || words::is_pointer(&rest) && !on.is_empty())
+        };
         let is_there = !self.things.select(is_meant, &on, &self.scene.now).is_empty();
         (is_there && is_one_sentence(name) && !name.contains(',') && !has(name, JOINTS)).then_some(Fit::Sure)
     }

@@ -128,7 +128,8 @@ mod tests {
 
     #[test]
     fn arguments_find_their_fields() {
-        let errands = parse("```python\nremove(item, \"a, b\", \"c)\", except=\"d\", ticked=True)\ntalk()\n```").unwrap();
+        let errands =
+            parse("```python\nremove(item, \"a, b\", \"c)\", except=\"d\", ticked=True)\ntalk()\n```").unwrap();
         let remove = json!({
             "kind": "item", "names": ["a, b", "c)"], "on": null, "list": null, "except": ["d"], "ticked": true
         });
@@ -138,7 +139,8 @@ mod tests {
 
     #[test]
     fn what_is_not_an_errand_is_refused() {
-        for text in ["", "Hello.", "fly()", "remind()", "remind(\"a\", \"b\")", "move(cat, \"a\")", "talk()\nand so on"] {
+        for text in ["", "Hello.", "fly()", "remind()", "remind(\"a\", \"b\")", "move(cat, \"a\")", "talk()\nand so on"]
+        {
             assert!(parse(text).is_err(), "{text}");
         }
     }

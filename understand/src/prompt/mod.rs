@@ -108,7 +108,9 @@ impl<'a> Prompt<'a> {
         let said = start(&said, EARLIER_WORDS.0);
         let is_shown = !earlier.labels.is_untrusted() && (shows_private || !earlier.labels.private);
         let reply = match earlier.questions.first() {
-            Some(question) if !question.choices.is_empty() => format!("Which one? {}", self.name(touched, shows_private)),
+            Some(question) if !question.choices.is_empty() => {
+                format!("Which one? {}", self.name(touched, shows_private))
+            }
             // What a question lists, on the lines after its first, may be anyone's text.
             Some(question) if is_shown => {
                 self.labels.join(&earlier.labels);
@@ -117,7 +119,11 @@ impl<'a> Prompt<'a> {
             Some(question) if question.proposed.is_empty() => "What do you mean?".into(),
             Some(_) => "Shall I?".into(),
             None if !touched.is_empty() => {
-                format!("{} {}", if earlier.has_changed_something { "Saved" } else { "Showed" }, self.name(touched, shows_private))
+                format!(
+                    "{} {}",
+                    if earlier.has_changed_something { "Saved" } else { "Showed" },
+                    self.name(touched, shows_private)
+                )
             }
             None if is_shown => {
                 self.labels.join(&earlier.labels);
@@ -182,7 +188,11 @@ impl<'a> Prompt<'a> {
             Errand::Open(open) => &*open.address,
             _ => "",
         };
-        let own = words::split(&format!("{} {}", self.turn.text, self.turn.earlier.as_ref().map_or("", |earlier| &earlier.said)));
+        let own = words::split(&format!(
+            "{} {}",
+            self.turn.text,
+            self.turn.earlier.as_ref().map_or("", |earlier| &earlier.said)
+        ));
         self.labels.private && words::split(sent).iter().any(|word| !own.contains(word))
     }
 

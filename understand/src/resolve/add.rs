@@ -36,11 +36,13 @@ impl Resolver<'_> {
         }
         let (mut text, mut labels) = (self.title(&errand.what, time), Labels::default());
         if words::stems(&text).is_empty() {
-            let thing = anchor.as_ref().map(|anchor| &anchor.thing).or(self.only_last().filter(|_| !errand.what.is_empty()));
+            let thing =
+                anchor.as_ref().map(|anchor| &anchor.thing).or(self.only_last().filter(|_| !errand.what.is_empty()));
             let thing = thing.ok_or_else(|| Halt::lacks("what", sentences::remind_of_what(language)))?;
             (text, labels) = (thing.title.clone(), Labels { private: false, ..thing.labels.clone() });
         }
-        let lacks_time = |doubt: Doubt| Halt::lacks("when", doubt.question(language, &sentences::remind_when(language)));
+        let lacks_time =
+            |doubt: Doubt| Halt::lacks("when", doubt.question(language, &sentences::remind_when(language)));
         let (due, repeats) = match &anchor {
             Some(anchor) => (self.beside(anchor, time, None).map_err(lacks_time)?, None),
             None => {
@@ -58,16 +60,22 @@ impl Resolver<'_> {
         let said = errand.length.rsplit(';').next().unwrap_or_default().trim();
         let length = match said.parse::<u16>() {
             Ok(minutes) => Some(TimeDelta::minutes(minutes.into())),
-            Err(_) => self.times.length(said).map(Length::delta).or_else(|| Some(self.times.checked(said).due(&now).ok()? - now.time)),
+            Err(_) => self
+                .times
+                .length(said)
+                .map(Length::delta)
+                .or_else(|| Some(self.times.checked(said).due(&now).ok()? - now.time)),
         };
-        let due = length.filter(|length| length.num_seconds() > 0).and_then(|length| now.time.checked_add_signed(length));
+        let due =
+            length.filter(|length| length.num_seconds() > 0).and_then(|length| now.time.checked_add_signed(length));
         let due = due.ok_or_else(|| Halt::lacks("length", sentences::how_long(language)))?;
         let length = wording::length(language, due - now.time);
         let text = match errand.name.map(|name| words::tidy(&name)).filter(|name| !words::is_pointer(name)) {
             Some(name) => capitalized(&sentences::named_timer(language, name, length)),
             None => sentences::timer(language, length),
         };
-        let arguments = reminders::Add { text, due: due.fixed_offset(), repeats: None, kind: Some(ReminderKind::Timer) };
+        let arguments =
+            reminders::Add { text, due: due.fixed_offset(), repeats: None, kind: Some(ReminderKind::Timer) };
         Ok(Resolved::new(ToolName::RemindersAdd, &arguments))
     }
 
@@ -75,8 +83,15 @@ impl Resolver<'_> {
         let (now, language) = (self.scene.now, self.scene.language());
         let text = capitalized(&self.title(&errand.request, errand.when.as_deref()));
         let phrase = self.times.of_new(errand.when.as_deref(), &[&text]).into_distance();
-        let due = phrase.due(&now).map_err(|doubt| Halt::lacks("when", doubt.question(language, &sentences::do_when(language))))?;
-        let arguments = reminders::Add { text, due: due.fixed_offset(), repeats: phrase.repeats(due, &now), kind: Some(ReminderKind::Request) };
+        let due = phrase
+            .due(&now)
+            .map_err(|doubt| Halt::lacks("when", doubt.question(language, &sentences::do_when(language))))?;
+        let arguments = reminders::Add {
+            text,
+            due: due.fixed_offset(),
+            repeats: phrase.repeats(due, &now),
+            kind: Some(ReminderKind::Request),
+        };
         Ok(Resolved::new(ToolName::RemindersAdd, &arguments))
     }
 
@@ -106,7 +121,8 @@ impl Resolver<'_> {
         };
         let span = match self.anchor(errand.before.as_ref(), errand.after.as_ref()).await? {
             Some(anchor) => {
-                let bare = time.filter(|time| when::distance(time, &now).is_none()).and_then(|time| self.times.length(time));
+                let bare =
+                    time.filter(|time| when::distance(time, &now).is_none()).and_then(|time| self.times.length(time));
                 let length = length.or(bare).map_or(TimeDelta::hours(1), Length::delta);
                 let start = self.beside(&anchor, time.filter(|_| bare.is_none()), Some(length)).map_err(lacks_time)?;
                 arguments.start = Moment::Time(start.fixed_offset());
@@ -114,17 +130,22 @@ impl Resolver<'_> {
                 start..start + length
             }
             None if errand.first_free => {
-                let (within, length) = (self.times.checked(time.unwrap_or_default()), length.map_or(TimeDelta::hours(1), Length::delta));
-                let start = self.first_free(&within, length).ok_or_else(|| Halt::lacks("when", sentences::no_free_time(language)))?;
+                let (within, length) =
+                    (self.times.checked(time.unwrap_or_default()), length.map_or(TimeDelta::hours(1), Length::delta));
+                let start = self
+                    .first_free(&within, length)
+                    .ok_or_else(|| Halt::lacks("when", sentences::no_free_time(language)))?;
                 arguments.start = Moment::Time(start.fixed_offset());
                 arguments.end = Some(Moment::Time((start + length).fixed_offset()));
                 start..start + length
             }
             None => {
-                let others = [title.as_str(), place.as_deref().unwrap_or_default(), errand.alert.as_deref().unwrap_or_default()];
+                let others =
+                    [title.as_str(), place.as_deref().unwrap_or_default(), errand.alert.as_deref().unwrap_or_default()];
                 let mut phrase = self.times.of_new(time, &others);
                 phrase.length = length.or(phrase.length);
-                arguments.location = place.or_else(|| phrase.place.as_deref().filter(|_| phrase.zone.is_none()).map(when::zone::title));
+                arguments.location =
+                    place.or_else(|| phrase.place.as_deref().filter(|_| phrase.zone.is_none()).map(when::zone::title));
                 let (start, end) = self.span(&phrase, &title, &mut arguments).map_err(lacks_time)?;
                 arguments.repeats = phrase.repeats(start, &now);
                 start..end.unwrap_or(start + TimeDelta::hours(1))
@@ -137,16 +158,29 @@ impl Resolver<'_> {
     }
 
     /// Fills in an event's start and end. Several days, or an occasion with no hour, take whole days.
-    fn span(&self, phrase: &Phrase, title: &str, event: &mut calendar::Add) -> Result<(DateTime<Tz>, Option<DateTime<Tz>>), Doubt> {
+    fn span(
+        &self,
+        phrase: &Phrase,
+        title: &str,
+        event: &mut calendar::Add,
+    ) -> Result<(DateTime<Tz>, Option<DateTime<Tz>>), Doubt> {
         let now = &self.scene.now;
-        let is_occasion = self.says_all_day() || pattern!(r"(?i)\b(?:birthday|anniversary|holidays?|vacation|day off)$").is_match(title);
+        let is_occasion = self.says_all_day()
+            || pattern!(r"(?i)\b(?:birthday|anniversary|holidays?|vacation|day off)$").is_match(title);
         let start = match phrase.due(now) {
-            Err(Doubt::WhatTime) if !phrase.is_timed() && (is_occasion || phrase.length.is_some_and(|length| length.seconds == 0)) => now.midnight(now.today()),
+            Err(Doubt::WhatTime)
+                if !phrase.is_timed() && (is_occasion || phrase.length.is_some_and(|length| length.seconds == 0)) =>
+            {
+                now.midnight(now.today())
+            }
             due => due?,
         };
         let end = phrase.ending(start, now);
-        let is_all_day = !phrase.is_timed() && (is_occasion || end.is_some_and(|end| end.date_naive() > start.date_naive()));
-        let moment = |time: DateTime<Tz>| if is_all_day { Moment::Day(time.date_naive()) } else { Moment::Time(time.fixed_offset()) };
+        let is_all_day =
+            !phrase.is_timed() && (is_occasion || end.is_some_and(|end| end.date_naive() > start.date_naive()));
+        let moment = |time: DateTime<Tz>| {
+            if is_all_day { Moment::Day(time.date_naive()) } else { Moment::Time(time.fixed_offset()) }
+        };
         (event.start, event.end) = (moment(start), end.map(moment));
         Ok((start, end))
     }
@@ -171,7 +205,11 @@ impl Resolver<'_> {
         });
         let names = self.things.list_names();
         let only = names.first().filter(|_| names.len() == 1).cloned();
-        let list = self.list(errand.list.as_deref()).or(last).or(only).ok_or_else(|| Halt::lacks("list", sentences::which_list(language)))?;
+        let list = self
+            .list(errand.list.as_deref())
+            .or(last)
+            .or(only)
+            .ok_or_else(|| Halt::lacks("list", sentences::which_list(language)))?;
         if items.is_empty() && names.contains(&list) {
             return Err(Halt::lacks("items", sentences::add_what(language)));
         }
@@ -180,9 +218,11 @@ impl Resolver<'_> {
 
     /// The list of that name. A new one's name is the user's, or that of one of the two lists that everyone has.
     pub fn list(&mut self, name: Option<&str>) -> Option<String> {
-        let name = name.map(words::tidy).filter(|name| !name.is_empty() && words::fold(name) != "list" && !words::is_pointer(name))?;
+        let name = name
+            .map(words::tidy)
+            .filter(|name| !name.is_empty() && words::fold(name) != "list" && !words::is_pointer(name))?;
         let names = self.things.list_names();
-        let list = lists::resolve(&name, &names);
+        let list = lists::resolve_in(self.scene.language(), &name, &names);
         let own = words::split(&self.scene.said);
         let is_known = names.contains(&list) || ["shopping", "to-do"].contains(&list.as_str());
         self.is_doubtful |= !is_known && !words::split(&list).iter().all(|word| own.contains(word));
@@ -230,7 +270,12 @@ impl Resolver<'_> {
     }
 
     /// When something starts that is counted from an anchor. An event `lasts`, and a reminder doesn't.
-    pub fn beside(&mut self, anchor: &Anchor, time: Option<&str>, lasts: Option<TimeDelta>) -> Result<DateTime<Tz>, Doubt> {
+    pub fn beside(
+        &mut self,
+        anchor: &Anchor,
+        time: Option<&str>,
+        lasts: Option<TimeDelta>,
+    ) -> Result<DateTime<Tz>, Doubt> {
         let now = self.scene.now;
         let span = anchor.thing.time.clone().ok_or(Doubt::Missing)?;
         let time = time.unwrap_or_default();
@@ -244,7 +289,10 @@ impl Resolver<'_> {
         if distance.is_none() && rest.has_hour() && rest.names_day() {
             return rest.due(&now);
         }
-        let distance = distance.map(|length| if (length.delta() < TimeDelta::zero()) == anchor.is_before { length } else { length.back() });
+        let distance =
+            distance.map(
+                |length| if (length.delta() < TimeDelta::zero()) == anchor.is_before { length } else { length.back() },
+            );
         let start = match distance.filter(|distance| *distance != Length::default()) {
             Some(distance) if anchor.is_before || distance.seconds == 0 => now.moved(span.start, distance),
             Some(distance) => now.moved(span.end, distance),
@@ -263,7 +311,9 @@ impl Resolver<'_> {
 
     pub fn minutes_ahead(&mut self, alert: &str) -> u32 {
         let distance = when::distance(alert, &self.scene.now).map(|(length, _)| length);
-        let minutes = distance.or_else(|| self.times.length(alert)).map_or(USUAL_LEAD_MINUTES, |length| length.delta().num_minutes());
+        let minutes = distance
+            .or_else(|| self.times.length(alert))
+            .map_or(USUAL_LEAD_MINUTES, |length| length.delta().num_minutes());
         minutes.unsigned_abs().try_into().unwrap_or(u32::MAX)
     }
 

@@ -45,15 +45,21 @@ impl Resolver<'_> {
                 }
                 None if target.is_empty() && has_rung => Ok(now.time + TimeDelta::minutes(SNOOZE_MINUTES)),
                 None if target.is_empty() && length.is_some() => Ok(span.start),
-                None if target.is_repeated() && !target.names_day() && !target.is_timed() && !target.names_repeat_day() => Ok(span.start),
+                None if target.is_repeated() && !target.names_day() && !target.is_timed() => {
+                    first_of_repeat(&target, span.start, &now)
+                }
                 None => target.replacing(span.start, &now),
             }
         };
-        let start = start.map_err(|doubt| Halt::lacks("to", doubt.question(language, &sentences::move_when(language))))?;
+        let start =
+            start.map_err(|doubt| Halt::lacks("to", doubt.question(language, &sentences::move_when(language))))?;
         match &thing.id {
-            ThingId::Reminder { id } => Ok(move_reminder(id, start, &target, has_rung && thing.repeats && target.is_empty(), &now)),
+            ThingId::Reminder { id } => {
+                Ok(move_reminder(id, start, &target, has_rung && thing.repeats && target.is_empty(), &now))
+            }
             ThingId::Event { id, start: occurrence } => {
-                let is_series = target.is_repeated() || thing.repeats && (self.means_series(&thing) || words::is_all(&errand.name));
+                let is_series =
+                    target.is_repeated() || thing.repeats && (self.means_series(&thing) || words::is_all(&errand.name));
                 self.move_event(id, Some(*occurrence).filter(|_| !is_series), &thing, start, &target, length).await
             }
             _ => Err(Halt::Say(sentences::nothing_like_that(language))),
@@ -78,27 +84,36 @@ impl Resolver<'_> {
             start = when::on_wall_clock(first.naive_local() + (start.naive_local() - old.naive_local()), now.zone());
         }
         let moment = |time: DateTime<Tz>| {
-            if thing.is_all_day && !target.is_timed() { Moment::Day(time.date_naive()) } else { Moment::Time(time.fixed_offset()) }
+            if thing.is_all_day && !target.is_timed() {
+                Moment::Day(time.date_naive())
+            } else {
+                Moment::Time(time.fixed_offset())
+            }
         };
         let end = length.and_then(|length| now.moved(start, length)).or_else(|| target.ending(start, now));
         let arguments = calendar::Move {
             start: Some(moment(start)),
             end: end.map(moment),
             repeats: target.repeats(start, now),
-            ..unchanged_event(id, occurrence)
+            occurrence,
+            ..calendar::Move::of(id.clone())
         };
         Ok(Resolved::new(ToolName::CalendarMove, &arguments))
     }
 
     /// Whether all of a repeating event is meant: the user says so, or has only just made it.
     fn means_series(&self, thing: &Thing) -> bool {
-        let was_added = self.scene.last.iter().any(|(call, outcome)| call.tool == ToolName::CalendarAdd.as_str() && outcome.things.contains(&thing.id));
+        let was_added =
+            self.scene.last.iter().any(|(call, outcome)| {
+                call.tool == ToolName::CalendarAdd.as_str() && outcome.things.contains(&thing.id)
+            });
         was_added || words::is_all(&self.scene.said)
     }
 
     pub async fn edit(&mut self, errand: Edit) -> Result<Resolved, Halt> {
         let language = self.scene.language();
-        let thing = self.one(&Reference::new(errand.kind, &errand.name, |thing| kind(thing) != Kind::List), "name").await?;
+        let thing =
+            self.one(&Reference::new(errand.kind, &errand.name, |thing| kind(thing) != Kind::List), "name").await?;
         let title = errand.title.as_deref().map(words::tidy);
         let lacks_title = || Halt::lacks("title", sentences::change_what(language));
         Ok(match &thing.id {
@@ -107,16 +122,17 @@ impl Resolver<'_> {
                     title: title.as_deref().map(capitalized),
                     location: errand.place.as_deref().map(words::tidy),
                     alert_minutes: errand.alert.as_deref().map(|alert| self.minutes_ahead(alert)),
-                    ..unchanged_event(id, Some(*start).filter(|_| !thing.repeats))
+                    ..calendar::Move::of(id.clone())
                 };
-                if arguments == unchanged_event(id, arguments.occurrence) {
+                if arguments == calendar::Move::of(id.clone()) {
                     return Err(lacks_title());
                 }
-                Resolved::new(ToolName::CalendarMove, &arguments)
+                let occurrence = Some(*start).filter(|_| !thing.repeats);
+                Resolved::new(ToolName::CalendarMove, &calendar::Move { occurrence, ..arguments })
             }
             ThingId::Reminder { id } => {
                 let text = Some(capitalized(&title.ok_or_else(lacks_title)?));
-                Resolved::new(ToolName::RemindersMove, &reminders::Move { text, ..unchanged_reminder(id) })
+                Resolved::new(ToolName::RemindersMove, &reminders::Move { text, ..reminders::Move::of(id.clone()) })
             }
             ThingId::Item { id } => {
                 let (list, items) = (thing.list.clone().unwrap_or_default(), vec![title.ok_or_else(lacks_title)?]);
@@ -132,7 +148,9 @@ impl Resolver<'_> {
         let (append, find, replace) = (tidy(errand.add), tidy(errand.old), tidy(errand.new));
         let arguments = match (append, find, replace) {
             (None, None, None) => return Err(Halt::lacks("add", sentences::change_what(self.scene.language()))),
-            (None, Some(find), replace) => notes::Edit { name, find: Some(find), replace: Some(replace.unwrap_or_default()), ..Default::default() },
+            (None, Some(find), replace) => {
+                notes::Edit { name, find: Some(find), replace: Some(replace.unwrap_or_default()), ..Default::default() }
+            }
             (append, _, new) => notes::Edit { name, append: append.or(new), ..Default::default() },
         };
         Ok(Resolved::new(ToolName::NotesEdit, &arguments))
@@ -159,7 +177,12 @@ impl Resolver<'_> {
         };
         let list = self.list(errand.list.as_deref());
         // "All of the shopping list" is its items.
-        let kind = if errand.kind == Kind::List && list.is_some() && errand.names.iter().any(|name| words::is_all(name)) { Kind::Item } else { errand.kind };
+        let kind = if errand.kind == Kind::List && list.is_some() && errand.names.iter().any(|name| words::is_all(name))
+        {
+            Kind::Item
+        } else {
+            errand.kind
+        };
         let reference = Reference { on, list: list.filter(|_| kind == Kind::Item), ..Reference::new(kind, "", suits) };
         let (things, mut results) = self.selection(reference, &errand.names, &errand.except).await;
         let mut calls = removals(&things);
@@ -179,22 +202,33 @@ impl Resolver<'_> {
     }
 
     pub async fn tick(&mut self, errand: Tick, done: bool) -> Vec<Result<Resolved, Halt>> {
-        let suits: fn(&Thing) -> bool =
-            if done { |thing| thing.kind.is_some() || kind(thing) == Kind::Item } else { |thing| thing.is_done && kind(thing) == Kind::Item };
+        let suits: fn(&Thing) -> bool = if done {
+            |thing| thing.kind.is_some() || kind(thing) == Kind::Item
+        } else {
+            |thing| thing.is_done && kind(thing) == Kind::Item
+        };
         let list = self.list(errand.list.as_deref());
         let kind = if errand.kind.pick([true, true, false, false]) { Kind::Reminder } else { Kind::Item };
         let reference = Reference { list: list.filter(|_| kind == Kind::Item), ..Reference::new(kind, "", suits) };
         let (things, results) = self.selection(reference, &errand.names, &errand.except).await;
         let (items, reminders) = ids(&things);
-        let items = (!items.is_empty()).then(|| Resolved::new(ToolName::ListsDone, &lists::Done { ids: items, done: Some(done) }));
+        let items = (!items.is_empty())
+            .then(|| Resolved::new(ToolName::ListsDone, &lists::Done { ids: items, done: Some(done) }));
         let reminders = reminders.into_iter().map(|id| Resolved::new(ToolName::RemindersDone, &reminders::Done { id }));
         items.into_iter().chain(reminders).map(Ok).chain(results).collect()
     }
 
     /// The things that some names mean, and why the other names mean none.
-    async fn selection(&mut self, mut reference: Reference<'_>, names: &[Quote], except: &[Quote]) -> (Vec<Thing>, Vec<Result<Resolved, Halt>>) {
+    async fn selection(
+        &mut self,
+        mut reference: Reference<'_>,
+        names: &[Quote],
+        except: &[Quote],
+    ) -> (Vec<Thing>, Vec<Result<Resolved, Halt>>) {
         // A list that the model only guessed at must not hide an item that is on another.
-        let is_listed = |name: &Quote| self.things.all.iter().any(|thing| thing.list == reference.list && crate::things::is_called(thing, name));
+        let is_listed = |name: &Quote| {
+            self.things.all.iter().any(|thing| thing.list == reference.list && crate::things::is_called(thing, name))
+        };
         if !names.iter().any(|name| words::is_all(name) || is_listed(name)) && !self.is_exact {
             reference.list = None;
         }
@@ -207,7 +241,9 @@ impl Resolver<'_> {
                 _ => self.several(&reference).await,
             };
             match found {
-                Ok(found) => found.into_iter().for_each(|thing| things.extend((!things.contains(&thing)).then_some(thing))),
+                Ok(found) => {
+                    found.into_iter().for_each(|thing| things.extend((!things.contains(&thing)).then_some(thing)))
+                }
                 Err(halt) => halts.push(Err(halt)),
             }
         }
@@ -217,7 +253,8 @@ impl Resolver<'_> {
             things.retain(|thing| !kept.contains(thing));
         }
         // Items that the user lists are one change, and those that a selection catches are each one.
-        self.more_changes += things.len().saturating_sub(names.len().max(1)) * usize::from(things.iter().all(|thing| kind(thing) != Kind::Event));
+        self.more_changes += things.len().saturating_sub(names.len().max(1))
+            * usize::from(things.iter().all(|thing| kind(thing) != Kind::Event));
         (things, halts)
     }
 }
@@ -225,9 +262,13 @@ impl Resolver<'_> {
 fn move_reminder(id: &ReminderId, due: DateTime<Tz>, target: &Phrase, is_snooze: bool, now: &when::Now) -> Resolved {
     let arguments = if is_snooze {
         let minutes = ((due - now.time).num_seconds() + 59) / 60;
-        reminders::Move { snooze_minutes: minutes.try_into().ok(), ..unchanged_reminder(id) }
+        reminders::Move { snooze_minutes: minutes.try_into().ok(), ..reminders::Move::of(id.clone()) }
     } else {
-        reminders::Move { due: Some(due.fixed_offset()), repeats: target.repeats(due, now), ..unchanged_reminder(id) }
+        reminders::Move {
+            due: Some(due.fixed_offset()),
+            repeats: target.repeats(due, now),
+            ..reminders::Move::of(id.clone())
+        }
     };
     Resolved::new(ToolName::RemindersMove, &arguments)
 }
@@ -236,11 +277,21 @@ fn move_reminder(id: &ReminderId, due: DateTime<Tz>, target: &Phrase, is_snooze:
 fn removals(things: &[Thing]) -> Vec<Resolved> {
     let (items, reminders) = ids(things);
     let mut calls = Vec::new();
-    calls.extend((!items.is_empty()).then(|| Resolved::new(ToolName::ListsRemove, &lists::Remove { ids: items, list: None })));
-    calls.extend((!reminders.is_empty()).then(|| Resolved::new(ToolName::RemindersRemove, &reminders::Remove { ids: reminders })));
+    calls.extend(
+        (!items.is_empty()).then(|| Resolved::new(ToolName::ListsRemove, &lists::Remove { ids: items, list: None })),
+    );
+    calls.extend(
+        (!reminders.is_empty())
+            .then(|| Resolved::new(ToolName::RemindersRemove, &reminders::Remove { ids: reminders })),
+    );
     calls.extend(things.iter().filter_map(|thing| match &thing.id {
-        ThingId::List { name } => Some(Resolved::new(ToolName::ListsRemove, &lists::Remove { ids: Vec::new(), list: Some(name.clone()) })),
-        ThingId::Note { name } => Some(Resolved::new(ToolName::NotesEdit, &notes::Edit { name: name.clone(), delete: Some(true), ..Default::default() })),
+        ThingId::List { name } => {
+            Some(Resolved::new(ToolName::ListsRemove, &lists::Remove { ids: Vec::new(), list: Some(name.clone()) }))
+        }
+        ThingId::Note { name } => Some(Resolved::new(
+            ToolName::NotesEdit,
+            &notes::Edit { name: name.clone(), delete: Some(true), ..Default::default() },
+        )),
         _ => None,
     }));
     calls
@@ -258,10 +309,10 @@ fn ids(things: &[Thing]) -> (Vec<ember_protocol::ItemId>, Vec<ReminderId>) {
     (items, reminders)
 }
 
-fn unchanged_event(id: &EventId, occurrence: Option<Moment>) -> calendar::Move {
-    calendar::Move { id: id.clone(), occurrence, start: None, end: None, title: None, location: None, alert_minutes: None, repeats: None }
-}
-
-fn unchanged_reminder(id: &ReminderId) -> reminders::Move {
-    reminders::Move { id: id.clone(), due: None, text: None, snooze_minutes: None, repeats: None }
+/// The first time from `old` on that fits a new repeat, at the old hour: "every other week" keeps the day, and
+/// "every Friday" doesn't.
+fn first_of_repeat(repeat: &Phrase, old: DateTime<Tz>, now: &when::Now) -> Result<DateTime<Tz>, Doubt> {
+    let rule = when::Rule::new(&repeat.repeats(old, now).ok_or(Doubt::Unclear)?, old.naive_local());
+    let first = rule.ok().and_then(|rule| rule.next(old.naive_local() - TimeDelta::seconds(1)));
+    Ok(first.map_or(old, |first| when::on_wall_clock(first, now.zone())))
 }

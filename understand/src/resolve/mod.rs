@@ -20,7 +20,7 @@ use ember_protocol::{Blank, Form, Labels, Language, Question, Result, Task, Tool
 use ember_tools::calendar::View;
 use ember_tools::things::Thing;
 pub(crate) use lookups::plain_sum;
-pub use outcome::{Halt, Resolved, Text};
+pub use outcome::{Halt, Resolved};
 pub use scene::Scene;
 use times::Times;
 
@@ -90,14 +90,19 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
     if let Some(earlier) = earlier.filter(|_| question.is_some()) {
         scene.said = format!("{}\n{}", earlier.said, turn.text);
     }
-    let touches_calendar = |errand: &Errand| matches!(errand.tool(), Some(ToolName::CalendarMove | ToolName::CalendarRemove)) || matches!(errand, Errand::IfFree(_));
+    let touches_calendar = |errand: &Errand| {
+        matches!(errand.tool(), Some(ToolName::CalendarMove | ToolName::CalendarRemove))
+            || matches!(errand, Errand::IfFree(_))
+    };
     if reading.errands.iter().any(touches_calendar) {
         let cx = scene.cx.clone();
         // A shared calendar that can't be reached is worked on as it was last seen.
         blocking(move || Ok(drop(ember_tools::caldav::refresh(&cx)))).await?;
     }
     let is_alone = question.is_none() && reading.errands.iter().filter(|errand| errand.has_consequences()).count() == 1;
-    let before = earlier.map(|earlier| format!("{}\n{}", earlier.said, crate::material::shortened(&earlier.reply))).unwrap_or_default();
+    let before = earlier
+        .map(|earlier| format!("{}\n{}", earlier.said, crate::material::shortened(&earlier.reply)))
+        .unwrap_or_default();
     let mut resolver = Resolver {
         things: crate::reader::things(turn, &scene).await?,
         times: Times::new(&turn.text, &crate::material::shortened(&before), scene.now, is_alone, reading.is_exact),
@@ -129,7 +134,9 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
         resolver.propose_in_doubt().await?;
     }
     if let Some(earlier) = earlier.filter(|_| question.is_some() && reading.errands.len() == 1) {
-        resolver.tasks.extend(earlier.questions[1..].iter().map(|question| Task::Ask { question: Box::new(question.clone()) }));
+        resolver
+            .tasks
+            .extend(earlier.questions[1..].iter().map(|question| Task::Ask { question: Box::new(question.clone()) }));
     }
     let Resolver { scene, mut work, tasks, shown, .. } = resolver;
     if tasks.is_empty() {
@@ -162,7 +169,11 @@ impl Resolver<'_> {
         for result in self.calls(errand.clone()).await {
             let task = match result {
                 Ok(resolved) => self.task(resolved),
-                Err(Halt::Failed(error)) if self.reading.errands.len() == 1 || error.code == ember_protocol::ErrorCode::Stopped => return Err(error),
+                Err(Halt::Failed(error))
+                    if self.reading.errands.len() == 1 || error.code == ember_protocol::ErrorCode::Stopped =>
+                {
+                    return Err(error);
+                }
                 Err(Halt::Failed(error)) => say(error.message),
                 Err(Halt::Say(text)) => {
                     self.shown.private = true;
@@ -243,13 +254,22 @@ impl Resolver<'_> {
     fn note_without_call(&mut self, errand: Errand) {
         let (language, turn) = (self.scene.language(), self.turn);
         let has_more = self.reading.errands.len() > 1;
-        let job = |work, job: Job| Some((work, job.request.filter(|_| has_more).map_or(turn.text.clone(), |words| words.0)));
+        let job =
+            |work, job: Job| Some((work, job.request.filter(|_| has_more).map_or(turn.text.clone(), |words| words.0)));
         match errand {
-            Errand::Use { .. } => self.tasks.extend(self.reading.mcp_tools.first().map(|tool| Task::Act { tool: tool.clone() })),
+            Errand::Use { .. } => {
+                self.tasks.extend(self.reading.mcp_tools.first().map(|tool| Task::Act { tool: tool.clone() }))
+            }
             Errand::Undo {} if turn.changes.is_empty() => self.tasks.push(say(sentences::nothing_to_undo(language))),
-            Errand::Undo {} => self.tasks.extend(turn.changes.iter().rev().map(|action| Task::Undo { action: action.clone() })),
-            Errand::Yes {} if self.is_doubtful => self.tasks.extend(turn.question().map(|question| Task::Ask { question: Box::new(question.clone()) })),
-            Errand::Yes {} => self.tasks.extend(turn.question().into_iter().flat_map(|question| question.proposed.clone())),
+            Errand::Undo {} => {
+                self.tasks.extend(turn.changes.iter().rev().map(|action| Task::Undo { action: action.clone() }))
+            }
+            Errand::Yes {} if self.is_doubtful => {
+                self.tasks.extend(turn.question().map(|question| Task::Ask { question: Box::new(question.clone()) }))
+            }
+            Errand::Yes {} => {
+                self.tasks.extend(turn.question().into_iter().flat_map(|question| question.proposed.clone()))
+            }
             Errand::No {} if !has_more => self.tasks.push(say(sentences::left_it(language))),
             Errand::Help {} => self.tasks.push(say(sentences::abilities(language))),
             Errand::Cannot {} => self.tasks.push(say(sentences::cannot(language))),
@@ -272,7 +292,8 @@ impl Resolver<'_> {
 
     fn if_free(&mut self, time: &str) -> Vec<Result<Resolved, Halt>> {
         // "If I'm free then" is about the time of what it guards.
-        let guarded = self.reading.errands.iter().filter(|errand| errand.has_consequences()).flat_map(notation::times).next();
+        let guarded =
+            self.reading.errands.iter().filter(|errand| errand.has_consequences()).flat_map(notation::times).next();
         let on = self.times.checked(time).filled_from(&self.times.parse(&guarded.unwrap_or_default()));
         self.is_doubtful |= on.is_empty();
         self.holds = self.is_free(&on);

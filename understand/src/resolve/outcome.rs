@@ -17,11 +17,7 @@ pub struct Resolved {
 impl Resolved {
     /// A call made of the user's own words.
     pub fn new(tool: ToolName, arguments: &impl Serialize) -> Self {
-        let mut arguments = serde_json::json!(arguments);
-        if let Some(fields) = arguments.as_object_mut() {
-            fields.retain(|_, value| !value.is_null());
-        }
-        Self { call: Call { tool: tool.to_string(), arguments }, labels: Labels::default(), blank: None }
+        Self { call: Call::new(tool, arguments), labels: Labels::default(), blank: None }
     }
 }
 
@@ -31,7 +27,11 @@ pub enum Halt {
     /// Something is missing. The answer is read together with the errand, which it completes.
     Ask(String),
     /// The same, where code can put a plain answer in the errand's `field`, or it picks one of `choices`.
-    Lacks { field: &'static str, question: String, choices: Vec<ThingId> },
+    Lacks {
+        field: &'static str,
+        question: String,
+        choices: Vec<ThingId>,
+    },
     /// There is nothing to do, and this is the reply.
     Say(String),
     Failed(Error),

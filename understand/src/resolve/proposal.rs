@@ -14,7 +14,8 @@ impl Resolver<'_> {
         if !(self.is_doubtful || self.times.is_doubtful || is_many) {
             return Ok(());
         }
-        let (proposed, others): (Vec<Task>, Vec<Task>) = std::mem::take(&mut self.tasks).into_iter().partition(needs_a_yes);
+        let (proposed, others): (Vec<Task>, Vec<Task>) =
+            std::mem::take(&mut self.tasks).into_iter().partition(needs_a_yes);
         self.tasks = others;
         let language = self.scene.language();
         let (mut offers, mut kept) = (Vec::new(), Vec::new());
@@ -41,13 +42,21 @@ impl Resolver<'_> {
             [] => return Ok(()),
             [only] => only.clone(),
             several => {
-                let lines: Vec<String> = several.iter().map(|offer| format!("- {}", offer.trim_matches(['¿', '?', ' ', '\u{a0}', '\u{202f}']))).collect();
+                let lines: Vec<String> = several
+                    .iter()
+                    .map(|offer| format!("- {}", offer.trim_matches(['¿', '?', ' ', '\u{a0}', '\u{202f}'])))
+                    .collect();
                 format!("{}\n\n{}", lines.join("\n"), sentences::go_ahead(language))
             }
         };
         // An offer shows titles, some of which someone else may have written.
-        let shown = self.things.all.iter().filter(|thing| thing.labels.is_untrusted() && text.contains(&ember_language::wording::literal(&thing.title)));
-        self.shown = shown.fold(self.shown.clone().with(&Labels::private()).with(&self.reading.labels), |labels, thing| labels.with(&thing.labels));
+        let shown = self.things.all.iter().filter(|thing| {
+            thing.labels.is_untrusted() && text.contains(&ember_language::wording::literal(&thing.title))
+        });
+        self.shown = shown
+            .fold(self.shown.clone().with(&Labels::private()).with(&self.reading.labels), |labels, thing| {
+                labels.with(&thing.labels)
+            });
         let question = Question { slot: "yes".into(), text, errand: None, choices: Vec::new(), proposed: kept };
         // The first question is the one that the next message answers.
         let first_question = self.tasks.iter().position(|task| matches!(task, Task::Ask { .. }));

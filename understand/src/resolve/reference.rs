@@ -9,8 +9,8 @@ use ember_tools::things::Thing;
 
 use super::{Halt, Resolver, sentences};
 use crate::errand::Kind;
-use crate::things::{is_called, kind};
 use crate::prompt;
+use crate::things::{is_called, kind};
 
 /// The most things that the model chooses among, and that a question lists.
 const MOST_CHOICES: (usize, usize) = (16, 9);
@@ -66,7 +66,8 @@ impl Resolver<'_> {
         let found = if words::is_pointer(&name) && !is_about_last {
             self.things.select(|thing| reference.is_of_kind(thing), &reference.on, &self.scene.now)
         } else {
-            self.find(&Reference { name: &name, on: reference.on.clone(), list: reference.list.clone(), ..*reference }).await?
+            self.find(&Reference { name: &name, on: reference.on.clone(), list: reference.list.clone(), ..*reference })
+                .await?
         };
         if found.is_empty() { Err(self.not_found(reference)) } else { Ok(found) }
     }
@@ -83,7 +84,11 @@ impl Resolver<'_> {
         }
         // "Tomorrow's lunch" and "my 3pm" say when the thing is.
         let (inner, rest) = when::read(reference.name, &now);
-        let (name, on) = if inner.is_empty() { (reference.name.to_owned(), reference.on.clone()) } else { (rest, inner.filled_from(&reference.on)) };
+        let (name, on) = if inner.is_empty() {
+            (reference.name.to_owned(), reference.on.clone())
+        } else {
+            (rest, inner.filled_from(&reference.on))
+        };
         if words::is_pointer(&name) {
             return Ok(self.pointed_at(reference, &on));
         }
@@ -101,20 +106,27 @@ impl Resolver<'_> {
     fn pointed_at(&self, reference: &Reference, on: &Phrase) -> Vec<Thing> {
         let now = &self.scene.now;
         let fits = |thing: &&Thing| on.is_empty() || thing.time.as_ref().is_some_and(|time| on.fits(time.start, now));
-        let mut last: Vec<Thing> = self.things.last.iter().filter(|thing| reference.allows(thing)).filter(fits).cloned().collect();
+        let mut last: Vec<Thing> =
+            self.things.last.iter().filter(|thing| reference.allows(thing)).filter(fits).cloned().collect();
         if last.iter().any(|thing| reference.is_of_kind(thing)) {
             last.retain(|thing| reference.is_of_kind(thing));
         }
         let has_just_rung = |thing: &&Thing| {
-            reference.is_of_kind(thing) && thing.rang.is_some_and(|rang| now.time.to_utc() - rang < TimeDelta::minutes(RUNG_MINUTES))
+            reference.is_of_kind(thing)
+                && thing.rang.is_some_and(|rang| now.time.to_utc() - rang < TimeDelta::minutes(RUNG_MINUTES))
         };
-        let rung = self.things.all.iter().filter(has_just_rung).max_by_key(|thing| thing.rang).filter(|_| on.is_empty());
+        let rung =
+            self.things.all.iter().filter(has_just_rung).max_by_key(|thing| thing.rang).filter(|_| on.is_empty());
         match rung {
             Some(rung) if last.len() != 1 => vec![rung.clone()],
             _ if !last.is_empty() => last,
             _ => {
                 let of_kind = self.things.select(|thing| reference.is_of_kind(thing) && !thing.is_done, on, now);
-                if of_kind.is_empty() && !on.is_empty() { self.things.select(|thing| reference.allows(thing), on, now) } else { of_kind }
+                if of_kind.is_empty() && !on.is_empty() {
+                    self.things.select(|thing| reference.allows(thing), on, now)
+                } else {
+                    of_kind
+                }
             }
         }
     }
@@ -128,10 +140,14 @@ impl Resolver<'_> {
         let fitting = |things| words::matching(name, things, |thing: &Thing| thing.title.clone());
         let mut found = fitting(self.things.select(|thing| reference.is_of_kind(thing), on, now));
         if found.is_empty() {
-            let is_other = |thing: &Thing| reference.allows(thing) && is_called(thing, name) && !matches!(kind(thing), Kind::List | Kind::Note);
+            let is_other = |thing: &Thing| {
+                reference.allows(thing) && is_called(thing, name) && !matches!(kind(thing), Kind::List | Kind::Note)
+            };
             found = fitting(self.things.select(is_other, on, now));
         }
-        for preferred in [&(|thing: &Thing| !thing.is_done) as &dyn Fn(&Thing) -> bool, &|thing| self.things.last.contains(thing)] {
+        for preferred in
+            [&(|thing: &Thing| !thing.is_done) as &dyn Fn(&Thing) -> bool, &|thing| self.things.last.contains(thing)]
+        {
             if found.iter().any(preferred) {
                 found.retain(preferred);
             }
@@ -142,7 +158,9 @@ impl Resolver<'_> {
     /// The model's choice, for a name in other words or in another language.
     async fn chosen(&mut self, reference: &Reference<'_>, name: &str, on: &Phrase) -> Result<Option<Thing>, Halt> {
         let said = words::stems(name);
-        let shares_a_word = |thing: &Thing| words::stems(&thing.title).iter().any(|word| said.iter().any(|other| words::alike(word, other)));
+        let shares_a_word = |thing: &Thing| {
+            words::stems(&thing.title).iter().any(|word| said.iter().any(|other| words::alike(word, other)))
+        };
         let is_candidate = |thing: &Thing| {
             let is_near = shares_a_word(thing) && !matches!(kind(thing), Kind::List | Kind::Note);
             // People call a reminder an appointment, and the other way round.
@@ -167,7 +185,8 @@ impl Resolver<'_> {
     pub fn which(&mut self, mut things: Vec<Thing>, field: &'static str) -> Halt {
         things.truncate(MOST_CHOICES.1);
         things.iter().for_each(|thing| self.shown.join(&thing.labels));
-        let lines: Vec<String> = things.iter().zip(1..).map(|(thing, n)| format!("{n}. {}", thing.line(&self.scene.now))).collect();
+        let lines: Vec<String> =
+            things.iter().zip(1..).map(|(thing, n)| format!("{n}. {}", thing.line(&self.scene.now))).collect();
         let question = format!("{}\n\n{}", sentences::which_one(self.scene.language()), lines.join("\n"));
         Halt::Lacks { field, question, choices: things.into_iter().map(|thing| thing.id).collect() }
     }

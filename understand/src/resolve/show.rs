@@ -20,7 +20,9 @@ impl Resolver<'_> {
     pub async fn show(&mut self, errand: Show) -> Result<Option<Resolved>, Halt> {
         let on = self.times.parse(errand.on.as_deref().unwrap_or_default());
         let mut about = errand.about.as_deref().map(words::tidy).filter(|about| !words::is_all(about));
-        if about.as_deref().is_some_and(|about| words::fold(about).starts_with("next")) && about.as_deref().is_some_and(|about| words::is_pointer(&about[4..])) {
+        if about.as_deref().is_some_and(|about| words::fold(about).starts_with("next"))
+            && about.as_deref().is_some_and(|about| words::is_pointer(&about[4..]))
+        {
             return Ok(Some(self.calendar(View::Next, None, &on)));
         }
         let mut list = self.list(errand.list.as_deref());
@@ -47,16 +49,23 @@ impl Resolver<'_> {
     /// The thing that a question is about. Only showing it, a part of its title or of a note's text will do.
     async fn shown_by(&mut self, name: &str, wanted: Kind, on: &Phrase) -> Result<Option<Thing>, Halt> {
         let now = self.scene.now;
-        let text = |thing: &Thing| format!("{} {}", thing.title, if kind(thing) == Kind::Note { &thing.text } else { "" });
+        let text =
+            |thing: &Thing| format!("{} {}", thing.title, if kind(thing) == Kind::Note { &thing.text } else { "" });
         let of_kind = self.things.select(|thing| kind(thing) == wanted, on, &now);
         // "Is tea on the list?" is answered by the list, whatever else speaks of tea.
         let others = self.things.select(|thing| wanted != Kind::Item || thing.kind.is_some(), on, &now);
-        let found = [of_kind, others].into_iter().find_map(|things| words::resembling(name, things, text).into_iter().next());
+        let found =
+            [of_kind, others].into_iter().find_map(|things| words::resembling(name, things, text).into_iter().next());
         if found.is_some() && !words::is_pointer(name) {
             return Ok(found);
         }
         let reference = Reference { on: on.clone(), ..Reference::new(wanted, name, |_| true) };
-        Ok(self.find(&reference).await?.into_iter().next().filter(|thing| wanted != Kind::Item || kind(thing) == wanted))
+        Ok(self
+            .find(&reference)
+            .await?
+            .into_iter()
+            .next()
+            .filter(|thing| wanted != Kind::Item || kind(thing) == wanted))
     }
 
     fn listing(&self, kind: Kind, about: Option<String>, on: &Phrase, list: Option<String>) -> Resolved {
@@ -102,23 +111,32 @@ impl Resolver<'_> {
             let end = on.ending(start, now).unwrap_or(start + TimeDelta::hours(1));
             (after, before) = (Some(time), Some(if end.time() > time { end.time() } else { hour(24) }));
         }
-        let minutes = on.length.filter(|length| length.seconds > 0).and_then(|length| (length.seconds / 60).try_into().ok());
+        let minutes =
+            on.length.filter(|length| length.seconds > 0).and_then(|length| (length.seconds / 60).try_into().ok());
         calendar::List { from, to, view, about, after, before, minutes }
     }
 
     /// The start of the first stretch of free time that is long enough, on the hour or half past, in working hours.
     pub fn first_free(&self, on: &Phrase, length: TimeDelta) -> Option<DateTime<Tz>> {
         let (now, window) = (&self.scene.now, self.window(View::Free, None, on));
-        let (open, close) = (window.after.or(NaiveTime::from_hms_opt(9, 0, 0))?, window.before.or(NaiveTime::from_hms_opt(18, 0, 0))?);
-        let busy: Vec<_> = self.things.all.iter().filter(|thing| thing.is_busy).chain(&self.planned).filter_map(|thing| thing.time.as_ref()).collect();
+        let (open, close) =
+            (window.after.or(NaiveTime::from_hms_opt(9, 0, 0))?, window.before.or(NaiveTime::from_hms_opt(18, 0, 0))?);
+        let busy: Vec<_> = self
+            .things
+            .all
+            .iter()
+            .filter(|thing| thing.is_busy)
+            .chain(&self.planned)
+            .filter_map(|thing| thing.time.as_ref())
+            .collect();
         let days = window.from.iter_days().take_while(|day| *day < window.to);
         let starts = days.flat_map(|day| {
             let halves = (0..48).map(move |half| day.and_time(open) + TimeDelta::minutes(30 * half));
             halves.take_while(move |start| *start + length <= day.and_time(close))
         });
-        starts
-            .map(|start| when::on_wall_clock(start, now.zone()))
-            .find(|&start| start > now.time && busy.iter().all(|span| span.end <= start || span.start >= start + length))
+        starts.map(|start| when::on_wall_clock(start, now.zone())).find(|&start| {
+            start > now.time && busy.iter().all(|span| span.end <= start || span.start >= start + length)
+        })
     }
 
     /// Whether nothing keeps the user busy then.
@@ -128,7 +146,8 @@ impl Resolver<'_> {
             let Some(span) = thing.time.as_ref().filter(|_| thing.is_busy) else { return false };
             let (start, end) = (span.start.naive_local(), span.end.naive_local());
             window.from.iter_days().take_while(|day| *day < window.to).any(|day| {
-                let until = window.before.map_or(day.and_time(NaiveTime::MIN) + TimeDelta::days(1), |time| day.and_time(time));
+                let until =
+                    window.before.map_or(day.and_time(NaiveTime::MIN) + TimeDelta::days(1), |time| day.and_time(time));
                 start < until && end > day.and_time(window.after.unwrap_or(NaiveTime::MIN))
             })
         };

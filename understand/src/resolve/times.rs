@@ -27,7 +27,9 @@ impl Times {
 
     /// A time as it stands, for what is only looked at. The answers to questions about it follow semicolons.
     pub fn parse(&self, time: &str) -> Phrase {
-        let mut parts = time.split(';').map(|part| when::read_whole(part, &self.now).unwrap_or_else(|| when::read(part, &self.now).0));
+        let mut parts = time
+            .split(';')
+            .map(|part| when::read_whole(part, &self.now).unwrap_or_else(|| when::read(part, &self.now).0));
         let first = parts.next().unwrap_or_default();
         parts.fold(first, |phrase, answer| phrase.amended(answer.into_distance(), &self.now))
     }
@@ -79,14 +81,15 @@ impl Times {
     /// How long something lasts.
     pub fn length(&mut self, time: &str) -> Option<Length> {
         let time = time.rsplit(';').next().unwrap_or(time);
-        let length = when::length_in(time)?;
+        let length = when::length_in(time, &self.now)?;
         self.is_doubtful |= !self.is_quoted(time) && !self.has_length(length);
         Some(length)
     }
 
     fn has_length(&self, length: Length) -> bool {
         let is_it = |own: Option<Length>| own.is_some_and(|own| own == length || own.back() == length);
-        is_it(when::length_in(&self.message)) || self.mentions.iter().any(|phrase| is_it(phrase.length) || is_it(phrase.offset))
+        is_it(when::length_in(&self.message, &self.now))
+            || self.mentions.iter().any(|phrase| is_it(phrase.length) || is_it(phrase.offset))
     }
 
     fn narrowed(&self, phrase: Phrase) -> Phrase {
@@ -105,6 +108,9 @@ impl Times {
 }
 
 fn without(text: &str, quote: &str) -> String {
-    let at = text.char_indices().map(|(at, _)| at).find(|&at| text.get(at..at + quote.len()).is_some_and(|part| part.eq_ignore_ascii_case(quote)));
+    let at = text
+        .char_indices()
+        .map(|(at, _)| at)
+        .find(|&at| text.get(at..at + quote.len()).is_some_and(|part| part.eq_ignore_ascii_case(quote)));
     at.map_or(text.to_owned(), |at| format!("{} {}", &text[..at], &text[at + quote.len()..]))
 }

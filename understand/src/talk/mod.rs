@@ -61,7 +61,8 @@ impl Classifier {
 
     /// The likelihood that a message is plain talk. It blocks.
     pub fn odds(&self, text: &str, embedder: &dyn Embedder) -> Result<f32> {
-        let gist = text[..text.floor_char_boundary(400)].split_whitespace().take(GIST_WORDS).collect::<Vec<_>>().join(" ");
+        let gist =
+            text[..text.floor_char_boundary(400)].split_whitespace().take(GIST_WORDS).collect::<Vec<_>>().join(" ");
         Ok(self.predict(&features(&gist, &embedder.embed(&[&gist])?.pop().unwrap_or_default())))
     }
 

@@ -18,7 +18,7 @@ use super::files;
 use super::outcome::{Halt, Resolved, Text};
 use super::scene::Scene;
 use super::shared::{ask_text, blocking, is_one_of, is_result, last_call, plainly};
-use crate::errand::argument::Quote;
+use crate::errand::Quote;
 use crate::errand::mail::{Mail, Reply, SendDraft};
 use people::{AddressBook, person};
 

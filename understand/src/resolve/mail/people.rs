@@ -6,7 +6,7 @@ use ember_protocol::Labels;
 use ember_state::connections::Correspondent;
 use ember_tools::mail::{self, addresses_in, written};
 
-use crate::errand::argument::Quote;
+use crate::errand::Quote;
 use crate::resolve::outcome::Halt;
 use crate::resolve::scene::Scene;
 use crate::resolve::shared::{is_one_of, plainly, without_article};
