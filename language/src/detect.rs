@@ -98,6 +98,12 @@ pub fn is_foreign(text: &str) -> bool {
         || (evidence.has_other_script && english == 0)
 }
 
+/// Whether no language fits a text better than English.
+pub(crate) fn could_be_english(text: &str) -> bool {
+    let evidence = Evidence::of(text);
+    evidence.votes.values().all(|&votes| votes <= evidence.votes_for("English"))
+}
+
 /// The English name of a text's language, unless that is English. It knows Dutch, Swedish and Polish too.
 pub fn foreign_name(text: &str) -> Option<&'static str> {
     Evidence::of(text).winner().filter(|&winner| winner != "English")

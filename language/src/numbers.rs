@@ -36,9 +36,15 @@ impl Numbers {
             }
         }
         cardinals.extend(small.into_iter().chain(tens).chain(spellings(large, [100, 1000].into_iter())));
+        let mut ordinals = spellings(ordinals, 1..);
+        if language == Language::German {
+            // German counts the days of a month in ordinals.
+            let days = cardinals.iter().filter(|(_, day)| (13..=31).contains(*day));
+            ordinals.extend(days.map(|(word, &day)| (format!("{word}{}", if day < 20 { "te" } else { "ste" }), day)));
+        }
         let forms =
             |(word, value): (String, u32)| inflected(language, &word).into_iter().map(move |form| (form, value));
-        Self { cardinals, ordinals: spellings(ordinals, 1..).into_iter().flat_map(forms).collect() }
+        Self { cardinals, ordinals: ordinals.into_iter().flat_map(forms).collect() }
     }
 
     /// The number that `tokens` start with, and how many of them spell it.

@@ -2,15 +2,19 @@
 
 use std::ops::Range;
 
-use crate::words::{among, fold};
+use unicode_normalization::char::is_combining_mark;
+
+use crate::words::{among, fold, is_elided};
 
 /// A run of letters, a run of digits, or one other character.
-#[derive(Debug)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Token {
     /// In lower case, without accents.
     pub text: String,
     /// Where it is in the request.
     pub span: Range<usize>,
+    /// No space comes before it.
+    pub is_joined: bool,
 }
 
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
@@ -25,13 +29,17 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
             c => c,
         };
         let touching = tokens.last_mut().filter(|last| last.span.end == at);
-        // The hyphens of "twenty-first" and "30-minute" are spaces.
-        if c.is_whitespace() || (c == '-' && before_letter && touching.is_some()) {
+        // The hyphens of "twenty-first" and "30-minute" are spaces, and so is the apostrophe of "d'une".
+        let is_joint = touching.as_ref().is_some_and(|last| c == '-' || (c == '\'' && is_elided(&last.text)));
+        if c.is_whitespace() || (is_joint && before_letter) {
             continue;
         }
+        let is_joined = touching.is_some();
         let continues = |last: &&mut Token| match last.text.chars().next() {
             Some(first) if first.is_ascii_digit() => c.is_ascii_digit(),
-            Some(first) if first.is_alphabetic() => c.is_alphabetic() || (c == '\'' && before_letter),
+            Some(first) if first.is_alphabetic() => {
+                c.is_alphabetic() || is_combining_mark(c) || (c == '\'' && before_letter)
+            }
             _ => false,
         };
         match touching.filter(continues) {
@@ -39,7 +47,7 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
                 last.text.extend(c.to_lowercase());
                 last.span.end = end;
             }
-            None => tokens.push(Token { text: c.to_lowercase().collect(), span: at..end }),
+            None => tokens.push(Token { text: c.to_lowercase().collect(), span: at..end, is_joined }),
         }
     }
     for token in tokens.iter_mut().filter(|token| !token.text.is_ascii()) {
@@ -78,8 +86,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether no space comes before the next token.
     pub fn touches(&self) -> bool {
-        let pair = self.at.checked_sub(1).and_then(|at| self.tokens.get(at..at + 2));
-        pair.is_some_and(|pair| pair[0].span.end == pair[1].span.start)
+        self.tokens.get(self.at).is_some_and(|token| token.is_joined)
     }
 
     /// Whether the next token is one of `words`.

@@ -138,7 +138,7 @@ fn month_first(c: &mut Cursor, now: &Now) -> Option<Date> {
     let is_hour = |c: &Cursor| c.ahead(|c| c.attempt(time::time).filter(|time| time.certain));
     let day = c
         .ordinal()
-        .or_else(|| c.digits(1..=2).filter(|_| !c.sees(": am pm")))
+        .or_else(|| c.digits(1..=2).filter(|_| !c.sees(": am pm o'clock")))
         .or_else(|| (!is_hour(c)).then(|| c.spelled())?)?;
     Some(Date { year: c.attempt(|c| year(c, now)), month: Some(month), day: Day::Number(day) })
 }

@@ -40,7 +40,8 @@ pub(super) fn starts(tokens: &[Token]) -> impl Iterator<Item = Cursor<'_>> {
 }
 
 fn rest(text: &str, tokens: &[Token], taken: Range<usize>, instead: &str) -> String {
-    let (before, after) = (&text[..tokens[taken.start].span.start], &text[tokens[taken.end - 1].span.end..]);
+    let cut = scan::bytes(tokens, taken);
+    let (before, after) = (&text[..cut.start], &text[cut.end..]);
     scan::closed_up(&format!("{before} {instead} {after}")).trim_matches([',', ' ']).to_owned()
 }
 
@@ -113,7 +114,7 @@ fn apart(text: &str, tokens: &[Token]) -> Option<(Length, String)> {
     let direction =
         tokens.iter().find(|token| among(&token.text, "postpone delay prepone back forward earlier later"))?;
     let is_verb = among(&direction.text, "postpone delay prepone");
-    starts(tokens).filter(|c| !among(c.previous(), "in every")).find_map(|mut c| {
+    starts(tokens).filter(|c| c.previous() != "every" && (is_verb || c.previous() != "in")).find_map(|mut c| {
         let start = c.at;
         (c.eat("by") || (is_verb && (c.eat("for") || c.at > 0))).then_some(())?;
         let length = length::length(&mut c)?;

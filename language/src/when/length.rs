@@ -3,6 +3,7 @@
 use chrono::{Days, Months, NaiveDate, TimeDelta};
 
 use crate::tokens::Cursor;
+use crate::words::among;
 
 /// A length of time. Months and days follow the calendar, and seconds the clock, so a clock change moves only those.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -49,9 +50,12 @@ pub(super) fn length(c: &mut Cursor) -> Option<Length> {
         total.days += more.days;
         total.seconds += more.seconds;
     }
-    // The minutes of "1h30".
-    if c.previous() == "h" && c.touches() {
-        total.seconds += i64::from(c.digits(2..=2).unwrap_or(0)) * 60;
+    // The minutes of "1h30" and "1 hour 30".
+    if among(c.previous(), "h hr hour hours") {
+        let is_joined = c.touches();
+        let ends = |c: &Cursor| is_joined || c.at_pause() || c.sees("earlier later before after ago from to at on");
+        let minutes = c.attempt(|c| c.digits(2..=2).filter(|&minutes| minutes < 60 && ends(c)));
+        total.seconds += i64::from(minutes.unwrap_or(0)) * 60;
     }
     Some(total)
 }

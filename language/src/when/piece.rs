@@ -3,12 +3,11 @@
 use chrono::{Datelike, NaiveDate, TimeDelta, Weekday};
 
 use super::day::{self, Date};
+use super::hours::{dependent, part_of_day, stretch, timed};
 use super::length::{self, Length};
 use super::time::{self, Part, Time};
-use super::{Doubt, Phrase};
-use super::{Now, repeat, zone};
+use super::{Now, Phrase, repeat};
 use crate::tokens::Cursor;
-use crate::words::among;
 
 type Parser = fn(&mut Cursor, &Now) -> Option<Phrase>;
 
@@ -36,23 +35,10 @@ pub(super) fn piece(c: &mut Cursor, before: &Phrase, now: &Now) -> Option<Phrase
         })
         .collect();
     let mut ahead = *c;
-    readings.extend(dependent(&mut ahead, before).map(|phrase| (phrase, ahead)));
+    readings.extend(dependent(&mut ahead, before, now).map(|phrase| (phrase, ahead)));
     let (phrase, end) = readings.into_iter().min_by_key(|(_, end)| std::cmp::Reverse(end.at))?;
     *c = end;
     Some(phrase)
-}
-
-/// What counts only beside another piece: the hour of "tomorrow 5", and a time's zone.
-fn dependent(c: &mut Cursor, before: &Phrase) -> Option<Phrase> {
-    if before.time.is_some() {
-        return zone::after_time(c);
-    }
-    let (start, follows_name) = (c.at, among(c.previous(), "today tomorrow tonight morning afternoon evening night"));
-    let time = time::time(c).filter(|_| !before.is_empty() && (c.at_pause() || c.sees("to")))?;
-    // The number in "Friday 3" can be the day, and that in "May 5, 19" the year.
-    let is_bare = !time.certain && c.at == start + 1 && !c.ahead(|c| c.need("to").and_then(|()| time::time(c)));
-    let doubt = (is_bare && before.names_day() && !follows_name).then_some(Doubt::Unclear);
-    Some(Phrase { time: Some(time), doubt, ..Phrase::default() })
 }
 
 /// Whether a day is named here.
@@ -78,7 +64,7 @@ fn dated(c: &mut Cursor, now: &Now) -> Option<Phrase> {
 }
 
 /// "Today", "tomorrow", "this evening", "by the end of the day".
-fn nearby(c: &mut Cursor, now: &Now) -> Option<Phrase> {
+pub(super) fn nearby(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     lead_in(c);
     c.eat("later");
     let on = |days, part| {
@@ -87,14 +73,13 @@ fn nearby(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     if c.eat("today") {
         return on(0, None);
     }
-    if c.eat("tomorrow tmr tmrw tomorow tommorow tommorrow tomoro") || c.phrase("the next day") || c.phrase("next day")
-    {
+    if c.eat("tomorrow") || c.phrase("the next day") || c.phrase("next day") {
         return on(1, None);
     }
     if c.eat("yesterday") {
         return on(-1, None);
     }
-    if c.eat("tonight tonite") {
+    if c.eat("tonight") {
         return on(0, Some(Part::Night));
     }
     if let Some((step, part)) = c.attempt(|c| Some((day::step(c)?, time::part(c)?))) {
@@ -106,7 +91,7 @@ fn nearby(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     Some(Phrase { time: Some(Time::exactly(17, 0)), ..Phrase::default() })
 }
 
-fn weekday(c: &mut Cursor, now: &Now) -> Option<Phrase> {
+pub(super) fn weekday(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     let introduced = lead_in(c);
     c.attempt(|c| c.need("the").filter(|()| c.ahead(day::step)));
     let is_upcoming = c.phrase("this coming") || c.phrase("this upcoming") || c.eat("coming upcoming");
@@ -116,7 +101,7 @@ fn weekday(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     if is_short {
         c.eat(".");
         // "Sun", "sat" and "wed" are words too.
-        let followed = c.sees("at ,") || c.ahead(time::time) || c.ahead(day::month) || c.ahead(time::part);
+        let followed = c.sees("at , this next") || c.ahead(time::time) || c.ahead(day::month) || c.ahead(time::part);
         (introduced || step.is_some() || followed || (weekday != Weekday::Sun && c.at_pause())).then_some(())?;
     }
     let today = now.today();
@@ -183,92 +168,6 @@ fn period(c: &mut Cursor, now: &Now) -> Option<Phrase> {
         }
     };
     Some(Phrase { period: Some((from, to)), ..Phrase::default() })
-}
-
-/// "From 2 to 4", "2-4pm", "between noon and one", "June 3 to 7".
-fn stretch(c: &mut Cursor, now: &Now) -> Option<Phrase> {
-    let introduced = c.eat("from between at");
-    let joins = if c.previous() == "between" { "and" } else { "to - until till til through" };
-    let hour = |c: &mut Cursor| {
-        // A plain hour first, or "from 10 to 12" would read as ten to twelve.
-        let plain = c.attempt(|c| {
-            c.digits(1..=2)
-                .filter(|_| c.sees("to") && introduced && c.ahead(|c| c.need("to").and_then(|()| time::time(c))))
-        });
-        plain.map(Time::bare).or_else(|| time::time(c))
-    };
-    let times = c.attempt(|c| {
-        let from = if c.previous() == "at" { time::time(c)? } else { hour(c)? };
-        c.need(joins)?;
-        let to = time::time(c).filter(|to| (introduced || from.certain || to.certain) && !c.ahead(day::month))?;
-        Some(Phrase {
-            time: Some(from),
-            end: Some(Box::new(Phrase { time: Some(to), ..Phrase::default() })),
-            ..Phrase::default()
-        })
-    });
-    times.or_else(|| {
-        let number = |c: &mut Cursor| c.ordinal().or_else(|| c.digits(1..=2)).map(day::Day::Number);
-        let (first, last) = c
-            .attempt(|c| {
-                let first = day::date(c, now).filter(|date| date.month.is_some())?;
-                c.need(joins)?;
-                c.eat("the");
-                Some((first, Date { day: number(c).filter(|_| c.at_pause() || c.sees("for in"))?, ..first }))
-            })
-            .or_else(|| {
-                c.eat("the");
-                let day = number(c)?;
-                c.need(joins)?;
-                let last = day::date(c, now).filter(|date| date.month.is_some())?;
-                Some((Date { day, ..last }, last))
-            })?;
-        Some(Phrase {
-            date: Some(first),
-            end: Some(Box::new(Phrase { date: Some(last), ..Phrase::default() })),
-            ..Phrase::default()
-        })
-    })
-}
-
-fn timed(c: &mut Cursor, now: &Now) -> Option<Phrase> {
-    let is_set_for = among(c.previous(), "alarm reminder") && c.sees("for");
-    c.eat("starting");
-    let loosely = c.eat("for by from");
-    let at = c.eat("at @");
-    let around = c.eat("around approximately exactly") || (at && c.eat("about"));
-    let time = time::time(c)?;
-    if !time.certain {
-        let before_day = c.ahead(|c| {
-            c.eat(",");
-            let piece = c.attempt(|c| nearby(c, now)).or_else(|| c.attempt(|c| part_of_day(c, now)));
-            piece.filter(|piece| piece.part.is_some() || loosely).or_else(|| weekday(c, now).filter(|_| loosely))
-        });
-        // Not "at 5 Main Street", "at 20%" or "a table for 4".
-        let is_amount = c.ahead(length::unit) || c.sees("% $ percent degrees") || c.ahead(day::month);
-        let is_address = c.ahead(|c| c.take(Some).and_then(|_| c.need("street st road rd avenue ave lane drive")));
-        (before_day || ((at || around || is_set_for) && !is_amount && !is_address)).then_some(())?;
-    }
-    Some(Phrase { time: Some(time), ..Phrase::default() })
-}
-
-fn part_of_day(c: &mut Cursor, _: &Now) -> Option<Phrase> {
-    if c.phrase("first thing") {
-        c.phrase("in the morning");
-        return Some(Phrase { part: Some(Part::Morning), ..Phrase::default() });
-    }
-    let follows_time = c.previous().ends_with(|last: char| last.is_ascii_digit())
-        || c.previous().ends_with("day")
-        || among(
-            c.previous(),
-            "tomorrow tmr tmrw am pm th st nd rd , christmas mon tue tues wed thu thurs fri sat sun o'clock",
-        );
-    c.eat("early late");
-    let introduced = c.phrase("in the") || c.eat("at in");
-    let part = time::part(c)?;
-    // Not "the morning paper" or "movie night".
-    (introduced || follows_time || (c.previous() != "night" && (c.sees("at") || c.ahead(time::time)))).then_some(())?;
-    Some(Phrase { part: Some(part), ..Phrase::default() })
 }
 
 /// "In 20 minutes", "three days from now", "a week ago".

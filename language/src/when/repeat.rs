@@ -66,10 +66,12 @@ fn every(c: &mut Cursor) -> Option<Repeat> {
     }
     c.need("every each")?;
     c.eat("single");
-    let times =
-        if c.eat("other") { Some(2) } else { c.attempt(|c| c.ordinal().filter(|_| c.sees("day week month year"))) };
-    let times =
-        times.or_else(|| c.attempt(|c| c.need("second").filter(|()| c.ahead(day::weekday)).map(|()| 2))).unwrap_or(1);
+    let times = if c.eat("other") {
+        Some(2)
+    } else {
+        c.attempt(|c| c.ordinal().filter(|_| c.sees("day week weekend month year")))
+    };
+    let times = times.or_else(|| c.attempt(|c| c.ordinal().filter(|&n| n == 2 && c.ahead(day::weekday)))).unwrap_or(1);
     if let Some(weekdays) = c.attempt(weekdays) {
         return Some(Repeat { weekdays, ..Repeat::every(Length::days(7 * i64::from(times))) });
     }
@@ -108,6 +110,7 @@ fn adverb(c: &mut Cursor) -> Option<Repeat> {
 fn with_days(c: &mut Cursor, mut repeat: Repeat) -> Repeat {
     if repeat.every.months > 0 && repeat.every.months < 12 {
         repeat.day = c.attempt(|c| c.need("on").and_then(|()| day_of_month(c)));
+        c.phrase("of the month");
     } else if repeat.every.days > 0 && repeat.every.days % 7 == 0 {
         repeat.weekdays = c.attempt(|c| c.need("on").and_then(|()| weekdays(c))).unwrap_or_default();
     }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::phrase::Phrase;
+use super::hours::bare_hour;
 use super::piece::piece;
 use super::time::Part;
-use super::{Now, leftover, zone};
+use super::{Doubt, Now, Phrase, leftover, lexicon, zone};
+use crate::Language;
+use crate::detect::could_be_english;
 use crate::tokens::{Cursor, Token, tokenize};
 use crate::words::among;
 
@@ -18,6 +20,13 @@ struct Mention {
     tokens: Range<usize>,
 }
 
+/// Whether a number with no "at" can be an hour, as in "make it 4".
+#[derive(Clone, Copy, PartialEq)]
+enum BareHours {
+    Count,
+    DoNotCount,
+}
+
 /// The time that `text` names, and the text without it. A second time, as in "remind me tomorrow to book a table
 /// for Friday", stays in the text.
 pub fn read(text: &str, now: &Now) -> (Phrase, String) {
@@ -27,27 +36,11 @@ pub fn read(text: &str, now: &Now) -> (Phrase, String) {
 /// [`read`], where only the mentions that are `wanted` count.
 pub(super) fn read_some(text: &str, now: &Now, wanted: impl Fn(&Phrase) -> bool) -> (Phrase, String) {
     let tokens = tokens(text, now);
-    let mut mentions = find(&tokens, now);
+    let mut mentions = find(&tokens, now, BareHours::DoNotCount);
     mentions.retain(|mention| wanted(&mention.phrase));
     mentions.sort_by_key(|mention| rank(mention, &tokens));
 
-    let mut phrase = Phrase::default();
-    let mut taken: Vec<Range<usize>> = Vec::new();
-    for mention in mentions {
-        let is_topic = rank(&mention, &tokens).0 == Rank::Topic;
-        if is_topic && phrase.is_timed() && !mention.phrase.is_length() {
-            continue;
-        }
-        if phrase.names_day() && mention.phrase.names_day() || phrase.clashes(&mention.phrase) {
-            let beside = taken.iter_mut().find(|range| are_joined(range, &mention.tokens, &tokens));
-            let Some(range) = beside.filter(|_| !is_topic && !mention.phrase.is_length()) else { continue };
-            *range = range.start.min(mention.tokens.start)..range.end.max(mention.tokens.end);
-            phrase = phrase.beside(mention.phrase, now);
-        } else {
-            phrase = phrase.or(mention.phrase);
-            taken.push(mention.tokens);
-        }
-    }
+    let (mut phrase, mut taken) = joined(mentions, &tokens, now);
     if phrase.zone.is_none()
         && (phrase.time.is_some() || phrase.part.is_some())
         && let Some((zone, range)) = zone::apart(&tokens, &taken)
@@ -55,28 +48,114 @@ pub(super) fn read_some(text: &str, now: &Now, wanted: impl Fn(&Phrase) -> bool)
         phrase.zone = Some(zone);
         taken.push(range);
     }
-    phrase.doubt = phrase.doubt.or_else(|| leftover::doubt(&phrase, &taken, &tokens));
+    phrase.doubt = open_doubt(&phrase).or_else(|| leftover::doubt(&phrase, &taken, &tokens));
     phrase.hint = hint(&tokens);
 
-    taken.sort_by_key(|range| std::cmp::Reverse(range.start));
-    let mut rest = text.to_owned();
-    for range in taken {
-        rest.replace_range(tokens[range.start].span.start..tokens[range.end - 1].span.end, " ");
+    taken.sort_by_key(|range| range.start);
+    let (mut rest, mut copied) = (String::new(), 0);
+    for cut in taken.into_iter().map(|range| bytes(&tokens, range)) {
+        rest += &text[copied..cut.start.max(copied)];
+        rest.push(' ');
+        copied = cut.end.max(copied);
     }
-    (phrase, closed_up(&rest))
+    (phrase, closed_up(&(rest + &text[copied..])))
 }
 
-/// Every expression of time in `text`, and where it is.
+/// The one time that the mentions make, the likeliest first, and the tokens of those that are part of it.
+fn joined(mentions: Vec<Mention>, tokens: &[Token], now: &Now) -> (Phrase, Vec<Range<usize>>) {
+    let mut phrase = Phrase::default();
+    let mut taken: Vec<Range<usize>> = Vec::new();
+    for mention in mentions {
+        let is_topic = rank(&mention, tokens).0 == Rank::Topic;
+        if is_topic && phrase.is_timed() && !mention.phrase.is_length() {
+            continue;
+        }
+        let is_rival = (phrase.names_day() && mention.phrase.names_day()) || phrase.clashes(&mention.phrase);
+        if !is_rival {
+            phrase = phrase.or(mention.phrase);
+            taken.push(mention.tokens);
+            continue;
+        }
+        let agrees = phrase.agrees_with(&mention.phrase, now);
+        if is_topic || (mention.phrase.is_length() && !agrees) {
+            continue;
+        }
+        match taken.iter_mut().find(|range| are_joined(range, &mention.tokens, tokens)) {
+            Some(range) => *range = range.start.min(mention.tokens.start)..range.end.max(mention.tokens.end),
+            None if agrees && tokens[mention.tokens.start].text != "for" => taken.push(mention.tokens),
+            None => continue,
+        }
+        phrase = phrase.beside(mention.phrase, now);
+    }
+    (phrase, taken)
+}
+
+/// Every expression of time in `text`, in order, and where it is. It is freer than [`read`]: the "4" of "make it 4"
+/// and the "tomorrow's" of "tomorrow's meeting" count.
 pub fn mentions(text: &str, now: &Now) -> Vec<(Range<usize>, Phrase)> {
-    let tokens = tokens(text, now);
-    let bytes = |range: Range<usize>| tokens[range.start].span.start..tokens[range.end - 1].span.end;
-    find(&tokens, now).into_iter().map(|mention| (bytes(mention.tokens), mention.phrase)).collect()
+    let mut tokens = tokens(text, now);
+    for token in &mut tokens {
+        if let Some(day) = token.text.strip_suffix("'s")
+            && (day.ends_with("day") || among(day, "tomorrow tonight morning afternoon evening week weekend month"))
+        {
+            token.text = day.to_owned();
+        }
+    }
+    let found = find(&tokens, now, BareHours::Count);
+    found.into_iter().map(|mention| located(mention, &tokens)).collect()
 }
 
-pub(super) fn tokens(text: &str, _: &Now) -> Vec<Token> {
-    let mut tokens = tokenize(text);
-    tokens.truncate(MOST_TOKENS);
-    tokens
+fn located(Mention { mut phrase, tokens: mut range }: Mention, tokens: &[Token]) -> (Range<usize>, Phrase) {
+    let is_joint = |token: &Token| among(&token.text, ", . ; ! ? and then");
+    let clause_start = tokens[..range.start].iter().rposition(is_joint).unwrap_or(0);
+    let clause_end = tokens[range.end..].iter().position(is_joint).map_or(tokens.len(), |after| range.end + after);
+    phrase.hint = hint(&tokens[clause_start..clause_end]);
+    phrase.doubt = open_doubt(&phrase);
+    if phrase.zone.is_none() && phrase.is_timed() {
+        let own = std::slice::from_ref(&range);
+        let apart =
+            zone::apart(tokens, own).filter(|(_, zone)| zone.end >= clause_start && zone.start <= clause_end + 1);
+        phrase.zone = apart.map(|(zone, _)| zone);
+    }
+    // The place of "2pm in Victoria" is no part of the time.
+    if let Some(place) = phrase.place.as_ref().filter(|_| phrase.zone.is_none())
+        && place.ends_with(&tokens[range.end - 1].text)
+        && let Some(at) = tokens[range.clone()].iter().rposition(|token| token.text == "in")
+    {
+        range.end = range.start + at.max(1);
+    }
+    (bytes(tokens, range), phrase)
+}
+
+/// "After lunch" leaves no doubt once an hour is said.
+fn open_doubt(phrase: &Phrase) -> Option<Doubt> {
+    phrase.doubt.filter(|&doubt| doubt != Doubt::WhatTime || !phrase.has_hour())
+}
+
+/// The tokens of a text in the grammar's words. It is in the user's language, unless English reads more of it.
+pub(super) fn tokens(text: &str, now: &Now) -> Vec<Token> {
+    let mut written = tokenize(text);
+    written.truncate(MOST_TOKENS);
+    let as_english = |tokens| lexicon::translated(tokens, text, Language::English);
+    if now.language == Language::English {
+        return as_english(written);
+    }
+    let own = lexicon::translated(written.clone(), text, now.language);
+    if !could_be_english(text) {
+        return as_english(own);
+    }
+    let is_translated = own.iter().any(|token| token.text != lexicon::PLAIN && !written.contains(token));
+    let words_read = |tokens: &[Token]| -> usize {
+        let spans = find(tokens, now, BareHours::DoNotCount).into_iter().map(|mention| bytes(tokens, mention.tokens));
+        spans.map(|span| written.iter().filter(|token| span.contains(&token.span.start)).count()).sum()
+    };
+    let (own, english) = (as_english(own), as_english(written.clone()));
+    if is_translated && words_read(&own) >= words_read(&english) { own } else { english }
+}
+
+/// Where some tokens are in their text.
+pub(super) fn bytes(tokens: &[Token], range: Range<usize>) -> Range<usize> {
+    tokens[range.start].span.start..tokens[range.end - 1].span.end
 }
 
 /// A text that words were cut from, without the gaps that they left.
@@ -84,14 +163,14 @@ pub(super) fn closed_up(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").replace(" ,", ",").replace(" .", ".")
 }
 
-fn find(tokens: &[Token], now: &Now) -> Vec<Mention> {
+fn find(tokens: &[Token], now: &Now, bare_hours: BareHours) -> Vec<Mention> {
     let mut found = Vec::new();
     let mut c = Cursor::new(tokens, 0);
     while c.at < tokens.len() {
         let start = c.at;
         // The digits of "B12" or "$5.30" are no time.
-        let is_inside = c.touches() && !among(c.previous(), "( \" , @ ~");
-        match (!is_inside).then(|| c.attempt(|c| mention(c, now))).flatten() {
+        let is_inside = c.touches() && !among(c.previous(), "( \" “ „ « ¿ ¡ , @ ~");
+        match (!is_inside).then(|| c.attempt(|c| mention(c, now, bare_hours))).flatten() {
             Some(phrase) => found.push(Mention { phrase, tokens: start..c.at }),
             None => c.at += 1,
         }
@@ -99,21 +178,30 @@ fn find(tokens: &[Token], now: &Now) -> Vec<Mention> {
     found
 }
 
-fn mention(c: &mut Cursor, now: &Now) -> Option<Phrase> {
-    let mut phrase = run_of_pieces(c, now)?;
-    let end = c.attempt(|c| {
-        c.need("to until till til through thru -")?;
-        run_of_pieces(c, now).filter(|_| phrase.end.is_none())
-    });
-    if let Some(end) = end {
+fn mention(c: &mut Cursor, now: &Now, bare_hours: BareHours) -> Option<Phrase> {
+    if let Some(end) = c.attempt(|c| c.need("until till til").and_then(|()| ending(c, now))) {
+        return Some(Phrase { end: Some(Box::new(end)), ..Phrase::default() });
+    }
+    let first = piece(c, &Phrase::default(), now);
+    let first = first.or_else(|| (bare_hours == BareHours::Count).then(|| bare_hour(c, now))?)?;
+    let mut phrase = run_from(first, c, now);
+    if phrase.end.is_none()
+        && let Some(end) = c.attempt(|c| c.need("to until till til through thru -").and_then(|()| ending(c, now)))
+    {
         phrase.zone = phrase.zone.or(end.zone);
         phrase.end = Some(Box::new(end));
     }
     Some(phrase)
 }
 
-fn run_of_pieces(c: &mut Cursor, now: &Now) -> Option<Phrase> {
-    let mut phrase = piece(c, &Phrase::default(), now)?;
+/// What follows an "until".
+fn ending(c: &mut Cursor, now: &Now) -> Option<Phrase> {
+    let first = piece(c, &Phrase::default(), now).or_else(|| bare_hour(c, now))?;
+    Some(run_from(first, c, now))
+}
+
+/// A piece with those that follow it.
+fn run_from(mut phrase: Phrase, c: &mut Cursor, now: &Now) -> Phrase {
     // A length is a mention of its own, so that a reminder can leave it in its text.
     while let Some(more) = c.attempt(|c| {
         c.eat(",");
@@ -121,7 +209,7 @@ fn run_of_pieces(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     }) {
         phrase = phrase.or(more);
     }
-    Some(phrase)
+    phrase
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

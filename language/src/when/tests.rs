@@ -60,6 +60,8 @@ fn repetitions() {
         every Monday at 8pm PST | 2026-03-17 04:00 every Tuesday
         every other Tuesday | 2026-03-17 09:00 every other Tuesday
         every evening at 9 | 2026-03-11 21:00 every day
+        every second month | 2026-03-12 09:00 every other month on the 12th
+        last day of every month | 2026-03-31 09:00 every month on the last day
         every 2 hours | 2026-03-11 12:00 every 2 hours
         on the first of every month | 2026-04-01 09:00 every month on the 1st
         monthly on the 30th | 2026-03-30 09:00 every month on the 30th
@@ -87,6 +89,13 @@ fn stretches() {
         Friday 8-9pm PST | 2026-03-14 04:00 2026-03-14 05:00
         at 3 for an hour and a half | 2026-03-11 15:00 2026-03-11 16:30
         June 3 to 7 | 2026-06-03 09:00 2026-06-08 00:00
+        tomorrow 11-12 | 2026-03-12 11:00 2026-03-12 12:00
+        from 6 till 7:30 | 2026-03-11 18:00 2026-03-11 19:30
+        tomorrow from 10 to 2 in the afternoon | 2026-03-12 10:00 2026-03-12 14:00
+        at 2 until the end of the day | 2026-03-11 14:00 2026-03-11 17:00
+        until 5, block it tomorrow at 3 | 2026-03-12 15:00 2026-03-12 17:00
+        for 4 hours on Saturday at 7am | 2026-03-14 07:00 2026-03-14 11:00
+        block off three hours tomorrow at 1 | 2026-03-12 13:00 2026-03-12 16:00
         from Friday to Monday | 2026-03-13 09:00 2026-03-17 00:00";
     check(cases, |text| {
         let (phrase, _) = read(text, &now);
@@ -113,6 +122,173 @@ fn an_answer_completes_the_request() {
         let (request, answer) = text.split_once(" / ").unwrap();
         written(read(request, &now).0.amended(read_answer(answer, &now), &now).due(&now))
     });
+}
+
+/// All that a phrase says: when it starts, when it ends, and how it repeats.
+fn summary(phrase: &Phrase, now: &Now) -> String {
+    if !phrase.has_start() {
+        let end = phrase.ending(now.time, now);
+        return end.map_or_else(|| "nothing".to_owned(), |end| format!("until {}", end.format("%m-%d %R")));
+    }
+    let start = match phrase.due(now) {
+        Ok(start) => start,
+        Err(doubt) => return format!("{doubt:?}"),
+    };
+    let mut summary = start.format("%m-%d %R").to_string();
+    summary.extend(phrase.ending(start, now).map(|end| format!(" until {}", end.format("%m-%d %R"))));
+    summary.extend(phrase.repeats(start, now).map(|rule| format!(" {}", rule.trim_start_matches("FREQ="))));
+    summary
+}
+
+fn speaking(language: Language) -> Now {
+    Now::new(wednesday().time, DateOrder::DayFirst, language)
+}
+
+/// A text after a tilde is a distance. Any other is a time, which must take every word unless some are in brackets.
+fn reading(case: &str, now: &Now) -> String {
+    let text = case.replace(['[', ']', '~'], "");
+    if case.starts_with('~') {
+        let Some((length, rest)) = distance(&text, now) else { return "nothing".to_owned() };
+        let hour = read(&rest, now).0.clock_times().last().map(|time| time.format(" at %R").to_string());
+        return format!("{:+} minutes{}", length.delta().num_minutes(), hour.unwrap_or_default());
+    }
+    let (phrase, rest) = read(&text, now);
+    let is_whole = case.contains('[') || is_pointer(&rest);
+    if is_whole { summary(&phrase, now) } else { format!("{} without “{rest}”", summary(&phrase, now)) }
+}
+
+macro_rules! tables {
+    ($($name:ident $language:ident)*) => {$(
+        #[test]
+        fn $name() {
+            let cases = include_str!(concat!("cases/", stringify!($name), ".txt"));
+            check(cases, |case| reading(case, &speaking(Language::$language)));
+        }
+    )*};
+}
+tables!(english English german German french French spanish Spanish italian Italian portuguese Portuguese);
+
+#[test]
+fn english_is_read_in_every_language() {
+    for language in Language::ALL {
+        check(include_str!("cases/english.txt"), |case| reading(case, &speaking(language)));
+    }
+}
+
+#[test]
+fn what_is_written_in_a_language_reads_back() {
+    for now in Language::ALL.map(speaking) {
+        for hours in (1..400).step_by(13) {
+            let time = now.time + TimeDelta::hours(hours * 7);
+            for text in [now.exact(time), now.full(time)] {
+                let said = read(&text, &now).0;
+                assert!(said.fits(time, &now) && said.has_hour() && said.names_day(), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn rules_are_described_in_the_language() {
+    let described =
+        |rule: &str, language| Rule::new(rule, wednesday().time.naive_local()).unwrap().describe(&speaking(language));
+    assert_eq!(described("FREQ=WEEKLY;BYDAY=MO,TH", Language::German), "jeden Montag und Donnerstag");
+    assert_eq!(described("FREQ=WEEKLY;INTERVAL=2", Language::French), "toutes les 2 semaines le mercredi");
+    assert_eq!(described("FREQ=MONTHLY;COUNT=3", Language::Spanish), "cada mes el día 11, 3 veces");
+    assert_eq!(described("FREQ=MONTHLY;BYDAY=-1SU", Language::Italian), "ogni mese l'ultima domenica");
+    assert_eq!(described("FREQ=MONTHLY;BYDAY=1FR", Language::Portuguese), "todos os meses na primeira sexta-feira");
+}
+
+fn said(text: &str, now: &Now) -> Vec<Phrase> {
+    mentions(text, now).into_iter().map(|(_, phrase)| phrase).collect()
+}
+
+#[test]
+fn every_mention_is_found() {
+    let cases = "
+        The vet can't do Thursday after all, it's Monday at 11 now | Thursday; Monday at 11
+        cancel tomorrow's call and make it 4 | tomorrow's; 4
+        lunch at 2pm in Victoria for an hour | at 2pm; for an hour
+        buy 2 lemons and remove that one | none
+        Zahnarzt übermorgen um halb neun, Chor am Freitag | übermorgen um halb neun; am Freitag";
+    check(cases, |text| {
+        let found = mentions(text, &speaking(Language::German));
+        let words: Vec<&str> = found.into_iter().map(|(range, _)| &text[range]).collect();
+        if words.is_empty() { "none".to_owned() } else { words.join("; ") }
+    });
+}
+
+#[test]
+fn a_models_time_is_held_against_the_users() {
+    let now = speaking(Language::German);
+    let cases = "
+        make it 3 / 3pm | 03-11 15:00
+        at 3am / 3pm | invented
+        morgen um 8 Uhr abends / tomorrow at 8 | 03-12 20:00
+        morgen um 8 / Friday at 8 | invented
+        übermorgen / Friday | 03-13 09:00
+        tomorrow / tomorrow at 9am | invented
+        at 5 / tomorrow at 5 | invented
+        tomorrow / tomorrow evening | invented
+        on Friday I see Ana, at 4 / Friday at 4pm | 03-13 16:00
+        tomorrow evening I see Ana, at 8 / tomorrow at 8 | 03-12 20:00
+        next week I'm free, so Tuesday / Tuesday next week | 03-17 09:00
+        dinner on Friday at 8 / Friday at 8 | 03-13 20:00
+        move it from Friday to Monday / Monday | 03-16 09:00
+        move my 3pm to Monday / Monday at 3pm | 03-16 15:00
+        Friday 2-4pm / Friday at 2 | 03-13 14:00 until 03-13 16:00
+        Friday 2-4pm / Friday at 2pm for 2 hours | 03-13 14:00 until 03-13 16:00
+        Friday at 2 for 2 hours / Friday 2-4pm | 03-13 14:00 until 03-13 16:00
+        Friday at 2 / Friday at 2 for an hour | invented
+        a timer for ten minutes / in 10 minutes | 03-11 10:10
+        in ten minutes / in 20 minutes | invented
+        at 9am EST / 9 | 03-11 14:00
+        2pm in Tokyo / 2pm Tokyo time | invented
+        jeden Montag um 18 Uhr / every Monday at 6pm | 03-16 18:00 WEEKLY;BYDAY=MO
+        on Monday at 6pm / every Monday at 6pm | invented
+        every other week / every week | invented";
+    check(cases, |text| {
+        let (user, model) = text.split_once(" / ").unwrap();
+        let (mentions, phrase) = (said(user, &now), read_whole(model, &now).unwrap());
+        if !phrase.is_backed_by(&mentions, &now) {
+            return "invented".to_owned();
+        }
+        summary(&phrase.narrowed_by(&mentions, &now), &now)
+    });
+}
+
+#[test]
+fn missing_pieces_are_filled_in() {
+    let now = wednesday();
+    let cases = "
+        at 4 / Friday at 2pm for an hour | 03-13 16:00 until 03-13 17:00
+        Monday / Friday at 2pm | 03-16 14:00
+        Monday evening / Friday at 9am | 03-16 18:00
+        at 8 / tomorrow evening | 03-12 20:00
+        at 4 / in 20 minutes | 03-11 16:00
+        at 6pm / every Monday at 5pm | 03-16 18:00 WEEKLY;BYDAY=MO";
+    check(cases, |text| {
+        let (own, other) = text.split_once(" / ").unwrap();
+        summary(&read(own, &now).0.filled_from(&read(other, &now).0), &now)
+    });
+}
+
+#[test]
+fn a_place_is_a_zone_only_when_asked() {
+    let now = wednesday();
+    let phrase = read_whole("8pm in Tokyo", &now).unwrap();
+    assert_eq!(summary(&phrase, &now), "03-11 20:00");
+    assert_eq!(summary(&phrase.in_place(), &now), "03-11 12:00");
+}
+
+#[test]
+fn a_bare_end_or_repeat_needs_its_start() {
+    let now = wednesday();
+    assert_eq!(summary(&read("snooze until 5", &now).0.end_as_start(), &now), "03-11 17:00");
+    let last_day = at("2026-04-30 09:00", DateOrder::DayFirst).time;
+    let rule = |text| read(text, &now).0.repeats(last_day, &now).unwrap();
+    assert_eq!(rule("every other week"), "FREQ=WEEKLY;INTERVAL=2");
+    assert_eq!(rule("every second month"), "FREQ=MONTHLY;INTERVAL=2;BYMONTHDAY=-1");
 }
 
 #[test]
@@ -150,4 +326,34 @@ proptest! {
             prop_assert!(phrase.ending(due, &now).is_none_or(|end| end >= due));
         }
     }
+
+    #[test]
+    fn any_text_is_read_without_harm(words in prop::collection::vec(any_word(), 0..10), language in 0..6usize) {
+        let (text, now) = (words.concat(), speaking(Language::ALL[language]));
+        let found = mentions(&text, &now);
+        prop_assert!(found.is_sorted_by_key(|(range, _)| range.start));
+        for (range, phrase) in found {
+            prop_assert!(text.get(range).is_some_and(|words| !words.is_empty()));
+            prop_assert!(phrase.is_backed_by(std::slice::from_ref(&phrase), &now), "{phrase:?}");
+        }
+        let (phrase, rest) = read(&text, &now);
+        prop_assert!(rest.split_whitespace().all(|word| word.chars().all(|c| text.contains(c))));
+        prop_assert!(phrase.due(&now).ok().is_none_or(|due| due > now.time));
+        prop_assert!(distance(&text, &now).is_none() || !text.is_empty());
+    }
+}
+
+/// A word of the tables, a number or any character, mostly with a space after it.
+fn any_word() -> impl Strategy<Value = String> {
+    let tables = [
+        include_str!("cases/english.txt"),
+        include_str!("cases/german.txt"),
+        include_str!("cases/french.txt"),
+        include_str!("cases/spanish.txt"),
+        include_str!("cases/italian.txt"),
+        include_str!("cases/portuguese.txt"),
+    ];
+    let cases = tables.into_iter().flat_map(str::lines).filter_map(|line| line.split_once(" | "));
+    let known: Vec<String> = cases.flat_map(|(text, _)| text.split(' ')).map(|word| format!("{word} ")).collect();
+    prop_oneof![8 => prop::sample::select(known), 2 => "[0-9]{1,4}[ .:h-]?", 1 => "\\PC"]
 }

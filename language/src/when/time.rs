@@ -2,7 +2,9 @@
 
 use chrono::NaiveTime;
 
+use super::length;
 use crate::tokens::Cursor;
+use crate::words::among;
 
 /// A time as it was said. It may be impossible.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -59,10 +61,15 @@ impl Time {
 
     /// What it can mean, the earlier first. None, if there is no such time.
     pub fn readings(self, part: Option<Part>) -> Vec<NaiveTime> {
+        // "A quarter to twelve in the morning" is in the morning, though twelve isn't.
+        if self.half == Half::Unsaid && self.early > 0 && (1..=12).contains(&self.hour) {
+            return Self { hour: self.hour - 1, minute: 60 - self.early, early: 0, ..self }.readings(part);
+        }
         let (am, pm) = (self.hour % 12, self.hour % 12 + 12);
         let hours = match (self.half, part) {
             (Half::Whole, _) if (self.hour, self.minute) == (24, 0) => vec![0],
             (Half::Whole, Some(Part::Afternoon | Part::Evening)) if (1..12).contains(&self.hour) => vec![pm],
+            (Half::Whole, Some(Part::Night)) if (7..12).contains(&self.hour) => vec![pm],
             (Half::Whole, _) => vec![self.hour],
             (Half::Am, _) if self.hour > 12 => vec![],
             (_, _) if self.hour > 12 => vec![self.hour],
@@ -119,7 +126,7 @@ fn named(c: &mut Cursor) -> Option<Time> {
 
 /// "Half past seven", "ten to five", "half seven".
 fn relative(c: &mut Cursor) -> Option<Time> {
-    c.eat("a");
+    let is_fraction = c.eat("a") || among(c.previous(), "a the first second other");
     let in_digits = c.peek().starts_with(|first: char| first.is_ascii_digit());
     let minutes = match c.index("quarter half") {
         Some(index) => 15 * (index + 1),
@@ -136,7 +143,7 @@ fn relative(c: &mut Cursor) -> Option<Time> {
         return None;
     }
     let hour = c.attempt(named).or_else(|| c.attempt(on_the_clock).filter(|time| time.minute == 0))?;
-    let hour = Time { hour: hour.hour % 24, certain: !is_half, ..hour };
+    let hour = Time { hour: hour.hour % 24, certain: !is_half || !(is_fraction || c.ahead(length::unit)), ..hour };
     Some(if is_before { Time { early: minutes, ..hour } } else { Time { minute: minutes, ..hour } })
 }
 
@@ -152,6 +159,10 @@ fn on_the_clock(c: &mut Cursor) -> Option<Time> {
     let after = |c: &mut Cursor, marks| c.attempt(|c| c.need(marks).and_then(|()| c.digits(2..=2)));
     if let Some(minute) = after(c, ":") {
         (time.minute, time.second, time.certain) = (minute, after(c, ":").unwrap_or(0), true);
+        // "9:00 hrs" is in the morning. Few mean the night by "3:00 hrs".
+        if c.eat("hrs") && time.hour >= 7 {
+            time.half = Half::Whole;
+        }
     } else if let Some(minute) = c.touches().then(|| after(c, ". h")).flatten() {
         time.minute = minute;
     } else if let Some(minute) = c.attempt(spoken_minutes) {

@@ -36,7 +36,7 @@ pub fn named(name: &str) -> Option<Tz> {
 
 /// Whether a name that [`named`] knows is that of a zone, as "est" is, and of no place.
 pub fn is_abbreviation(name: &str) -> bool {
-    among(name, "utc msk") || (name.len() <= 4 && name.ends_with('t') && !among(name, "wet met"))
+    among(name, "utc msk mez mesz") || (name.len() <= 4 && name.ends_with('t') && !among(name, "wet met"))
 }
 
 /// A place as it is written: "New York", "UK".
@@ -48,7 +48,7 @@ pub fn title(place: &str) -> String {
     }
 }
 
-/// The zone that follows a time: "EST", "Tokyo time", "in Tokyo".
+/// What follows a time: the zone of "EST" and "Tokyo time", or the mere place of "in Tokyo".
 pub(super) fn after_time(c: &mut Cursor) -> Option<Phrase> {
     const AFTER_PLACE: &str = "to on for with about that and at in is what until till from every next this today \
         tomorrow tonight remind";
@@ -59,17 +59,17 @@ pub(super) fn after_time(c: &mut Cursor) -> Option<Phrase> {
     let (zone, name) = longest_name(c)?;
     let is_region = among(&name, "eastern central pacific");
     // Not "3pm Central Park", "at 9 CT scan" or "at 5 in London Road".
-    let is_zone = if c.eat("time") {
-        true
-    } else if is_abbreviation(&name) || among(&name, "nyc dc") || (is_region && !is_in) {
-        !c.sees("park station square street road avenue hall library hospital office hotel scan")
+    let says_time = c.eat("time");
+    let is_zone = says_time || is_abbreviation(&name) || (!is_in && (is_region || among(&name, "nyc dc")));
+    let is_meant = if is_zone {
+        says_time || !c.sees("park station square street road avenue hall library hospital office hotel scan")
     } else {
         // Some zones are named like everyday words.
         let is_word = is_region || among(&name, "center factory mountain wake midway reunion easter christmas");
         is_in && !is_word && (c.at_pause() || c.sees(AFTER_PLACE) || c.ahead(super::day::weekday))
     };
-    (is_zone && (!bracket || c.eat(")"))).then_some(())?;
-    Some(Phrase { zone: Some(zone), place: is_in.then_some(name), ..Phrase::default() })
+    (is_meant && (!bracket || c.eat(")"))).then_some(())?;
+    Some(Phrase { zone: is_zone.then_some(zone), place: is_in.then_some(name), ..Phrase::default() })
 }
 
 /// A "Tokyo time" that stands apart from the time that it is for, and its tokens. None of those is `taken`.
@@ -88,7 +88,7 @@ pub(super) fn apart(tokens: &[Token], taken: &[Range<usize>]) -> Option<(Tz, Ran
 }
 
 /// The longest name of a zone that starts here: "Central European" is not "Central".
-fn longest_name(c: &mut Cursor) -> Option<(Tz, String)> {
+pub(super) fn longest_name(c: &mut Cursor) -> Option<(Tz, String)> {
     let (mut ahead, mut words, mut found) = (*c, Vec::new(), None);
     ahead.eat("the us");
     while words.len() < MOST_WORDS
