@@ -25,6 +25,7 @@ impl Shared {
         };
         let prompts: Vec<_> = prompts.into_iter().filter_map(sized).collect();
         let (mut before, total) = (0, prompts.iter().map(|(_, tokens)| tokens).sum());
+        self.publish(&entry.name, ModelPhase::Preparing { done: 0, total, seconds_left: None });
         let mut pace = Pace::starting_at(0);
         for (prompt, tokens) in prompts {
             let request = Request { fixed: prompt.len(), priority: Priority::Background, ..Request::new(prompt, 0) };
