@@ -242,10 +242,11 @@ async fn real_model_reads_a_fixed_prompt_at_the_pull_and_keeps_its_measured_abil
     let first = open(&models);
     first.set_fixed_prompts(vec![fixed]);
     let mut states = first.state();
-    let preparing = states.wait_for(|state| matches!(state.phase, ModelPhase::Preparing { .. }));
+    let preparing =
+        async { states.wait_for(|state| matches!(state.phase, ModelPhase::Preparing { .. })).await.is_ok() };
     tokio::select! {
         biased;
-        _ = preparing => {}
+        is_shown = preparing => assert!(is_shown),
         pulled = first.pull("smollm2-135m") => panic!("no progress was shown before {pulled:?}"),
     }
     first.pull("smollm2-135m").await.unwrap();

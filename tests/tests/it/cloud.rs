@@ -21,11 +21,17 @@ fn local() -> Script {
     Script::new(|_| "- Here\n- There\n- Beyond")
 }
 
-/// Sets up a counting server as the cloud, at a dollar for a million tokens.
+/// Sets up a counting server as the cloud, at a dollar for a million tokens. The name is of a model whose abilities
+/// are known.
 async fn connect(rig: &Rig, mode: &str) -> ChatServer {
     let server = ChatServer::start(Duration::ZERO, |_| "- Sights\n- Meals\n- Trains".into()).await;
-    let settings =
-        [("provider", "openai"), ("url", &server.url), ("model", "large"), ("input_price", "1"), ("output_price", "1")];
+    let settings = [
+        ("provider", "openai"),
+        ("url", &server.url),
+        ("model", "gpt-4.1"),
+        ("input_price", "1"),
+        ("output_price", "1"),
+    ];
     settings.iter().for_each(|(key, value)| rig.set(&format!("cloud.{key}"), value));
     rig.set("mode", mode);
     server

@@ -29,7 +29,8 @@ export async function cloud(answer: (answer: Answer) => void): Promise<Record<st
   return {
     "cloud.provider": "openai",
     "cloud.url": `http://127.0.0.1:${port}/v1`,
-    "cloud.model": "far",
+    // A model whose abilities are known, so that no check comes first.
+    "cloud.model": "gpt-4.1",
     "cloud.input_price": "0",
     "cloud.output_price": "0",
   };
