@@ -12,9 +12,9 @@ use crate::{Errand, Host, Turn, notation};
 const CASES: [(&str, &[&str], &str); 8] = [
     ("the kettle needs descaling, give me a prod on Sunday at four", &["remind"], "kettle"),
     ("Orla's recital has been put back to the 22nd", &["move"], "recital"),
-    ("we have no mustard left", &["add"], "mustard"),
+    ("we have no mustard left", &["add_item"], "mustard"),
     ("I was late for a meeting on Monday and everybody stared", &["talk"], ""),
-    ("Trag am Dienstag um 15 Uhr Zahnreinigung ein", &["event"], "zahnreinigung"),
+    ("Trag am Dienstag um 15 Uhr Zahnreinigung ein", &["add_event"], "zahnreinigung"),
     ("is there anything in my diary on the 4th?", &["show", "brief", "free"], "4th"),
     ("whatever you do, don't cancel the picnic", &["talk"], ""),
     ("the picnic's off, take it out of the diary", &["remove"], "picnic"),

@@ -10,6 +10,7 @@ mod exact;
 mod host;
 mod material;
 mod mcp;
+mod misfit;
 mod notation;
 mod prompt;
 mod reader;

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use crate::exact::{self, Fit};
 use crate::material::{self, Layout, Material};
 use crate::mcp::{Descriptions, Offer};
+use crate::misfit::{misfit, without_echoes};
 use crate::prompt::Prompt;
 use crate::talk::Classifier;
 use crate::things::{Things, blocking};
@@ -105,14 +106,20 @@ impl Reader {
             return Ok(Reading::talk());
         }
         let prompt = Prompt::new(turn, &things, &offers, &scene.now, host.may_see_private());
-        let Some(errands) = prompt.read(&material::shortened(&turn.text), host).await? else {
+        let message = material::shortened(&turn.text);
+        let Some(errands) = prompt.read(&message, host).await? else {
             return Ok(
                 exact::read(turn, scene, &things).map_or_else(Reading::talk, |(errands, _)| Reading::exact(errands))
             );
         };
+        let mut errands = without_echoes(errands);
+        if let Some(verb) = misfit(&errands, &message, &scene.now) {
+            errands = prompt.read_without(&verb, &message, host).await?.map_or(errands, without_echoes);
+        }
+        let is_consistent = misfit(&errands, &message, &scene.now).is_none();
         let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));
         let mut reading = Reading {
-            is_doubtful: is_weak || !is_grounded,
+            is_doubtful: is_weak || !is_grounded || !is_consistent,
             labels: Labels { private: errands.iter().any(|errand| prompt.leaks(errand)), ..Labels::default() },
             is_exact: false,
             mcp_tools: mcp_tools(&errands, offers),
@@ -191,7 +198,7 @@ async fn hold_to_instruction(
     // The instruction asks for each of them, and the material only fills them in.
     let is_asked = |errand: &&Errand| {
         let is_same = |other: &Errand| std::mem::discriminant(*errand) == std::mem::discriminant(other);
-        asked.contains(errand) || (errand.only_adds() && asked.iter().any(is_same))
+        asked.contains(errand) || (errand.only_adds() && asked.iter().any(|other| is_same(other) || !material.is_pasted() && other.tool().is_some()))
     };
     if !acts.iter().all(is_asked) || (material.is_pasted() && acts.len() > asked.len()) {
         reading.is_doubtful = true;

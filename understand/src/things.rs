@@ -60,13 +60,8 @@ impl Things {
     /// The open things that a message names, by at least half of their titles' words, the best first.
     pub fn named_in(&self, message: &str, now: &Now) -> Vec<Thing> {
         let said = words::stems(message);
-        let share = |thing: &Thing| {
-            let own = words::stems(&thing.title);
-            let found = own.iter().filter(|word| said.iter().any(|other| words::alike(word, other))).count();
-            100 * found / own.len().max(1)
-        };
         let open = self.select(|thing| !thing.is_done && kind(thing) != Kind::List, &Phrase::default(), now);
-        let mut named: Vec<(usize, Thing)> = open.into_iter().map(|thing| (share(&thing), thing)).collect();
+        let mut named: Vec<(usize, Thing)> = open.into_iter().map(|thing| (share(&thing, &said), thing)).collect();
         named.retain(|(share, _)| *share >= 50);
         named.sort_by_key(|(share, _)| std::cmp::Reverse(*share));
         named.into_iter().map(|(_, thing)| thing).collect()
@@ -87,6 +82,12 @@ pub(crate) fn kind(thing: &Thing) -> Kind {
         (ThingId::List { .. }, _) => Kind::List,
         (ThingId::Note { .. }, _) => Kind::Note,
     }
+}
+
+/// The percentage of a title's words that are among some stems.
+pub(crate) fn share(thing: &Thing, stems: &[String]) -> usize {
+    let own = words::stems(&thing.title);
+    100 * own.iter().filter(|word| stems.iter().any(|other| words::alike(word, other))).count() / own.len().max(1)
 }
 
 /// Whether every word of a name that carries meaning is in a thing's title.

@@ -14,6 +14,7 @@ mod names;
 mod now;
 mod phrase;
 mod piece;
+mod relation;
 mod repeat;
 mod rule;
 mod scan;
@@ -29,6 +30,7 @@ pub use doubt::Doubt;
 pub use length::Length;
 pub use now::{Now, on_wall_clock};
 pub use phrase::Phrase;
+pub use relation::{Relation, relation};
 pub use rule::Rule;
 pub use scan::{mentions, read};
 

@@ -19,8 +19,8 @@ pub enum Errand {
     Remind(things::Remind),
     Timer(things::Timer),
     Routine(things::Routine),
-    Event(things::Event),
-    Add(things::Add),
+    AddEvent(things::Event),
+    AddItem(things::Add),
     Note(things::Note),
     EditNote(things::EditNote),
     Move(things::Move),
@@ -96,8 +96,8 @@ impl Errand {
         use ToolName::*;
         Some(match self {
             Self::Remind(_) | Self::Timer(_) | Self::Routine(_) => RemindersAdd,
-            Self::Event(_) => CalendarAdd,
-            Self::Add(_) => ListsAdd,
+            Self::AddEvent(_) => CalendarAdd,
+            Self::AddItem(_) => ListsAdd,
             Self::Note(_) => NotesAdd,
             Self::EditNote(_) => NotesEdit,
             Self::Move(things::Move { kind, .. }) | Self::Edit(things::Edit { kind, .. }) => {
@@ -141,8 +141,8 @@ impl Errand {
         matches!(
             self,
             Self::Remind(_)
-                | Self::Event(_)
-                | Self::Add(_)
+                | Self::AddEvent(_)
+                | Self::AddItem(_)
                 | Self::Note(_)
                 | Self::Mail(_)
                 | Self::Reply(_)

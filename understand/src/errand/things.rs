@@ -34,9 +34,6 @@ impl Kind {
 pub struct Remind {
     pub what: Quote,
     pub when: Option<Time>,
-    /// The thing that `when` is counted back from.
-    pub before: Option<Quote>,
-    pub after: Option<Quote>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,8 +55,6 @@ pub struct Event {
     pub when: Option<Time>,
     pub place: Option<Quote>,
     pub length: Option<Time>,
-    pub before: Option<Quote>,
-    pub after: Option<Quote>,
     pub alert: Option<Time>,
     #[serde(default)]
     pub shared: bool,
@@ -98,8 +93,6 @@ pub struct Move {
     /// When the thing is now.
     pub on: Option<Time>,
     pub length: Option<Time>,
-    pub before: Option<Quote>,
-    pub after: Option<Quote>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -109,6 +102,8 @@ pub struct Edit {
     pub title: Option<Quote>,
     pub place: Option<Quote>,
     pub alert: Option<Time>,
+    pub when: Option<Time>,
+    pub length: Option<Time>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,6 +1,6 @@
 //! What each slot of an exact form takes. A slot that could be hiding a second request is never sure.
 
-use ember_language::when::{self, Phrase};
+use ember_language::when::{self, Doubt, Phrase};
 use ember_language::{pattern, words};
 
 use super::Fit;
@@ -69,12 +69,19 @@ impl Slots<'_> {
             "items" => self.items(&tidy),
             "it" => sure_if(matches!(words::fold(&tidy).as_str(), "it" | "that") && self.is_last_timed()),
             "thing" => one(self.thing(&tidy)?, &tidy),
+            // A name such as April can make a time of words that are none.
+            "time" | "hour" if time().is_some_and(|phrase| matches!(phrase.due(now), Err(Doubt::Mismatch | Doubt::Several | Doubt::Unclear))) => one(Fit::Likely, &tidy),
             "time" => sure_if(time().is_some()),
             "hour" => sure_if(time().as_ref().is_some_and(Phrase::has_hour)),
             "length" => sure_if(
                 time().is_some_and(|phrase| phrase.length.is_some() && !phrase.names_day() && !phrase.is_timed()),
             ),
             "distance" => sure_if(when::distance(&tidy, now).is_some_and(|(_, rest)| words::tidy(&rest).is_empty())),
+            "anchored" => {
+                let (_, name) = when::relation(&tidy).filter(|(_, name)| tidy.ends_with(name))?;
+                let is_distance = when::distance(&tidy, now).is_some_and(|(_, rest)| words::stems(&rest) == words::stems(name));
+                sure_if(is_distance && self.thing(name).is_some())
+            }
             "briefing" => sure_if(words::fold(&tidy) == "brief me on my day"),
             "zone" => sure_if(when::zone::named(&tidy).is_some()),
             "file" => sure_if(

@@ -45,12 +45,17 @@ fn call(signature: &Signature) -> String {
         value => value,
     };
     let positional = required.iter().map(positional).collect::<Vec<_>>().join(r#" ", " "#);
-    let keywords: Vec<String> = optional.iter().map(|field| format!(r#""{}=" {}"#, field.name, value(field))).collect();
-    let (keyword, most) = (format!("({})", keywords.join(" | ")), optional.len().min(4) + 1);
-    let keywords = match (required.is_empty(), optional.is_empty()) {
-        (_, true) => String::new(),
-        (true, false) => format!(r#"({keyword} (", " {keyword}){{0,{most}}})?"#),
-        (false, false) => format!(r#"(", " {keyword}){{0,{most}}}"#),
+    // Each keyword comes once, unless it takes a list. Any may come first, and the others keep their order.
+    let keyword = |field: &Field| format!(r#""{}=" {}"#, field.name, value(field));
+    let starting_with = |first: &&Field| {
+        let others = optional.iter().filter(|field| field.is_list || field.name != first.name);
+        let others = others.map(|field| format!(r#" (", " {}){}"#, keyword(field), if field.is_list { "*" } else { "?" }));
+        keyword(first) + &others.collect::<String>()
+    };
+    let keywords = match optional.iter().map(starting_with).collect::<Vec<_>>().join(" | ") {
+        none if none.is_empty() => none,
+        any if required.is_empty() => format!("({any})?"),
+        any => format!(r#"(", " ({any}))?"#),
     };
     format!(r#""{}(" {positional} {keywords} ")""#, signature.verb)
 }

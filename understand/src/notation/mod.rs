@@ -157,8 +157,8 @@ mod tests {
 
         #[test]
         fn a_damaged_line_is_refused_or_is_an_errand_of_its_verb(rest in "[a-z\"=,() é\\\\]{0,30}") {
-            if let Ok(errands) = parse(&format!("add({rest}")) {
-                prop_assert!(matches!(errands[..], [Errand::Add(_)]));
+            if let Ok(errands) = parse(&format!("add_item({rest}")) {
+                prop_assert!(matches!(errands[..], [Errand::AddItem(_)]));
             }
         }
     }

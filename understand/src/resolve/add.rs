@@ -2,38 +2,22 @@
 
 use chrono::{DateTime, TimeDelta};
 use chrono_tz::Tz;
-use ember_language::when::{self, Doubt, Length, Phrase};
+use ember_language::when::{self, Doubt, Length, Phrase, Relation};
 use ember_language::wording::{self, capitalized};
 use ember_language::{pattern, words};
 use ember_protocol::{Labels, Moment, ReminderKind, Text, ThingId, ToolName};
 use ember_tools::things::Thing;
 use ember_tools::{calendar, lists, notes, reminders};
 
-use super::reference::Reference;
+use super::anchor::USUAL_LEAD_MINUTES;
 use super::{Halt, Resolved, Resolver, sentences};
 use crate::errand::things::{Add, Event, Note, Remind, Routine, Timer};
-use crate::errand::{Kind, Quote};
-
-/// How long before an event an alert or a reminder comes, where the user doesn't say.
-const USUAL_LEAD_MINUTES: i64 = 15;
-
-/// A thing that a time is counted from.
-pub(super) struct Anchor {
-    pub thing: Thing,
-    pub is_before: bool,
-}
 
 impl Resolver<'_> {
     pub async fn remind(&mut self, errand: Remind) -> Result<Resolved, Halt> {
         let (now, language) = (self.scene.now, self.scene.language());
         let time = errand.when.as_deref();
-        let mut anchor = self.anchor(errand.before.as_ref(), errand.after.as_ref()).await?;
-        if let (None, Some((length, _))) = (&anchor, time.and_then(|time| when::distance(time, &now))) {
-            // "Remind me the day before" leans on what it is about, or on what was last shown.
-            let named = self.find(&Reference::new(Kind::Event, &errand.what, is_timed)).await?.into_iter().next();
-            let thing = named.or_else(|| self.things.last.iter().find(|thing| is_timed(thing)).cloned());
-            anchor = thing.map(|thing| Anchor { thing, is_before: length.delta() < TimeDelta::zero() });
-        }
+        let anchor = self.anchor(time.unwrap_or_default(), &errand.what).await?;
         let (mut text, mut labels) = (self.title(&errand.what, time), Labels::default());
         if words::stems(&text).is_empty() {
             let thing =
@@ -44,7 +28,7 @@ impl Resolver<'_> {
         let lacks_time =
             |doubt: Doubt| Halt::lacks("when", doubt.question(language, &sentences::remind_when(language)));
         let (due, repeats) = match &anchor {
-            Some(anchor) => (self.beside(anchor, time, None).map_err(lacks_time)?, None),
+            Some(anchor) => (self.beside(anchor, time.unwrap_or_default(), None).map_err(lacks_time)?, None),
             None => {
                 let phrase = self.times.of_new(time, &[&text]).into_distance().in_place();
                 let due = phrase.due(&now).map_err(lacks_time)?;
@@ -99,6 +83,11 @@ impl Resolver<'_> {
         let (now, language) = (self.scene.now, self.scene.language());
         let time = errand.when.as_deref();
         let mut title = self.title(&errand.title, time);
+        // "A 30-minute call" is called "Call", and says how long it is.
+        let mut length = errand.length.as_deref().and_then(|length| self.times.length(length));
+        if let (Phrase { length: Some(own), .. }, rest) = when::read(&title, &now) && !words::stems(&rest).is_empty() {
+            (title, length) = (pattern!(r"(?i)^(?:an? )?of ").replace(&rest, "").into_owned(), length.or(Some(own)));
+        }
         title = pattern!(r"(?i)^(?:an?|my|the) ").replace(&title, "").into_owned();
         let mut labels = Labels::default();
         if words::stems(&title).is_empty() {
@@ -107,7 +96,6 @@ impl Resolver<'_> {
             (title, labels) = (thing.title.clone(), Labels { private: false, ..thing.labels.clone() });
         }
         let place = errand.place.as_deref().map(words::tidy).filter(|place| !place.is_empty());
-        let length = errand.length.as_deref().and_then(|length| self.times.length(length));
         let lacks_time = |doubt: Doubt| Halt::lacks("when", doubt.question(language, &sentences::when_is_it(language)));
         let mut arguments = calendar::Add {
             title: capitalized(&title),
@@ -119,12 +107,15 @@ impl Resolver<'_> {
             attendees: self.addresses(),
             shared: errand.shared && ember_tools::caldav::is_set_up(&self.scene.cx),
         };
-        let span = match self.anchor(errand.before.as_ref(), errand.after.as_ref()).await? {
+        let span = match self.anchor(time.unwrap_or_default(), &errand.title).await? {
             Some(anchor) => {
-                let bare =
-                    time.filter(|time| when::distance(time, &now).is_none()).and_then(|time| self.times.length(time));
-                let length = length.or(bare).map_or(TimeDelta::hours(1), Length::delta);
-                let start = self.beside(&anchor, time.filter(|_| bare.is_none()), Some(length)).map_err(lacks_time)?;
+                let (time, said) = (time.unwrap_or_default(), self.times.message_without(&[]));
+                let length = length.or_else(|| when::read(&said, &now).0.length.filter(|_| self.times.is_alone));
+                let length = length.filter(|length| length.seconds > 0).map(Length::delta);
+                let start = self.beside(&anchor, time, length).map_err(lacks_time)?;
+                let is_touching = anchor.relation == Some(Relation::Before) && length.is_none() && when::distance(time, &now).is_none_or(|(by, _)| by == Length::default());
+                let length = length.unwrap_or(TimeDelta::hours(1));
+                let start = anchor.thing.time.filter(|_| is_touching).map_or(start, |span| span.start - length);
                 arguments.start = Moment::Time(start.fixed_offset());
                 arguments.end = Some(Moment::Time((start + length).fixed_offset()));
                 start..start + length
@@ -220,7 +211,7 @@ impl Resolver<'_> {
     pub fn list(&mut self, name: Option<&str>) -> Option<String> {
         let name = name
             .map(words::tidy)
-            .filter(|name| !name.is_empty() && words::fold(name) != "list" && !words::is_pointer(name))?;
+            .filter(|name| !name.is_empty() && !matches!(words::fold(name).as_str(), "list" | "it" | "all"))?;
         let names = self.things.list_names();
         let list = lists::resolve_in(self.scene.language(), &name, &names);
         let own = words::split(&self.scene.said);
@@ -251,64 +242,6 @@ impl Resolver<'_> {
         words::tidy(if is_own { &rest } else { quote })
     }
 
-    pub async fn anchor(&mut self, before: Option<&Quote>, after: Option<&Quote>) -> Result<Option<Anchor>, Halt> {
-        let Some(name) = before.or(after) else { return Ok(None) };
-        let is_meant = |thing: &&Thing| words::is_pointer(name) || crate::things::is_called(thing, name);
-        let thing = match self.planned.iter().rfind(is_meant) {
-            Some(planned) => planned.clone(),
-            None => {
-                let mut found = self.find(&Reference::new(Kind::Event, name, is_timed)).await?;
-                if found.len() > 1 {
-                    return Err(self.which(found, if before.is_some() { "before" } else { "after" }));
-                }
-                // "Before work" and "after lunch" name nothing on the calendar, and the time must stand alone.
-                let Some(thing) = found.pop() else { return Ok(None) };
-                thing
-            }
-        };
-        Ok(Some(Anchor { thing, is_before: before.is_some() }))
-    }
-
-    /// When something starts that is counted from an anchor. An event `lasts`, and a reminder doesn't.
-    pub fn beside(
-        &mut self,
-        anchor: &Anchor,
-        time: Option<&str>,
-        lasts: Option<TimeDelta>,
-    ) -> Result<DateTime<Tz>, Doubt> {
-        let now = self.scene.now;
-        let span = anchor.thing.time.clone().ok_or(Doubt::Missing)?;
-        let time = time.unwrap_or_default();
-        let (distance, rest) = match self.times.distance(time) {
-            Some((distance, rest)) => (Some(distance), rest),
-            None => {
-                let phrase = self.times.checked(time);
-                (phrase.length.or(phrase.offset).or_else(|| self.times.own_distance()), phrase)
-            }
-        };
-        if distance.is_none() && rest.has_hour() && rest.names_day() {
-            return rest.due(&now);
-        }
-        let distance =
-            distance.map(
-                |length| if (length.delta() < TimeDelta::zero()) == anchor.is_before { length } else { length.back() },
-            );
-        let start = match distance.filter(|distance| *distance != Length::default()) {
-            Some(distance) if anchor.is_before || distance.seconds == 0 => now.moved(span.start, distance),
-            Some(distance) => now.moved(span.end, distance),
-            None if anchor.is_before => Some(span.start - lasts.unwrap_or(TimeDelta::minutes(USUAL_LEAD_MINUTES))),
-            None => Some(span.end),
-        };
-        let start = start.ok_or(Doubt::Impossible)?;
-        let start = match rest.clock_times()[..] {
-            [only] => when::on_wall_clock(start.date_naive().and_time(only), now.zone()),
-            _ if rest.hours().is_some() || rest.has_hour() => rest.without_length().replacing(start, &now)?,
-            _ if anchor.thing.is_all_day && start.time() == chrono::NaiveTime::MIN => start + TimeDelta::hours(9),
-            _ => start,
-        };
-        if start > now.time { Ok(start) } else { Err(Doubt::Past) }
-    }
-
     pub fn minutes_ahead(&mut self, alert: &str) -> u32 {
         let distance = when::distance(alert, &self.scene.now).map(|(length, _)| length);
         let minutes = distance
@@ -317,7 +250,7 @@ impl Resolver<'_> {
         minutes.unsigned_abs().try_into().unwrap_or(u32::MAX)
     }
 
-    fn only_last(&self) -> Option<&Thing> {
+    pub fn only_last(&self) -> Option<&Thing> {
         self.planned.last().or(self.things.last.first().filter(|_| self.things.last.len() == 1))
     }
 
@@ -331,8 +264,4 @@ impl Resolver<'_> {
         let first_line = self.scene.said.lines().next().unwrap_or_default();
         address.find_iter(first_line).map(|found| found.as_str().to_owned()).collect()
     }
-}
-
-pub(super) fn is_timed(thing: &Thing) -> bool {
-    thing.time.is_some()
 }

@@ -9,7 +9,7 @@ use ember_protocol::{EventId, Moment, ReminderId, ThingId, ToolName};
 use ember_tools::things::{self, Thing};
 use ember_tools::{calendar, lists, notes, reminders};
 
-use super::add::is_timed;
+use super::anchor::is_timed;
 use super::reference::Reference;
 use super::{Halt, Resolved, Resolver, sentences};
 use crate::errand::things::{Edit, EditNote, Move, Remove, Tick};
@@ -29,8 +29,9 @@ impl Resolver<'_> {
         let to = errand.to.as_deref().unwrap_or_default();
         let mut length = errand.length.as_deref().and_then(|length| self.times.length(length));
         let mut target = Phrase::default();
-        let start = if let Some(anchor) = self.anchor(errand.before.as_ref(), errand.after.as_ref()).await? {
-            self.beside(&anchor, Some(to), Some(span.end - span.start))
+        let anchor = if when::relation(to).is_some() { self.anchor(to, &errand.name).await? } else { None };
+        let start = if let Some(anchor) = anchor.filter(|anchor| anchor.thing.id != thing.id) {
+            self.beside(&anchor, to, Some(span.end - span.start))
         } else if let Some((distance, rest)) = self.times.distance(to) {
             let moved = now.moved(if has_rung { now.time } else { span.start }, distance).ok_or(Doubt::Impossible);
             moved.and_then(|moved| if rest.has_hour() { rest.replacing(moved, &now) } else { Ok(moved) })
@@ -111,6 +112,18 @@ impl Resolver<'_> {
     }
 
     pub async fn edit(&mut self, errand: Edit) -> Result<Resolved, Halt> {
+        let Edit { kind: read_as, name, when: to, length, .. } = errand.clone();
+        if to.is_some() || length.is_some() {
+            let mut moved = self.shift(Move { kind: read_as, name, to, length, on: None }).await?;
+            let field = if moved.call.tool == ToolName::CalendarMove.as_str() { "title" } else { "text" };
+            if let Some(title) = errand.title.filter(|title| !words::is_pointer(title)) {
+                moved.call.arguments[field] = capitalized(&words::tidy(&title)).into();
+            }
+            if let Some(place) = errand.place.filter(|_| field == "title") {
+                moved.call.arguments["location"] = words::tidy(&place).into();
+            }
+            return Ok(moved);
+        }
         let language = self.scene.language();
         let thing =
             self.one(&Reference::new(errand.kind, &errand.name, |thing| kind(thing) != Kind::List), "name").await?;

@@ -1,6 +1,7 @@
 //! From a reading to what is to be done: exact calls, questions and remarks, or a proposal where there is doubt.
 
 mod add;
+mod anchor;
 mod change;
 #[cfg(test)]
 mod desk;
@@ -25,6 +26,7 @@ pub use scene::Scene;
 use times::Times;
 
 use crate::errand::Job;
+use crate::errand::things::{Event, Remind};
 use crate::things::{Things, blocking};
 use crate::{Errand, Host, Reading, Turn, notation, prompt};
 
@@ -166,7 +168,16 @@ impl Resolver<'_> {
         if !self.holds {
             return Ok(());
         }
-        for result in self.calls(errand.clone()).await {
+        let listed = match errand {
+            Errand::Remind(Remind { when: Some(time), .. }) | Errand::AddEvent(Event { when: Some(time), .. }) => self.times.listed(time),
+            _ => None,
+        };
+        let mut results = Vec::new();
+        for current in listed.map_or(vec![None], |listed| listed.into_iter().map(Some).collect()) {
+            self.times.current = current;
+            results.extend(self.calls(errand.clone()).await);
+        }
+        for result in results {
             let task = match result {
                 Ok(resolved) => self.task(resolved),
                 Err(Halt::Failed(error))
@@ -212,8 +223,8 @@ impl Resolver<'_> {
             Errand::Remind(errand) => self.remind(errand).await,
             Errand::Timer(errand) => self.timer(errand),
             Errand::Routine(errand) => self.routine(errand),
-            Errand::Event(errand) => self.event(errand).await,
-            Errand::Add(errand) => self.add(errand),
+            Errand::AddEvent(errand) => self.event(errand).await,
+            Errand::AddItem(errand) => self.add(errand),
             Errand::Note(errand) => self.note(errand),
             Errand::EditNote(errand) => self.edit_note(errand).await,
             Errand::Move(errand) => self.shift(errand).await,
@@ -232,7 +243,10 @@ impl Resolver<'_> {
             Errand::Search(errand) => errand.resolve(scene).await,
             Errand::Open(errand) => errand.resolve(scene).await,
             Errand::Documents(errand) => errand.resolve(scene).await,
-            Errand::ReadFile(errand) => errand.resolve(scene).await,
+            Errand::ReadFile(errand) => match self.own_named(&errand.name) {
+                Some(listing) => Ok(listing),
+                None => errand.resolve(scene).await,
+            },
             Errand::WriteFile(errand) => errand.resolve(scene).await,
             Errand::MoveFile(errand) => errand.resolve(scene).await,
             Errand::DeleteFile(errand) => errand.resolve(scene).await,

@@ -100,6 +100,12 @@ impl Resolver<'_> {
         if found.is_empty() {
             found.extend(self.chosen(reference, &name, &on).await?);
         }
+        if found.is_empty() && on.names_day() && !self.is_exact {
+            // She may call the day's only event by another name.
+            found = self.things.select(|thing| reference.is_of_kind(thing), &on, &now);
+            found.truncate(usize::from(found.len() == 1));
+            self.is_doubtful |= !found.is_empty();
+        }
         Ok(found)
     }
 

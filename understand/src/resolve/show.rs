@@ -59,13 +59,20 @@ impl Resolver<'_> {
         if found.is_some() && !words::is_pointer(name) {
             return Ok(found);
         }
-        let reference = Reference { on: on.clone(), ..Reference::new(wanted, name, |_| true) };
-        Ok(self
-            .find(&reference)
-            .await?
-            .into_iter()
-            .next()
-            .filter(|thing| wanted != Kind::Item || kind(thing) == wanted))
+        let reference = Reference::new(wanted, name, |_| true);
+        let fits = |thing: &Thing| on.is_empty() || thing.time.as_ref().is_none_or(|time| on.fits(time.start, &now));
+        Ok(self.find(&reference).await?.into_iter().find(|thing| fits(thing) && (wanted != Kind::Item || kind(thing) == wanted)))
+    }
+
+    /// The list or note that "read me my shopping list" means, though the model took it for a file.
+    pub fn own_named(&self, name: &str) -> Option<Resolved> {
+        let named = |wanted, word: &str| {
+            let things = self.things.select(|thing| kind(thing) == wanted, &Phrase::default(), &self.scene.now);
+            let name = words::fold(name).strip_suffix(word)?.to_owned();
+            things.into_iter().find(|thing| name.contains(&words::fold(&thing.title))).map(|thing| thing.title)
+        };
+        let list = named(Kind::List, " list").map(|list| self.listing(Kind::List, None, &Phrase::default(), Some(list)));
+        list.or_else(|| Some(self.listing(Kind::Note, Some(named(Kind::Note, " note")?), &Phrase::default(), None)))
     }
 
     fn listing(&self, kind: Kind, about: Option<String>, on: &Phrase, list: Option<String>) -> Resolved {

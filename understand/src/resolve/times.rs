@@ -1,7 +1,7 @@
 //! Holds the model's times to those that the date parser finds in the message.
 
-use ember_language::when::{self, Length, Now, Phrase};
-use ember_language::words;
+use ember_language::when::{self, Doubt, Length, Now, Phrase};
+use ember_language::{pattern, words};
 
 /// The times in a message, and in the turn before it.
 pub(super) struct Times {
@@ -10,19 +10,22 @@ pub(super) struct Times {
     earlier: String,
     mentions: Vec<Phrase>,
     /// The message has one errand, so all of its times are that one's.
-    is_alone: bool,
+    pub is_alone: bool,
     /// Code took the times from the message itself.
     is_exact: bool,
     /// A time was used that the message doesn't back.
     pub is_doubtful: bool,
+    /// The one of several [listed](Self::listed) times that the errand is being resolved for.
+    pub current: Option<Phrase>,
 }
 
 impl Times {
     pub fn new(message: &str, earlier: &str, now: Now, is_alone: bool, is_exact: bool) -> Self {
-        let message = crate::material::shortened(message);
+        // "Friday's" and "the morning's free" name times too.
+        let message = pattern!(r"(day|morrow|night|morning|noon|evening|week|weekend|month)['’]s\b").replace_all(&crate::material::shortened(message), "$1").into_owned();
         let found = [message.as_str(), earlier].into_iter().flat_map(|text| when::mentions(text, &now));
         let mentions = found.map(|(_, phrase)| phrase).collect();
-        Self { now, message, earlier: earlier.into(), mentions, is_alone, is_exact, is_doubtful: false }
+        Self { now, message, earlier: earlier.into(), mentions, is_alone, is_exact, is_doubtful: false, current: None }
     }
 
     /// A time as it stands, for what is only looked at. The answers to questions about it follow semicolons.
@@ -32,6 +35,18 @@ impl Times {
             .map(|part| when::read_whole(part, &self.now).unwrap_or_else(|| when::read(part, &self.now).0));
         let first = parts.next().unwrap_or_default();
         parts.fold(first, |phrase, answer| phrase.amended(answer.into_distance(), &self.now))
+    }
+
+    /// The times that one phrase lists, as "Monday and Thursday at 6" does, each with what they have in common.
+    pub fn listed(&self, time: &str) -> Option<Vec<Phrase>> {
+        if self.parse(time).due(&self.now) != Err(Doubt::Several) {
+            return None;
+        }
+        let parts = pattern!(r"(?i),? (?:and(?: again)?|&|und|et|y|e) |, ").split(time);
+        let parts: Vec<Phrase> = parts.map(|part| when::read_whole(part, &self.now)).collect::<Option<_>>()?;
+        let whole = |part: &Phrase| parts.iter().rev().fold(part.clone(), Phrase::filled_from);
+        let listed: Vec<Phrase> = parts.iter().map(whole).collect();
+        listed.iter().all(|phrase| phrase.due(&self.now).is_ok()).then_some(listed)
     }
 
     /// A time that something is changed to.
@@ -44,10 +59,14 @@ impl Times {
     /// The time of something new. `quotes` are the errand's other arguments, whose times are not its own.
     pub fn of_new(&mut self, time: Option<&str>, quotes: &[&str]) -> Phrase {
         let given = time.map(|time| self.parse(time)).unwrap_or_default();
+        if let Some(current) = self.current.take() {
+            self.is_doubtful |= !self.backs(time.unwrap_or_default(), &current);
+            return current;
+        }
         if self.is_exact {
             return given;
         }
-        let rest = quotes.iter().fold(self.message.clone(), |rest, quote| without(&rest, quote));
+        let rest = self.message_without(quotes);
         let own = Some(when::read(&rest, &self.now).0).filter(|own| self.is_alone && own.due(&self.now).is_ok());
         match own {
             Some(own) if self.backs(time.unwrap_or_default(), &given) => self.narrowed(given).filled_from(&own),
@@ -59,6 +78,11 @@ impl Times {
                 given
             }
         }
+    }
+
+    /// The message without an errand's titles.
+    pub fn message_without(&self, quotes: &[&str]) -> String {
+        quotes.iter().filter(|quote| !words::is_pointer(quote)).fold(self.message.clone(), |rest, quote| without(&rest, quote))
     }
 
     /// "An hour later", and what else the time says.
