@@ -1,4 +1,4 @@
-//! The format of the text files of examples and cases: lines under `[headings]`, with `#` comments.
+//! The format of the text files of wordings and cases: lines under `[headings]`, with `#` comments.
 
 /// Each line with the heading above it.
 pub(crate) fn rows(text: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -10,10 +10,4 @@ pub(crate) fn rows(text: &'static str) -> impl Iterator<Item = (&'static str, &'
         heading = name;
         None
     })
-}
-
-/// Each heading with its lines.
-pub(crate) fn sections(text: &'static str) -> Vec<(&'static str, Vec<&'static str>)> {
-    let rows: Vec<_> = rows(text).collect();
-    rows.chunk_by(|a, b| a.0 == b.0).map(|rows| (rows[0].0, rows.iter().map(|row| row.1).collect())).collect()
 }

@@ -109,6 +109,8 @@ pub enum Task {
     Write,
     /// Ember replies in the conversation.
     Reply,
+    /// Ember replies with a text that the user asked for, whose "I" need not be her.
+    Draft,
     /// The message is read, and the steps that it comes to take this one's place.
     Understand,
     /// Ember replies to what was taken for plain talk, unread. It may still turn out to need a tool.
@@ -157,7 +159,7 @@ pub enum Task {
 impl Task {
     /// Whether it is Ember's own reply in a conversation.
     pub fn is_reply(&self) -> bool {
-        matches!(self, Self::Reply | Self::Chat)
+        matches!(self, Self::Reply | Self::Draft | Self::Chat)
     }
 
     /// Whether code does it, with a model at most for a few words.

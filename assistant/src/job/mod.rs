@@ -126,7 +126,11 @@ impl Job {
             Progress::Loading => self.progress("Waking up the model"),
             Progress::Started => {
                 drop(queued.take());
-                self.progress("Thinking");
+                self.progress(if self.spec.task == ember_protocol::Task::Understand {
+                    "Reading your message"
+                } else {
+                    "Thinking"
+                });
             }
             Progress::Reading { done, total } if self.speaks && done < total => {
                 self.progress(format!("Reading ({}%)", done * 100 / total));

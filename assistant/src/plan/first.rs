@@ -114,8 +114,12 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
 }
 
 fn reply(work: Work, request: &str) -> WorkSpec {
-    let step = shapes::reply(request);
-    if work == Work::Unread { WorkSpec { task: Task::Chat, ..step } } else { step }
+    let task = match work {
+        Work::Unread => Task::Chat,
+        Work::Draft => Task::Draft,
+        _ => Task::Reply,
+    };
+    WorkSpec { task, ..shapes::reply(request) }
 }
 
 fn act(id: &str, task: &Task, decision: &Decision, setting: &Setting) -> WorkSpec {

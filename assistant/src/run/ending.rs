@@ -32,13 +32,12 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     let changed = store.actions(id)?.iter().any(|record| record.action.has_changed_something());
     let by_model = |step: &&&Step| {
         !step.report.placements.is_empty()
-            && !matches!(
-                step.spec.task,
-                Task::Reply | Task::Chat | Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. }
-            )
+            && !step.spec.task.is_reply()
+            && !matches!(step.spec.task, Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. })
     };
-    if !changed && sinks.iter().filter(by_model).filter_map(|step| step.result.as_deref()).any(claims::any) {
-        ending.caveats.push(claims::NOTHING_DONE.into());
+    if !changed && sinks.iter().filter(by_model).filter_map(|step| step.result.as_deref()).any(claims::of_a_change) {
+        let language = ember_language::detect(&store.run(id)?.head.request).unwrap_or_default();
+        ending.caveats.push(claims::nothing_done(language));
     }
 
     let message = store.finish_run(id, &ending)?;

@@ -47,7 +47,8 @@ pub(super) async fn run(assignment: &Assignment<'_>) -> Result<Performed> {
     let Some(text) = converse(assignment, &job.spec.description, history, &mut findings).await? else {
         return Ok(Performed::Waiting);
     };
-    let text = Sources::of(findings.passages).cite(job, &crate::claims::removed(&text));
+    let text = Sources::of(findings.passages)
+        .cite(job, &crate::claims::removed(&text, |claim| claim == crate::claims::Claim::Change));
     let text = [vec![text], findings.confirmations].concat().join("\n\n").trim().to_owned();
     let did_nothing = !findings.denied.is_empty() && !job.has_changed_something()?;
     Ok(if did_nothing { Performed::Denied { text } } else { Performed::done(text) })

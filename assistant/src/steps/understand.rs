@@ -35,14 +35,16 @@ pub(super) async fn message(job: &Job) -> Result<Performed> {
 /// Ember's own reply. One to an unread message that speaks of her tools shows that the message needed reading.
 pub(super) async fn reply(job: &Job) -> Result<Performed> {
     let text = reply::write(job).await?;
+    let mut is_draft = job.spec.task == Task::Draft;
     if job.spec.task == Task::Chat && crate::claims::any(&text) {
         let (decision, before) = decide(job, false).await?;
         if !decision.tasks.is_empty() {
             job.restart_text();
             return Ok(planned(job, decision, before));
         }
+        is_draft = matches!(decision.work, Some((Work::Draft, _)));
     }
-    reply::honest(job, text).map(Performed::done)
+    reply::honest(job, text, is_draft).map(Performed::done)
 }
 
 /// The decision about the run's message, with the run before it.
@@ -65,7 +67,7 @@ async fn decide(job: &Job, may_skip: bool) -> Result<(Decision, Option<RunHead>)
     if let Some((work, _)) = &mut decision.work {
         *work = match (*work, effort) {
             (Work::Team(_) | Work::Again, Some(Effort::Least)) => Work::Reply,
-            (Work::Reply, Some(Effort::Most)) => Work::Team(Form::Parts),
+            (Work::Reply | Work::Draft, Some(Effort::Most)) => Work::Team(Form::Parts),
             (Work::Again, _) => Work::Team(past.form.unwrap_or(Form::Parts)),
             (work, _) => work,
         };

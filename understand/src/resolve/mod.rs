@@ -50,6 +50,8 @@ pub struct Decision {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Work {
     Reply,
+    /// A text for the user, or work on one of hers.
+    Draft,
     /// A reply to a message that no model has read.
     Unread,
     Team(Form),
@@ -273,7 +275,7 @@ impl Resolver<'_> {
             Errand::No {} if !has_more => self.tasks.push(say(sentences::left_it(language))),
             Errand::Help {} => self.tasks.push(say(sentences::abilities(language))),
             Errand::Cannot {} => self.tasks.push(say(sentences::cannot(language))),
-            Errand::Write(words) => self.work = job(Work::Reply, words),
+            Errand::Write(words) => self.work = job(Work::Draft, words),
             Errand::Plan(words) => self.work = job(Work::Team(Form::Parts), words),
             Errand::Compare(words) => self.work = job(Work::Team(Form::Comparison), words),
             Errand::Report(words) => self.work = job(Work::Team(Form::Document), words),

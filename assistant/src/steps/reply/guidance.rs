@@ -9,7 +9,7 @@ use crate::persona;
 /// Ember's reply to a message that only tells her plain facts, of which a small model can make anything.
 pub(super) const NOTED: &str = "Good to know. I'll keep that in mind.";
 
-/// How to ask for a reply in each language that the router can name.
+/// How to ask for a reply in each language that can be told by its words.
 const IN_OWN_WORDS: [(&str, &str); 8] = [
     ("Spanish", "Responde en español."),
     ("French", "Réponds en français."),

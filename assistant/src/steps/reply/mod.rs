@@ -2,26 +2,19 @@
 
 mod diet;
 mod guidance;
+mod honesty;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::LazyLock;
 
 use ember_mind::Recollection;
 use ember_models::{ChatMessage, Finish, ModelInfo, Priority, Request};
 use ember_protocol::{Error, ErrorCode, Level, Message, Result, Role};
-use regex::Regex;
+pub(super) use honesty::honest;
 
 use crate::job::{Job, Performed, Show};
 use crate::placement::{self, Need};
 use crate::quality::{self, Rules};
-use crate::{claims, excerpt, history, pattern};
-
-/// In a text that the user asked for, "I've booked the table" is theirs to say.
-static ASKS_FOR_TEXT: LazyLock<Regex> = LazyLock::new(|| {
-    let words =
-        "write|draft|compose|rewrite|reword|rephrase|translate|proofread|correct|pretend|role-?play|story|poem|example";
-    pattern::compile(&format!(r"(?i)\b(?:{words})\b"))
-});
+use crate::{excerpt, history, pattern};
 
 /// The model's reply to the run's message, not yet held to the action log.
 pub(super) async fn write(job: &Job) -> Result<String> {
@@ -162,21 +155,6 @@ fn with_notes(job: &Job, text: &str, recollection: &Recollection, tone: &str) ->
         lines.push(format!("({tone})"));
     }
     lines.join("\n")
-}
-
-/// The reply without any claim of an action that the log doesn't show.
-pub(super) fn honest(job: &Job, text: String) -> Result<String> {
-    let Some(conversation) = job.run.conversation.as_ref().filter(|_| claims::any(&text)) else { return Ok(text) };
-    if ASKS_FOR_TEXT.is_match(&job.spec.description) {
-        job.caveat(claims::NOTHING_DONE);
-        return Ok(text);
-    }
-    let last = job.store().last_action(conversation)?.filter(|record| record.action.has_changed_something());
-    let truth = match last {
-        Some(record) => format!("{} The last thing I did here was: {}.", claims::NOTHING_DONE, record.action.summary),
-        None => claims::NOTHING_DONE.into(),
-    };
-    Ok(format!("{}\n\n{truth}", claims::removed(&text)).trim_start().into())
 }
 
 /// Each run has its own seed, so that asking again gives another answer, and resuming gives the same.
