@@ -21,7 +21,6 @@ const EXTENSION: &str = "kv";
 const UNFINISHED: &str = "part";
 /// Enough for the prompts of two versions of a program that share a folder.
 pub(crate) const MOST_FILES: usize = 8;
-const LONGEST_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 const LONGEST_WRITE: Duration = Duration::from_secs(3600);
 
 /// Where one model on one device keeps its fixed prompts.
@@ -92,6 +91,8 @@ impl FixedPrompt {
             written.map_err(Error::io(&self.path))?;
         }
         file.persist(&self.path).map_err(|failure| Error::io(&self.path)(failure.error))?;
+        // By this process's clock, as the others' times are: a file server's may differ.
+        self.touch();
         clean(folder).map_err(Error::io(folder))
     }
 }
@@ -122,7 +123,7 @@ fn clean(folder: &Path) -> io::Result<()> {
         let is_old = match path.extension().and_then(|extension| extension.to_str()) {
             Some(EXTENSION) => {
                 newer += 1;
-                newer > MOST_FILES || age > LONGEST_UNUSED
+                newer > MOST_FILES
             }
             Some(UNFINISHED) => age > LONGEST_WRITE,
             _ => false,

@@ -11,7 +11,9 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, now: &Now) -> Option<Str
     let is_misfit = |errand: &&Errand| match errand {
         // A list has no place for an hour, and the message gives one that nothing else takes.
         Errand::AddItem(add) => {
-            let has_hour = |text: &str| when::mentions(text, now).iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day());
+            let has_hour = |text: &str| {
+                when::mentions(text, now).iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day())
+            };
             let is_listed = add.list.as_ref().is_some_and(|list| words::fold(message).contains(&words::fold(list)));
             !has_time && !is_listed && has_hour(message)
         }
@@ -30,7 +32,9 @@ pub(crate) fn without_echoes(errands: Vec<Errand>) -> Vec<Errand> {
     let is_echo = |errand: &Errand| {
         errands.iter().filter(|other| *other != errand).any(|other| match (errand, other) {
             (Errand::AddItem(add), Errand::AddEvent(event)) => add.items.contains(&event.title),
-            (Errand::Move(moved), Errand::Remind(remind)) => moved.to.is_some() && moved.to == remind.when && words::is_pointer(&moved.name),
+            (Errand::Move(moved), Errand::Remind(remind)) => {
+                moved.to.is_some() && moved.to == remind.when && words::is_pointer(&moved.name)
+            }
             _ => false,
         })
     };

@@ -198,7 +198,9 @@ async fn hold_to_instruction(
     // The instruction asks for each of them, and the material only fills them in.
     let is_asked = |errand: &&Errand| {
         let is_same = |other: &Errand| std::mem::discriminant(*errand) == std::mem::discriminant(other);
-        asked.contains(errand) || (errand.only_adds() && asked.iter().any(|other| is_same(other) || !material.is_pasted() && other.tool().is_some()))
+        asked.contains(errand)
+            || (errand.only_adds()
+                && asked.iter().any(|other| is_same(other) || !material.is_pasted() && other.tool().is_some()))
     };
     if !acts.iter().all(is_asked) || (material.is_pasted() && acts.len() > asked.len()) {
         reading.is_doubtful = true;

@@ -70,7 +70,13 @@ impl Slots<'_> {
             "it" => sure_if(matches!(words::fold(&tidy).as_str(), "it" | "that") && self.is_last_timed()),
             "thing" => one(self.thing(&tidy)?, &tidy),
             // A name such as April can make a time of words that are none.
-            "time" | "hour" if time().is_some_and(|phrase| matches!(phrase.due(now), Err(Doubt::Mismatch | Doubt::Several | Doubt::Unclear))) => one(Fit::Likely, &tidy),
+            "time" | "hour"
+                if time().is_some_and(|phrase| {
+                    matches!(phrase.due(now), Err(Doubt::Mismatch | Doubt::Several | Doubt::Unclear))
+                }) =>
+            {
+                one(Fit::Likely, &tidy)
+            }
             "time" => sure_if(time().is_some()),
             "hour" => sure_if(time().as_ref().is_some_and(Phrase::has_hour)),
             "length" => sure_if(
@@ -79,7 +85,8 @@ impl Slots<'_> {
             "distance" => sure_if(when::distance(&tidy, now).is_some_and(|(_, rest)| words::tidy(&rest).is_empty())),
             "anchored" => {
                 let (_, name) = when::relation(&tidy).filter(|(_, name)| tidy.ends_with(name))?;
-                let is_distance = when::distance(&tidy, now).is_some_and(|(_, rest)| words::stems(&rest) == words::stems(name));
+                let is_distance =
+                    when::distance(&tidy, now).is_some_and(|(_, rest)| words::stems(&rest) == words::stems(name));
                 sure_if(is_distance && self.thing(name).is_some())
             }
             "briefing" => sure_if(words::fold(&tidy) == "brief me on my day"),

@@ -49,7 +49,8 @@ fn call(signature: &Signature) -> String {
     let keyword = |field: &Field| format!(r#""{}=" {}"#, field.name, value(field));
     let starting_with = |first: &&Field| {
         let others = optional.iter().filter(|field| field.is_list || field.name != first.name);
-        let others = others.map(|field| format!(r#" (", " {}){}"#, keyword(field), if field.is_list { "*" } else { "?" }));
+        let others =
+            others.map(|field| format!(r#" (", " {}){}"#, keyword(field), if field.is_list { "*" } else { "?" }));
         keyword(first) + &others.collect::<String>()
     };
     let keywords = match optional.iter().map(starting_with).collect::<Vec<_>>().join(" | ") {

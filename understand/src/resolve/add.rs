@@ -85,7 +85,9 @@ impl Resolver<'_> {
         let mut title = self.title(&errand.title, time);
         // "A 30-minute call" is called "Call", and says how long it is.
         let mut length = errand.length.as_deref().and_then(|length| self.times.length(length));
-        if let (Phrase { length: Some(own), .. }, rest) = when::read(&title, &now) && !words::stems(&rest).is_empty() {
+        if let (Phrase { length: Some(own), .. }, rest) = when::read(&title, &now)
+            && !words::stems(&rest).is_empty()
+        {
             (title, length) = (pattern!(r"(?i)^(?:an? )?of ").replace(&rest, "").into_owned(), length.or(Some(own)));
         }
         title = pattern!(r"(?i)^(?:an?|my|the) ").replace(&title, "").into_owned();
@@ -113,7 +115,9 @@ impl Resolver<'_> {
                 let length = length.or_else(|| when::read(&said, &now).0.length.filter(|_| self.times.is_alone));
                 let length = length.filter(|length| length.seconds > 0).map(Length::delta);
                 let start = self.beside(&anchor, time, length).map_err(lacks_time)?;
-                let is_touching = anchor.relation == Some(Relation::Before) && length.is_none() && when::distance(time, &now).is_none_or(|(by, _)| by == Length::default());
+                let is_touching = anchor.relation == Some(Relation::Before)
+                    && length.is_none()
+                    && when::distance(time, &now).is_none_or(|(by, _)| by == Length::default());
                 let length = length.unwrap_or(TimeDelta::hours(1));
                 let start = anchor.thing.time.filter(|_| is_touching).map_or(start, |span| span.start - length);
                 arguments.start = Moment::Time(start.fixed_offset());

@@ -25,13 +25,18 @@ impl Resolver<'_> {
     pub async fn anchor(&mut self, time: &str, own: &str) -> Result<Option<Anchor>, Halt> {
         let (now, message) = (self.scene.now, self.times.message_without(&[own]));
         let (phrase, rest) = when::read(time, &now);
-        if phrase.names_day() && phrase.has_hour() && when::distance(time, &now).is_none() && when::relation(time).is_none() {
+        if phrase.names_day()
+            && phrase.has_hour()
+            && when::distance(time, &now).is_none()
+            && when::relation(time).is_none()
+        {
             return Ok(None);
         }
         let in_message = || when::relation(&message).filter(|_| self.times.is_alone && !phrase.names_day());
         if let Some((relation, name)) = when::relation(time).or_else(in_message) {
             let is_unnamed = words::is_pointer(&when::read(name, &now).1);
-            let has_distance = when::distance(time, &now).is_some() || when::relation(time).is_some() && !phrase.is_timed();
+            let has_distance =
+                when::distance(time, &now).is_some() || when::relation(time).is_some() && !phrase.is_timed();
             let thing = match self.timed_in(name) {
                 Some(thing) => Some(thing),
                 None if is_unnamed && has_distance => self.timed_in(&self.turn.text).or_else(|| self.last_timed()),
@@ -51,7 +56,9 @@ impl Resolver<'_> {
         }
         let points_back = words::split(&rest).iter().any(|word| words::among(word, "that same"));
         let thing = self.timed_in(&rest).or_else(|| self.last_timed().filter(|_| points_back)).or_else(|| {
-            let named = self.timed_in(&message).filter(|thing| self.times.is_alone && phrase.has_hour() && !self.is_exact && !is_today(thing, &now));
+            let named = self
+                .timed_in(&message)
+                .filter(|thing| self.times.is_alone && phrase.has_hour() && !self.is_exact && !is_today(thing, &now));
             self.is_doubtful |= named.is_some();
             named
         });
@@ -60,7 +67,8 @@ impl Resolver<'_> {
 
     /// The event or reminder that some words name. It may be one that the message is about to add.
     fn timed_in(&self, text: &str) -> Option<Thing> {
-        let planned = self.planned.iter().rfind(|thing| crate::things::share(thing, &words::stems(text)) >= 50).cloned();
+        let planned =
+            self.planned.iter().rfind(|thing| crate::things::share(thing, &words::stems(text)) >= 50).cloned();
         planned.or_else(|| self.things.named_in(text, &self.scene.now).into_iter().find(is_timed))
     }
 
@@ -79,7 +87,8 @@ impl Resolver<'_> {
         };
         let is_before = anchor.relation == Some(Relation::Before);
         let distance = distance.filter(|distance| *distance != Length::default());
-        let distance = distance.map(|length| if (length.delta() < TimeDelta::zero()) == is_before { length } else { length.back() });
+        let distance = distance
+            .map(|length| if (length.delta() < TimeDelta::zero()) == is_before { length } else { length.back() });
         // In "half an hour of travel before the dentist", the half hour is how long it lasts.
         let distance = distance.filter(|distance| lasts != Some(distance.delta().abs()));
         let start = match (anchor.relation, distance) {

@@ -171,7 +171,9 @@ impl Resolver<'_> {
             return Ok(());
         }
         let listed = match errand {
-            Errand::Remind(Remind { when: Some(time), .. }) | Errand::AddEvent(Event { when: Some(time), .. }) => self.times.listed(time),
+            Errand::Remind(Remind { when: Some(time), .. }) | Errand::AddEvent(Event { when: Some(time), .. }) => {
+                self.times.listed(time)
+            }
             _ => None,
         };
         let mut results = Vec::new();

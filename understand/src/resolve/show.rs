@@ -61,7 +61,11 @@ impl Resolver<'_> {
         }
         let reference = Reference::new(wanted, name, |_| true);
         let fits = |thing: &Thing| on.is_empty() || thing.time.as_ref().is_none_or(|time| on.fits(time.start, &now));
-        Ok(self.find(&reference).await?.into_iter().find(|thing| fits(thing) && (wanted != Kind::Item || kind(thing) == wanted)))
+        Ok(self
+            .find(&reference)
+            .await?
+            .into_iter()
+            .find(|thing| fits(thing) && (wanted != Kind::Item || kind(thing) == wanted)))
     }
 
     /// The list or note that "read me my shopping list" means, though the model took it for a file.
@@ -71,7 +75,8 @@ impl Resolver<'_> {
             let name = words::fold(name).strip_suffix(word)?.to_owned();
             things.into_iter().find(|thing| name.contains(&words::fold(&thing.title))).map(|thing| thing.title)
         };
-        let list = named(Kind::List, " list").map(|list| self.listing(Kind::List, None, &Phrase::default(), Some(list)));
+        let list =
+            named(Kind::List, " list").map(|list| self.listing(Kind::List, None, &Phrase::default(), Some(list)));
         list.or_else(|| Some(self.listing(Kind::Note, Some(named(Kind::Note, " note")?), &Phrase::default(), None)))
     }
 

@@ -22,7 +22,9 @@ pub(super) struct Times {
 impl Times {
     pub fn new(message: &str, earlier: &str, now: Now, is_alone: bool, is_exact: bool) -> Self {
         // "Friday's" and "the morning's free" name times too.
-        let message = pattern!(r"(day|morrow|night|morning|noon|evening|week|weekend|month)['’]s\b").replace_all(&crate::material::shortened(message), "$1").into_owned();
+        let message = pattern!(r"(day|morrow|night|morning|noon|evening|week|weekend|month)['’]s\b")
+            .replace_all(&crate::material::shortened(message), "$1")
+            .into_owned();
         let found = [message.as_str(), earlier].into_iter().flat_map(|text| when::mentions(text, &now));
         let mentions = found.map(|(_, phrase)| phrase).collect();
         Self { now, message, earlier: earlier.into(), mentions, is_alone, is_exact, is_doubtful: false, current: None }
@@ -82,7 +84,10 @@ impl Times {
 
     /// The message without an errand's titles.
     pub fn message_without(&self, quotes: &[&str]) -> String {
-        quotes.iter().filter(|quote| !words::is_pointer(quote)).fold(self.message.clone(), |rest, quote| without(&rest, quote))
+        quotes
+            .iter()
+            .filter(|quote| !words::is_pointer(quote))
+            .fold(self.message.clone(), |rest, quote| without(&rest, quote))
     }
 
     /// "An hour later", and what else the time says.
