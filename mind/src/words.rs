@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
+use ember_language::words::english_stem;
 use regex::Regex;
-use rust_stemmers::{Algorithm, Stemmer};
 
 /// A set of words and phrases.
 #[derive(Debug, Default)]
@@ -136,7 +136,7 @@ pub(crate) fn keywords(text: &str) -> Vec<String> {
 /// What the forms of a word have in common. British and American spellings come out alike.
 pub(crate) fn stem(word: &str) -> String {
     let word = if word.len() > 5 { word.replace("our", "or") } else { word.to_owned() };
-    Stemmer::create(Algorithm::English).stem(&word).into_owned()
+    english_stem(&word)
 }
 
 /// The stems of a text's [`keywords`].

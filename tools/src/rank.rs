@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use ember_language::words::english_stem;
 use ember_models::Embedder;
 use ember_protocol::{Error, Passage, Result};
-use rust_stemmers::{Algorithm, Stemmer};
 
 /// How many passages are compared by meaning. Embedding is slow, so words choose these first.
 const SHORTLIST: usize = 24;
@@ -36,8 +36,7 @@ pub(crate) fn is_common(word: &str) -> bool {
 
 /// A text's words without their endings, so that "sales" meets "sale".
 pub(crate) fn stems(text: &str) -> Vec<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    words(text).iter().map(|word| stemmer.stem(word).into_owned()).collect()
+    words(text).iter().map(|word| english_stem(word)).collect()
 }
 
 /// Up to `limit` passages, the best first. It blocks.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use ember_language::words::english_number;
 use regex::Regex;
 
 use crate::excerpt;
@@ -96,13 +97,13 @@ pub(crate) fn subject(request: &str) -> String {
 
 /// How many things a request asks about, as in "the 5 best tents".
 pub(crate) fn count(request: &str) -> Option<usize> {
-    number(&COUNT.captures(request)?[1]).filter(|&count| count > 1)
+    english_number(&COUNT.captures(request)?[1]).filter(|&count| count > 1)
 }
 
 /// The days of the itinerary that a request for a trip gets. A long trip gets none.
 pub(crate) fn trip_days(request: &str) -> Option<usize> {
     let unstated = if request.to_lowercase().contains("weekend") { 2 } else { 3 };
-    let days = DAYS.captures(request).map_or(Some(unstated), |days| number(&days[1]));
+    let days = DAYS.captures(request).map_or(Some(unstated), |days| english_number(&days[1]));
     days.filter(|days| (2..=10).contains(days) && TRIP.is_match(request))
 }
 
@@ -139,7 +140,7 @@ pub(crate) fn capitalized(text: &str) -> String {
 fn is_condition(part: &str) -> bool {
     let first = part.split(' ').next().unwrap_or_default().to_lowercase();
     part.contains(|c: char| c.is_ascii_digit())
-        || number(&first).is_some()
+        || english_number(&first).is_some_and(|count| (2..=10).contains(&count))
         || ["i", "we", "no", "i'm"].contains(&&*first)
 }
 
@@ -165,11 +166,6 @@ fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
 
 fn before<'a>(end: &Regex, text: &'a str) -> &'a str {
     end.find(text).map_or(text, |end| &text[..end.start()])
-}
-
-fn number(word: &str) -> Option<usize> {
-    let words = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    word.parse().ok().or_else(|| words.iter().position(|known| known.eq_ignore_ascii_case(word)).map(|at| at + 2))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use rust_stemmers::{Algorithm, Stemmer};
+use ember_language::words::english_stem;
 
 use crate::pattern::pattern;
 
@@ -114,12 +114,8 @@ pub(super) fn has_word(text: &str, phrase: &str) -> bool {
 /// Whether a text has at least half of a part's telling words.
 pub(super) fn covers(text: &str, part: &str) -> bool {
     const FILLERS: [&str; 12] = ["a", "an", "the", "of", "to", "and", "in", "for", "on", "its", "what", "how"];
-    let stemmer = Stemmer::create(Algorithm::English);
     let stems = |text: &str| -> HashSet<String> {
-        words(&text.to_lowercase())
-            .filter(|word| !FILLERS.contains(word))
-            .map(|word| stemmer.stem(word).into())
-            .collect()
+        words(&text.to_lowercase()).filter(|word| !FILLERS.contains(word)).map(english_stem).collect()
     };
     let wanted = stems(part);
     2 * wanted.intersection(&stems(text)).count() >= wanted.len()

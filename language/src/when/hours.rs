@@ -1,5 +1,7 @@
 //! The pieces of a spoken time that say where in the day.
 
+use chrono::Datelike;
+
 use super::day::{self, Date};
 use super::piece::{names_day, nearby, weekday};
 use super::time::{self, Part, Time};
@@ -20,11 +22,18 @@ pub(super) fn dependent(c: &mut Cursor, before: &Phrase, now: &Now) -> Option<Ph
     {
         return Some(hours);
     }
+    let follows_weekday = day::weekday_name(c.previous());
     let (start, follows_name) = (c.at, among(c.previous(), "today tomorrow tonight morning afternoon evening night"));
     let time = time::time(c).filter(|_| !before.is_empty() && (c.at_pause() || c.sees("to until till til")))?;
     // The number in "Friday 3" can be the day, and that in "May 5, 19" the year.
     let is_bare = !time.certain && c.at == start + 1 && !c.ahead(|c| c.need("to").and_then(|()| time::time(c)));
-    let doubt = (is_bare && before.names_day() && !follows_name).then_some(Doubt::Unclear);
+    let can_be_day = |weekday| {
+        let number = c.previous().parse().unwrap_or(0);
+        let mut days = Date { year: None, month: None, day: day::Day::Number(number) }.readings(now.today());
+        days.next().is_some_and(|day| day.weekday() == weekday)
+    };
+    let is_open = !follows_name && follows_weekday.is_none_or(can_be_day);
+    let doubt = (is_bare && before.names_day() && is_open).then_some(Doubt::Unclear);
     Some(Phrase { time: Some(time), doubt, ..Phrase::default() })
 }
 
@@ -85,7 +94,8 @@ pub(super) fn stretch(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     let times = c.attempt(|c| {
         let from = if c.previous() == "at" { time::time(c)? } else { hour(c)? };
         c.need(joins)?;
-        let to = time::time(c).filter(|to| (introduced || from.certain || to.certain) && !c.ahead(day::month))?;
+        let to = time::time(c).filter(|_| !c.ahead(day::month))?;
+        (introduced || from.certain || to.certain || names_day(*c, now)).then_some(())?;
         Some(between(from, to, c))
     });
     times.or_else(|| {

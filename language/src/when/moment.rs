@@ -123,7 +123,7 @@ impl Phrase {
         let names_number = self.date.is_some_and(|date| date.month.is_none() && date.day == Day::Number(first.day()));
         let own_day = if is_last_day && !names_number { Day::Last } else { Day::Number(first.day()) };
         repeat.day = repeat.day.filter(|_| ahead == 0).or(Some(own_day));
-        let last = self.end.as_ref().filter(|end| end.names_day()).and_then(|end| end.days(now).ok()?.first().copied());
+        let last = self.end.as_ref().and_then(|end| end.range(now)).map(|(first, _)| first);
         let last =
             last.or_else(|| self.length.filter(|length| length.seconds == 0)?.after(first.date_naive())?.pred_opt());
         Some(repeat.rule() + &last.map(|last| format!(";UNTIL={}T235959", last.format("%Y%m%d"))).unwrap_or_default())

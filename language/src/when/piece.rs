@@ -8,6 +8,7 @@ use super::length::{self, Length};
 use super::time::{self, Part, Time};
 use super::{Now, Phrase, repeat};
 use crate::tokens::Cursor;
+use crate::words::among;
 
 type Parser = fn(&mut Cursor, &Now) -> Option<Phrase>;
 
@@ -139,7 +140,7 @@ pub(super) fn in_week(date: NaiveDate, weekday: Weekday) -> NaiveDate {
 /// "Next week", "this weekend", "in March", "the next three days".
 fn period(c: &mut Cursor, now: &Now) -> Option<Phrase> {
     let today = now.today();
-    let introduced = c.eat("in of for during over on at");
+    let introduced = c.eat("in of for during over on at") || among(c.previous(), "until till til");
     c.phrase("the rest of");
     let has_article = c.eat("the my");
     let step = day::step(c);

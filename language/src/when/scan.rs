@@ -65,9 +65,12 @@ pub(super) fn read_some(text: &str, now: &Now, wanted: impl Fn(&Phrase) -> bool)
 fn joined(mentions: Vec<Mention>, tokens: &[Token], now: &Now) -> (Phrase, Vec<Range<usize>>) {
     let mut phrase = Phrase::default();
     let mut taken: Vec<Range<usize>> = Vec::new();
+    let is_reminder = tokens.iter().any(|token| among(&token.text, "remind reminder"));
     for mention in mentions {
         let is_topic = rank(&mention, tokens).0 == Rank::Topic;
-        if is_topic && phrase.is_timed() && !mention.phrase.is_length() {
+        // "Book a call for tomorrow with Sam at 5" has no other day.
+        let is_booked_for = !is_reminder && tokens[mention.tokens.start].text == "for";
+        if is_topic && phrase.is_timed() && !mention.phrase.is_length() && !is_booked_for {
             continue;
         }
         let is_rival = (phrase.names_day() && mention.phrase.names_day()) || phrase.clashes(&mention.phrase);

@@ -339,7 +339,7 @@ proptest! {
         let (phrase, rest) = read(&text, &now);
         prop_assert!(rest.split_whitespace().all(|word| word.chars().all(|c| text.contains(c))));
         prop_assert!(phrase.due(&now).ok().is_none_or(|due| due > now.time));
-        prop_assert!(distance(&text, &now).is_none() || !text.is_empty());
+        prop_assert!(distance(&text, &now).is_none_or(|(_, rest)| rest != text));
     }
 }
 

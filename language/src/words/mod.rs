@@ -67,6 +67,13 @@ pub fn english_stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into_owned()
 }
 
+/// The number that the whole of `text` is: "12", "twenty-one", "two hundred".
+pub fn english_number(text: &str) -> Option<usize> {
+    let tokens = tokenize(text);
+    let mut c = Cursor::new(&tokens, 0);
+    c.number().filter(|_| c.at == tokens.len())?.try_into().ok()
+}
+
 /// The text without the spaces, punctuation and quotation marks around it.
 pub fn tidy(text: &str) -> String {
     unquoted(text.trim_matches(|c: char| c.is_whitespace() || ",;:.!?¿¡-–—".contains(c)))

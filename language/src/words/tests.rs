@@ -90,6 +90,7 @@ fn numbers_are_written_in_digits() {
         cuánto es treinta y dos por once | cuánto es 32 por 11
         quanto fa ventotto per due | quanto fa 28 per 2";
     check(cases, in_digits);
+    assert_eq!(["Twenty-one", "300", "twenty-page"].map(english_number), [Some(21), Some(300), None]);
 }
 
 proptest! {

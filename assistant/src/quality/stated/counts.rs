@@ -231,16 +231,9 @@ fn unit(name: &str) -> Unit {
 }
 
 fn number(text: &str) -> Option<usize> {
-    const SMALL: &str = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
-    const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-    let place = |list: &str, word| list.split(' ').position(|known| known == word);
-    text.replace(',', "").parse().ok().or_else(|| {
-        text.split([' ', '-']).try_fold(0, |sum, word| match word {
-            "a" | "single" => Some(1),
-            "dozen" => Some(12),
-            "hundred" => Some(sum * 100),
-            "thousand" => Some(sum * 1_000),
-            _ => Some(sum + place(SMALL, word).map(|at| at + 1).or(place(TENS, word).map(|at| 20 + 10 * at))?),
-        })
-    })
+    match text {
+        "single" => Some(1),
+        "a dozen" => Some(12),
+        _ => ember_language::words::english_number(&text.replace(',', "").replace("a ", "one ")),
+    }
 }
