@@ -3,6 +3,8 @@
 use ember_language::when::{self, Now};
 use ember_language::words;
 
+use crate::errand::Kind;
+use crate::errand::things::{Event, Remind};
 use crate::{Errand, notation};
 
 /// The verb of an errand that contradicts the message, if there is one.
@@ -17,21 +19,33 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, now: &Now) -> Option<Str
             let is_listed = add.list.as_ref().is_some_and(|list| words::fold(message).contains(&words::fold(list)));
             !has_time && !is_listed && has_hour(message)
         }
-        // Nothing is moved to before or after itself: the message counts something new from it.
-        Errand::Move(moved) => when::relation(message).is_some_and(|(_, name)| {
-            let stems = words::stems(name);
-            words::stems(&moved.name).iter().any(|word| stems.contains(word))
-        }),
+        Errand::Move(moved) => {
+            // Nothing is moved to before or after itself: the message counts something new from it.
+            let is_from_itself = when::relation(message).is_some_and(|(_, name)| {
+                let stems = words::stems(name);
+                words::stems(&moved.name).iter().any(|word| stems.contains(word))
+            });
+            // Nor to other company, and what has no time can't be given another.
+            let rest = when::read(moved.to.as_deref().unwrap_or_default(), now).1;
+            let has_company = words::split(&rest).iter().any(|word| words::among(word, "with mit avec con com"));
+            is_from_itself || has_company || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
+        }
         _ => false,
     };
     errands.iter().find(is_misfit).map(|errand| notation::parts(errand).0)
 }
 
 /// Drops the errands that only repeat a part of another.
-pub(crate) fn without_echoes(errands: Vec<Errand>) -> Vec<Errand> {
+pub(crate) fn without_echoes(errands: Vec<Errand>, message: &str) -> Vec<Errand> {
     let is_echo = |errand: &Errand| {
         errands.iter().filter(|other| *other != errand).any(|other| match (errand, other) {
-            (Errand::AddItem(add), Errand::AddEvent(event)) => add.items.contains(&event.title),
+            (
+                Errand::AddItem(add),
+                Errand::AddEvent(Event { title, .. }) | Errand::Remind(Remind { what: title, .. }),
+            ) => {
+                !speaks_of_a_list(message)
+                    && add.items.iter().all(|item| words::fold(title).contains(&words::fold(item)))
+            }
             (Errand::Move(moved), Errand::Remind(remind)) => {
                 moved.to.is_some() && moved.to == remind.when && words::is_pointer(&moved.name)
             }
@@ -39,4 +53,10 @@ pub(crate) fn without_echoes(errands: Vec<Errand>) -> Vec<Errand> {
         })
     };
     errands.iter().filter(|errand| !is_echo(errand)).cloned().collect()
+}
+
+/// Whether a message has a word for a list, or for one of the two that everyone has.
+pub(crate) fn speaks_of_a_list(message: &str) -> bool {
+    let folded = words::fold(message);
+    ["list", "shopping", "grocer", "to-do", "todo"].iter().any(|word| folded.contains(word))
 }

@@ -112,9 +112,12 @@ impl Reader {
                 exact::read(turn, scene, &things).map_or_else(Reading::talk, |(errands, _)| Reading::exact(errands))
             );
         };
-        let mut errands = without_echoes(errands);
+        let mut errands = without_echoes(errands, &message);
         if let Some(verb) = misfit(&errands, &message, &scene.now) {
-            errands = prompt.read_without(&verb, &message, host).await?.map_or(errands, without_echoes);
+            errands = prompt
+                .read_without(&verb, &message, host)
+                .await?
+                .map_or(errands, |again| without_echoes(again, &message));
         }
         let is_consistent = misfit(&errands, &message, &scene.now).is_none();
         let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));

@@ -84,10 +84,15 @@ pub(crate) fn kind(thing: &Thing) -> Kind {
     }
 }
 
-/// The percentage of a title's words that are among some stems.
+/// The percentage of a title's words that are among some stems. The first of several is too often a mere verb or
+/// kind to count alone: "call" doesn't name "Call Mum".
 pub(crate) fn share(thing: &Thing, stems: &[String]) -> usize {
     let own = words::stems(&thing.title);
-    100 * own.iter().filter(|word| stems.iter().any(|other| words::alike(word, other))).count() / own.len().max(1)
+    let found: Vec<bool> = own.iter().map(|word| stems.iter().any(|other| words::alike(word, other))).collect();
+    if own.len() > 1 && !found[1..].contains(&true) {
+        return 0;
+    }
+    100 * found.iter().filter(|&&is_found| is_found).count() / own.len().max(1)
 }
 
 /// Whether every word of a name that carries meaning is in a thing's title.

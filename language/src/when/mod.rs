@@ -42,19 +42,6 @@ pub fn typed(text: &str, now: &Now) -> Option<DateTime<Tz>> {
     read_answer(text, now).due(now).ok()
 }
 
-/// [`read`] for a reminder, which has no length: that is a distance in "a timer for ten minutes", and part of the
-/// text in "stretch for ten minutes".
-pub fn read_reminder(text: &str, now: &Now) -> (Phrase, String) {
-    let (phrase, rest) = read(text, now);
-    if pattern!(r"(?i)\b(?:timer|countdown|alarm)\b|\breminder for\b").is_match(text) {
-        (phrase.into_distance(), rest)
-    } else if phrase.length.is_some_and(|length| !phrase.is_repeated() || length.seconds > 0) {
-        scan::read_some(text, now, |mention| mention.length.is_none())
-    } else {
-        (phrase, rest)
-    }
-}
-
 /// Reads words that are known to be about when.
 pub fn read_answer(text: &str, now: &Now) -> Phrase {
     read_whole(text, now).unwrap_or_else(|| read(text, now).0).into_distance()

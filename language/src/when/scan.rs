@@ -30,14 +30,8 @@ enum BareHours {
 /// The time that `text` names, and the text without it. A second time, as in "remind me tomorrow to book a table
 /// for Friday", stays in the text.
 pub fn read(text: &str, now: &Now) -> (Phrase, String) {
-    read_some(text, now, |_| true)
-}
-
-/// [`read`], where only the mentions that are `wanted` count.
-pub(super) fn read_some(text: &str, now: &Now, wanted: impl Fn(&Phrase) -> bool) -> (Phrase, String) {
     let tokens = tokens(text, now);
     let mut mentions = find(&tokens, now, BareHours::DoNotCount);
-    mentions.retain(|mention| wanted(&mention.phrase));
     mentions.sort_by_key(|mention| rank(mention, &tokens));
 
     let (mut phrase, mut taken) = joined(mentions, &tokens, now);
@@ -65,9 +59,12 @@ pub(super) fn read_some(text: &str, now: &Now, wanted: impl Fn(&Phrase) -> bool)
 fn joined(mentions: Vec<Mention>, tokens: &[Token], now: &Now) -> (Phrase, Vec<Range<usize>>) {
     let mut phrase = Phrase::default();
     let mut taken: Vec<Range<usize>> = Vec::new();
+    let is_reminder = tokens.iter().any(|token| among(&token.text, "remind reminder"));
     for mention in mentions {
         let is_topic = rank(&mention, tokens).0 == Rank::Topic;
-        if is_topic && phrase.is_timed() && !mention.phrase.is_length() {
+        // "Book a call for tomorrow with Sam at 5" has no other day.
+        let is_booked_for = !is_reminder && tokens[mention.tokens.start].text == "for";
+        if is_topic && phrase.is_timed() && !mention.phrase.is_length() && !is_booked_for {
             continue;
         }
         let is_rival = (phrase.names_day() && mention.phrase.names_day()) || phrase.clashes(&mention.phrase);

@@ -30,7 +30,7 @@ impl Resolver<'_> {
         let (due, repeats) = match &anchor {
             Some(anchor) => (self.beside(anchor, time.unwrap_or_default(), None).map_err(lacks_time)?, None),
             None => {
-                let phrase = self.times.of_new(time, &[&text]).into_distance().in_place();
+                let phrase = self.times.of_new(time, &[&text]).end_as_start().into_distance().in_place();
                 let due = phrase.due(&now).map_err(lacks_time)?;
                 (due, phrase.repeats(due, &now))
             }
@@ -220,7 +220,8 @@ impl Resolver<'_> {
         let list = lists::resolve_in(self.scene.language(), &name, &names);
         let own = words::split(&self.scene.said);
         let is_known = names.contains(&list) || ["shopping", "to-do"].contains(&list.as_str());
-        self.is_doubtful |= !is_known && !words::split(&list).iter().all(|word| own.contains(word));
+        let is_named = crate::misfit::speaks_of_a_list(&self.scene.said) || self.scene.said.contains(':');
+        self.is_doubtful |= !is_known && !(is_named && words::split(&list).iter().all(|word| own.contains(word)));
         Some(list)
     }
 

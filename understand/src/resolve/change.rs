@@ -37,6 +37,10 @@ impl Resolver<'_> {
             moved.and_then(|moved| if rest.has_hour() { rest.replacing(moved, &now) } else { Ok(moved) })
         } else {
             target = self.times.checked(to);
+            // "Postpone it until 5" is a new start, and for an event that has one, "until 5" may be its end.
+            if thing.kind.is_some() || target.names_day() {
+                target = target.end_as_start();
+            }
             let bare = target.length.filter(|_| !target.names_day() && !target.is_timed() && !target.is_repeated());
             let bare = bare.or(length.take_if(|_| thing.kind.is_some()));
             match bare.map(|bare| self.times.own_distance().unwrap_or(bare)) {
@@ -45,7 +49,9 @@ impl Resolver<'_> {
                     now.moved(if has_rung { now.time } else { span.start }, by).ok_or(Doubt::Impossible)
                 }
                 None if target.is_empty() && has_rung => Ok(now.time + TimeDelta::minutes(SNOOZE_MINUTES)),
-                None if target.is_empty() && length.is_some() => Ok(span.start),
+                None if !target.has_start() && (length.is_some() || target.ending(span.start, &now).is_some()) => {
+                    Ok(span.start)
+                }
                 None if target.is_repeated() && !target.names_day() && !target.is_timed() => {
                     first_of_repeat(&target, span.start, &now)
                 }

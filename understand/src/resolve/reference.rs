@@ -123,9 +123,13 @@ impl Resolver<'_> {
         };
         let rung =
             self.things.all.iter().filter(has_just_rung).max_by_key(|thing| thing.rang).filter(|_| on.is_empty());
+        let mut named = self.things.named_in(&self.turn.text, now);
+        named.retain(|thing| reference.allows(thing) && fits(&thing));
         match rung {
             Some(rung) if last.len() != 1 => vec![rung.clone()],
             _ if !last.is_empty() => last,
+            // "It" is what the same message has just named.
+            _ if named.len() == 1 => named,
             _ => {
                 let of_kind = self.things.select(|thing| reference.is_of_kind(thing) && !thing.is_done, on, now);
                 if of_kind.is_empty() && !on.is_empty() {
