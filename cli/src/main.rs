@@ -41,7 +41,7 @@ enum Command {
     Ask(ask::Ask),
     /// Have a conversation in the terminal
     Chat(ask::Chat),
-    /// Show how requests would be handled: reads lines of {"text", "now"?}, and changes nothing
+    /// Show how requests are understood: reads lines of {"text", "now"?}, and changes nothing
     Route,
     /// Run a plan from a JSON file
     Run(runs::RunPlan),

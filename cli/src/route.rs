@@ -7,6 +7,7 @@ use ember_protocol::{Error, Result, Timestamp};
 use serde::Deserialize;
 
 use crate::output::{self, Exit};
+use crate::watch;
 
 #[derive(Deserialize)]
 struct Line {
@@ -29,7 +30,7 @@ pub async fn run(ember: &Assistant) -> Result<Exit> {
                 index + 1
             ))
         })?;
-        output::json(&ember.dry_run(text, now).await?)?;
+        output::json(&watch::with_progress(ember, ember.dry_run(text, now)).await?)?;
     }
     Ok(Exit::Done)
 }

@@ -7,7 +7,7 @@ use console::Term;
 use ember_assistant::Assistant;
 use ember_protocol::{
     ActionStatus, ChooseMode, Error, Event, ModelPhase, ModelState, Money, Result, Run, RunId, RunStatus, StepId,
-    StepStatus, StopRun, Strategy,
+    StepStatus, StopRun, Strategy, Task,
 };
 use indicatif::HumanBytes;
 
@@ -107,14 +107,18 @@ impl Screen {
     fn show(&mut self, event: Event) {
         let is_mine = |run: &RunId| self.run.as_ref() == Some(run);
         match event {
-            Event::Run { run } if self.run.is_none() => {
+            // A turn's run is told again once its message is read, with other steps and perhaps another strategy.
+            Event::Run { run } if self.run.is_none() || is_mine(&run.id) => {
+                self.working.retain(|id, _| run.steps.iter().any(|step| step.id == *id));
                 let can_stream = run.strategy == Strategy::Direct || std::io::stdout().is_terminal();
                 (self.run, self.streams) = (Some(run.id), self.format == Format::Text && can_stream);
             }
             Event::ReplyText { run, text } if is_mine(&run) && self.streams => self.print(&text),
             Event::ReplyRestart { run } if is_mine(&run) => self.take_back(),
-            Event::Progress { run, text } if is_mine(&run) && self.working.is_empty() => self.status(&text),
+            Event::Progress { run, text } if is_mine(&run) && self.working.len() <= 1 => self.status(&text),
             Event::Step { run, step, seconds_left } if is_mine(&run) => {
+                // Until the message is read, nobody knows how long it will take.
+                let seconds_left = seconds_left.filter(|_| step.spec.task != Task::Understand);
                 match (step.status, step.spec.title) {
                     (StepStatus::InProgress, Some(title)) => self.working.insert(step.id, title),
                     _ => self.working.remove(&step.id),

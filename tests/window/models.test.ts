@@ -28,13 +28,20 @@ test("the first run names the model that comes in place of a refused one, and ca
   expect(await ember.texts("[role=alert]")).toEqual([]);
 });
 
-test("someone with only a cloud model can get the embedder, and talk", async () => {
+test("an exact form needs no model, and no embedder", async () => {
+  const ember = Ember.with();
+  await withoutModels(ember);
+  await ember.open();
+  expect(await ember.ask("Add lemons to my shopping list")).toMatch(/lemons[\s\S]*Undo/i);
+  expect(await ember.texts(".notice, [role=alert]")).toEqual([]);
+  expect(await ember.ask("Hello there")).toContain("isn't downloaded yet");
+});
+
+test("someone with only a cloud model can talk, and get the embedder", async () => {
   const ember = Ember.with({ ...(await cloud(({ end }) => end("Hello from far away."))), "local.enabled": "false" });
   await withoutModels(ember);
   await ember.open();
-  expect(await ember.ask("Hello there")).toContain("MiniLM isn't downloaded yet");
-  await ember.press("Settings", "Cloud", "Download: MiniLM");
-  await expect.poll(() => ember.text()).not.toContain("Ember needs this small model");
-  await ember.press("New chat");
   expect(await ember.ask("Hello there")).toContain("Hello from far away.");
+  await ember.press("Settings", "Cloud", "Download: MiniLM");
+  await expect.poll(() => ember.text()).not.toContain("This small model");
 });

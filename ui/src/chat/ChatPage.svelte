@@ -16,17 +16,22 @@
   let drag = $state<"over" | "away">("away");
 
   $effect(() => watchDrops((state) => (drag = state), (paths) => chat.unsent.attach(paths)));
+
+  async function say(text: string) {
+    await composer.say(text);
+    await thread?.toEnd();
+  }
 </script>
 
 <ChatHeader {chat} />
 {#if chat.id === undefined}
-  <Greeting {chat} start={(text) => composer.start(text)} />
+  <Greeting {chat} start={say} />
 {:else if chat.problem}
   <div class="column grow"><Problem text={chat.problem} retry={() => chat.load()} /></div>
 {:else if chat.loading}
   <div class="column grow"><Waiting text="Opening the conversation…" /></div>
 {:else}
-  <Thread bind:this={thread} {chat} />
+  <Thread bind:this={thread} {chat} {say} />
 {/if}
 <div class="foot column stack">
   <ModelBanner />

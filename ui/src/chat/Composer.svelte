@@ -23,8 +23,8 @@
     if (!blank && (await sending.run(() => chat.send()))) onsent();
   }
 
-  /** Sends a starter. What was typed stays. */
-  export async function start(text: string) {
+  /** Sends a starter, or an answer that was clicked. What was typed stays. */
+  export async function say(text: string) {
     box.focus();
     await sending.run(() => chat.say(text));
   }
@@ -35,7 +35,7 @@
   }
 </script>
 
-<Outcome task={sending} waiting="Reading your message…" />
+<Outcome task={sending} waiting="Sending…" />
 <div class="composer">
   {#if unsent.attachments.length}
     <div class="files">

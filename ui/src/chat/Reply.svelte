@@ -6,8 +6,10 @@
   import type { Chat } from "../state/chat.svelte";
   import { announce } from "../state/notices.svelte";
   import { runs } from "../state/runs.svelte";
+  import { isTeamWork } from "../work/steps";
   import WorkCard from "../work/WorkCard.svelte";
   import Actions from "./Actions.svelte";
+  import Answers from "./Answers.svelte";
   import Caveats from "./Caveats.svelte";
   import Markdown from "./Markdown.svelte";
   import Offers from "./Offers.svelte";
@@ -15,15 +17,17 @@
   import Sources from "./Sources.svelte";
   import type { Turn } from "./turns";
 
-  const { chat, turn, last }: { chat: Chat; turn: Turn & { kind: "reply" }; last: boolean } = $props();
+  const { chat, turn, last, say }: { chat: Chat; turn: Turn & { kind: "reply" }; last: boolean; say: (text: string) => void } = $props();
 
   const live = $derived(runs.get(turn.run));
   const run = $derived(live?.run);
   /** A request is stored, and shown, before its run has been planned. */
   const running = $derived(run ? run.status === "running" : !turn.message);
   const text = $derived(live?.reply || (running ? "" : (turn.message?.text ?? "")));
-  const team = $derived(run && (run.steps.length > 1 || run.strategy === "parallel" || run.strategy === "hybrid"));
-  const doing = $derived(live?.progress || (app.model?.phase.type === "loading" ? "Waking the model…" : "Thinking…"));
+  const team = $derived(run && isTeamWork(run));
+  /** What the run's one step is called, such as "Reading your message". A reply's own step is only thinking. */
+  const step = $derived(run?.steps.find(({ spec }) => spec.type !== "synthesis")?.spec.title ?? "Thinking");
+  const doing = $derived(live?.progress || (app.model?.phase.type === "loading" ? "Waking the model…" : `${step}…`));
   /** Trying again takes back all that follows, so only the last reply offers it. */
   const retry = $derived.by(() => {
     const { request } = turn;
@@ -42,6 +46,7 @@
   {#if running && (live?.progress || (!text && !team))}<Waiting text={doing} />{/if}
   {#if run}
     {#if run.error && run.status === "failed"}<Problem text={run.error} {retry} />{/if}
+    {#if last}<Answers {run} {say} />{/if}
     <Actions {run} refresh={() => chat.refreshRun(run.id)} />
     {#if !running}
       <Sources sources={run.sources} />

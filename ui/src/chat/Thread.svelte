@@ -8,7 +8,7 @@
   import Reply from "./Reply.svelte";
   import Request from "./Request.svelte";
 
-  const { chat }: { chat: Chat } = $props();
+  const { chat, say }: { chat: Chat; say: (text: string) => void } = $props();
   const WINDOW = 60;
   const STEP = 20;
   /** How near the end, in pixels, counts as being at it. */
@@ -94,7 +94,7 @@
           {#if turn.kind === "request"}
             <Request {chat} message={turn.message} />
           {:else}
-            <Reply {chat} {turn} last={turn.key === chat.turns.at(-1)?.key} />
+            <Reply {chat} {turn} {say} last={turn.key === chat.turns.at(-1)?.key} />
           {/if}
         </div>
       {/each}

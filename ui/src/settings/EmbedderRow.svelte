@@ -11,7 +11,7 @@
 {#if installed.value === false}
   <ButtonRow
     label="MiniLM"
-    about="Ember needs this small model to understand requests, even with a cloud model. It is a download of about 90 MB, once."
+    about="This small model lets Ember search by meaning and answer plain talk sooner, even with a cloud model. It is a download of about 90 MB, once."
     button="Download"
     waiting="Downloading…"
     action={installEmbedder}

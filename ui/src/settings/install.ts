@@ -2,7 +2,7 @@ import { send } from "../lib/backend";
 import type { Failure } from "../protocol";
 import { app } from "../state/app.svelte";
 
-/** The model that routes every request, whichever model answers it. */
+/** The model that searches by meaning and spots plain talk, whichever model answers. */
 const EMBEDDER = "minilm";
 
 /** Downloads what a model lacks, and names the model that is ready: after a fallback, another one. Cancelling is no failure. */

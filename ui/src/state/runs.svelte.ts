@@ -31,6 +31,8 @@ export class LiveRun {
       this.stepText.delete(id);
       this.streamed = "";
     }
+    // What a step was doing is over once others have taken its place.
+    if (this.run.steps.some((old, at) => run.steps[at]?.id !== old.id)) this.progress = "";
     this.run = run;
     if (!this.ended) return;
     [this.streamed, this.progress] = ["", ""];
@@ -44,6 +46,8 @@ export class LiveRun {
       case "step": {
         const { step, seconds_left } = event;
         const at = this.run.steps.findIndex(({ id }) => id === step.id);
+        // News of the reading can come after the steps that replaced it.
+        if (at < 0 && step.spec.task.kind === "understand") return;
         const steps = at < 0 ? [...this.run.steps, step] : this.run.steps.with(at, step);
         this.run = { ...this.run, steps, seconds_left };
         this.progress = "";

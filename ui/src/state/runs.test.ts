@@ -43,3 +43,13 @@ test("leaving a conversation keeps the runs that are under way", () => {
   runs.keepOnly("other");
   expect([runs.get("a")?.run.id, runs.get("b")]).toEqual(["a", undefined]);
 });
+
+test("the reading leaves nothing behind once other steps have replaced it", () => {
+  const runs = new Runs();
+  const step = (id: string) => ({ id, status: "inProgress", spec: { task: { kind: id } } }) as Step;
+  runs.apply({ type: "run", run: { ...run("a", "running"), steps: [step("understand")] } });
+  runs.apply({ type: "progress", run: "a", text: "Reading your message" });
+  runs.apply({ type: "run", run: { ...run("a", "running"), steps: [step("reply")] } });
+  runs.apply({ type: "step", run: "a", step: step("understand"), seconds_left: null });
+  expect([runs.get("a")?.run.steps, runs.get("a")?.progress]).toEqual([[step("reply")], ""]);
+});

@@ -9,6 +9,12 @@ export function isSettled({ status }: Step): boolean {
   return status !== "pending" && status !== "assigned" && status !== "inProgress" && status !== "waiting";
 }
 
+/** Whether a run is worth a work card. Reading a message, and what Ember only says, asks or takes back, is no work. */
+export function isTeamWork({ steps, strategy }: Run): boolean {
+  const working = steps.filter(({ spec }) => !["understand", "say", "ask", "undo"].includes(spec.task.kind));
+  return working.length > 1 || strategy === "parallel" || strategy === "hybrid";
+}
+
 /** Seconds from a start to its finish, or to `now` while there is none. */
 export function elapsed({ started, finished }: Run | Step, now: () => Date): number {
   return started ? Math.max(0, (finished ? Date.parse(finished) : now().getTime()) - Date.parse(started)) / 1000 : 0;
