@@ -142,15 +142,6 @@ cpu_percent: number,
 state: JsonValue, };
 
 /**
- * The user's answer to a tool's question.
- */
-export type Answer = {
-/**
- * The [`Question::slot`] that it fills.
- */
-slot: string, text: string, };
-
-/**
  * The window.
  */
 export type AppSettings = {
@@ -203,6 +194,11 @@ export type BackgroundAgent = "memory" | "attunement" | "context" | "emotion";
  * Background agents: a master switch, and one each.
  */
 export type BackgroundSettings = { enabled: boolean, memory: boolean, attunement: boolean, context: boolean, emotion: boolean, };
+
+/**
+ * An argument of a call whose text is still to come.
+ */
+export type Blank = { field: string, text: Text, };
 
 /**
  * Limits on cloud spending. Blank is no limit.
@@ -516,6 +512,11 @@ private: boolean,
 untrusted: Array<string>, };
 
 /**
+ * A language in which Ember understands errands.
+ */
+export type Language = "english" | "german" | "french" | "spanish" | "italian" | "portuguese";
+
+/**
  * A trait of Ember's manner, against her usual one.
  */
 export type Level = "low" | "medium" | "high";
@@ -764,17 +765,29 @@ export type Provider = "anthropic" | "openai";
 export type PullModel = { id: string, };
 
 /**
- * What a tool must know before it can act.
+ * What Ember must hear before she acts.
  */
 export type Question = {
 /**
- * The tool's own name for the missing piece, such as "when".
+ * The name of the missing piece, such as "when".
  */
 slot: string,
 /**
  * The question, as Ember asks it.
  */
-text: string, };
+text: string,
+/**
+ * The errand that lacks it, as it was read.
+ */
+errand: JsonValue | null,
+/**
+ * The things that it lists to choose from.
+ */
+choices: Array<ThingId>,
+/**
+ * What a "yes" sets going.
+ */
+proposed: Array<Task>, };
 
 /**
  * What a memory search found, best first.
@@ -894,23 +907,6 @@ export type RunId = string;
  * Where a run stands.
  */
 export type RunStatus = "running" | "waiting" | "completed" | "failed" | "stopped";
-
-/**
- * What the user said that a tool is to act on.
- */
-export type Said = {
-/**
- * The request, in the user's words.
- */
-text: string,
-/**
- * Their answers to the tool's questions so far, oldest first.
- */
-answers: Array<Answer>,
-/**
- * The files attached to the conversation.
- */
-attachments: Array<string>, };
 
 /**
  * Writes the calendar to an `.ics` file.
@@ -1071,12 +1067,26 @@ export type Strategy = "direct" | "single" | "parallel" | "hybrid";
 /**
  * The routine that performs a step.
  */
-export type Task = { "kind": "write" } | { "kind": "reply" } | { "kind": "decline" } | { "kind": "undo", action: ActionId, } | { "kind": "say", text: string, } | { "kind": "act", tool: string, said: Said, } | { "kind": "call", call: Call, } | { "kind": "plan", form: Form, } | { "kind": "part", topic: string, } | { "kind": "item", name: string, points: Array<string>, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "section", heading: string, } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "review" } | { "kind": "answer", form: Form, };
+export type Task = { "kind": "write" } | { "kind": "reply" } | { "kind": "draft" } | { "kind": "understand" } | { "kind": "chat" } | { "kind": "undo", action: ActionId, } | { "kind": "say", text: string, } | { "kind": "ask", question: Question, } | { "kind": "act", tool: string, } | { "kind": "call", call: Call,
+/**
+ * The labels of what went into the arguments. Without any, they are those of the step's inputs.
+ */
+labels: Labels | null, blank: Blank | null, language: Language, } | { "kind": "plan", form: Form, } | { "kind": "part", topic: string, } | { "kind": "item", name: string, points: Array<string>, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "section", heading: string, } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "review" } | { "kind": "answer", form: Form, };
 
 /**
  * Tries a connection as it is set up. The reply says what was found.
  */
 export type TestConnection = { connection: Connection, };
+
+/**
+ * Where a text comes from that the user didn't dictate.
+ */
+export type Text = { "written": string } | "result";
+
+/**
+ * Names one of the user's things.
+ */
+export type ThingId = { "kind": "event", id: EventId, start: Moment, } | { "kind": "reminder", id: ReminderId, } | { "kind": "item", id: ItemId, } | { "kind": "list", name: string, } | { "kind": "note", name: string, };
 
 /**
  * What an [`Event::Changed`] is about.
