@@ -31,7 +31,6 @@ test.each([
   await ember.press("New chat");
   expect(await ember.ask(HURRIED)).toMatch(/the bins/i);
   expect([await ember.texts(`${ANSWERS} button`), await ember.texts(".work"), reminders()]).toEqual([["Yes", "No"], [], []]);
-  if (process.env.SHOT) await ember.browser.saveScreenshot(process.env.SHOT);
   await answer(word);
   expect(reminders()).toEqual(stored);
 });

@@ -22,5 +22,6 @@
 {/if}
 
 <style>
+  div { margin-bottom: var(--s1); }
   button { min-width: 3.5rem; }
 </style>
