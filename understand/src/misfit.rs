@@ -7,9 +7,18 @@ use crate::errand::Kind;
 use crate::errand::things::{Event, Remind};
 use crate::{Errand, notation};
 
+/// The words by which the user names a kind of thing.
+const EVENT: &str = "event calendar cal diary kalender calendrier agenda calendario evento";
+const REMINDER: &str =
+    "remind reminder erinnere erinnerung rappelle rappel recuerdame recordatorio ricordami promemoria lembra lembrete";
+
 /// The verb of an errand that contradicts the message, if there is one.
 pub(crate) fn misfit(errands: &[Errand], message: &str, now: &Now) -> Option<String> {
     let has_time = errands.iter().any(|errand| !notation::times(errand).is_empty());
+    let says = |title: &str, kind: &str| {
+        let title = words::split(title);
+        words::split(message).iter().any(|word| words::among(word, kind) && !title.contains(word))
+    };
     let is_misfit = |errand: &&Errand| match errand {
         // A list has no place for an hour, and the message gives one that nothing else takes.
         Errand::AddItem(add) => {
@@ -19,6 +28,12 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, now: &Now) -> Option<Str
             let is_listed = add.list.as_ref().is_some_and(|list| words::fold(message).contains(&words::fold(list)));
             !has_time && !is_listed && has_hour(message)
         }
+        // The user said which of the two she wants.
+        Errand::Remind(remind) => says(&remind.what, EVENT) && !says("", REMINDER) && errands.len() == 1,
+        Errand::AddEvent(event) => {
+            says(&event.title, REMINDER) && !says("", EVENT) && event.alert.is_none() && errands.len() == 1
+        }
+        Errand::Mail(_) => says("", REMINDER) && !words::fold(message).contains("mail") && errands.len() == 1,
         Errand::Move(moved) => {
             // Nothing is moved to before or after itself: the message counts something new from it.
             let is_from_itself = when::relation(message).is_some_and(|(_, name)| {

@@ -34,7 +34,6 @@ pub use relation::{Relation, relation};
 pub use rule::Rule;
 pub use scan::{mentions, read};
 
-use crate::pattern;
 use crate::words::is_pointer;
 
 /// The time in a field or an answer that holds nothing else, where "5" is five o'clock.

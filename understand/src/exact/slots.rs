@@ -37,7 +37,12 @@ impl Slots<'_> {
         let tidy = words::tidy(said);
         let one = |fit, value: &str| Some((fit, vec![value.to_owned()]));
         let sure_if = |is_taken: bool| is_taken.then(|| (Fit::Sure, vec![tidy.clone()]));
-        let time = || when::read_whole(&tidy, now).filter(|_| !has(said, "and or") && !said.contains([';', '?']));
+        let is_only_time =
+            || words::split(said).iter().all(|word| !words::is_pointer(word) || words::stems(word).is_empty());
+        let time = || {
+            when::read_whole(&tidy, now)
+                .filter(|_| is_only_time() && !has(said, "and or") && !said.contains([';', '?']))
+        };
         match slot {
             "any" => {
                 one(if has(said, "and then") || said.contains(['\n', ':']) { Fit::Likely } else { Fit::Sure }, said)

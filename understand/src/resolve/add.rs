@@ -84,7 +84,7 @@ impl Resolver<'_> {
         let time = errand.when.as_deref();
         let mut title = self.title(&errand.title, time);
         // "A 30-minute call" is called "Call", and says how long it is.
-        let mut length = errand.length.as_deref().and_then(|length| self.times.length(length));
+        let mut length = errand.length.as_deref().and_then(|length| self.times.stated_length(length));
         if let (Phrase { length: Some(own), .. }, rest) = when::read(&title, &now)
             && !words::stems(&rest).is_empty()
         {
@@ -124,7 +124,7 @@ impl Resolver<'_> {
                 arguments.end = Some(Moment::Time((start + length).fixed_offset()));
                 start..start + length
             }
-            None if errand.first_free => {
+            None if errand.first_free && !self.times.parse(time.unwrap_or_default()).has_hour() => {
                 let (within, length) =
                     (self.times.checked(time.unwrap_or_default()), length.map_or(TimeDelta::hours(1), Length::delta));
                 let start = self
@@ -244,7 +244,7 @@ impl Resolver<'_> {
             Some(time) => inner.is_backed_by(&[self.times.parse(time)], now),
             None => true,
         };
-        words::tidy(if is_own { &rest } else { quote })
+        words::tidy(words::without_courtesy(if is_own { &rest } else { quote }))
     }
 
     pub fn minutes_ahead(&mut self, alert: &str) -> u32 {

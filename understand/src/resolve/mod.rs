@@ -3,6 +3,7 @@
 mod add;
 mod anchor;
 mod change;
+mod condition;
 #[cfg(test)]
 mod desk;
 mod files;
@@ -17,7 +18,7 @@ mod shared;
 mod show;
 mod times;
 
-use ember_protocol::{Blank, Form, Labels, Language, Question, Result, Task, ToolName};
+use ember_protocol::{Blank, ErrorCode, Form, Labels, Language, Question, Result, Task, ThingId, ToolName};
 use ember_tools::calendar::View;
 use ember_tools::things::Thing;
 pub(crate) use lookups::plain_sum;
@@ -28,7 +29,7 @@ use times::Times;
 use crate::errand::Job;
 use crate::errand::things::{Event, Remind};
 use crate::things::{Things, blocking};
-use crate::{Errand, Host, Reading, Turn, notation, prompt};
+use crate::{Errand, Host, Reading, Turn, notation};
 
 /// All that a message comes to.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -101,7 +102,7 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
     if reading.errands.iter().any(touches_calendar) {
         let cx = scene.cx.clone();
         // A shared calendar that can't be reached is worked on as it was last seen.
-        blocking(move || Ok(drop(ember_tools::caldav::refresh(&cx)))).await?;
+        blocking(move || Ok(ember_tools::caldav::refresh(&cx))).await?;
     }
     let is_alone = question.is_none() && reading.errands.iter().filter(|errand| errand.has_consequences()).count() == 1;
     let before = earlier
@@ -128,6 +129,7 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
     for errand in &reading.errands {
         resolver.take(errand).await?;
     }
+    resolver.is_doubtful |= resolver.has_lost_condition();
     let called = resolver.tasks.iter().find_map(|task| match task {
         Task::Call { call, .. } => Some(call.tool.clone()),
         Task::Act { tool } => Some(tool.clone()),
@@ -184,9 +186,7 @@ impl Resolver<'_> {
         for result in results {
             let task = match result {
                 Ok(resolved) => self.task(resolved),
-                Err(Halt::Failed(error))
-                    if self.reading.errands.len() == 1 || error.code == ember_protocol::ErrorCode::Stopped =>
-                {
+                Err(Halt::Failed(error)) if self.reading.errands.len() == 1 || error.code == ErrorCode::Stopped => {
                     return Err(error);
                 }
                 Err(Halt::Failed(error)) => say(error.message),
@@ -197,11 +197,11 @@ impl Resolver<'_> {
                 Err(Halt::Ask(text)) => {
                     // It may list the user's files or people, on the lines after the first.
                     self.shown.private = true;
-                    ask(errand, "", text, Vec::new())
+                    self.ask(errand, "", text, Vec::new())
                 }
                 Err(Halt::Lacks { field, question, choices }) => {
                     self.shown.private |= !choices.is_empty() || field == "series";
-                    ask(errand, field, question, choices)
+                    self.ask(errand, field, question, choices)
                 }
             };
             if !self.tasks.contains(&task) {
@@ -209,6 +209,12 @@ impl Resolver<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A doubtful errand is not kept with its question, or a plain answer would complete it unseen.
+    fn ask(&self, errand: &Errand, slot: &str, text: String, choices: Vec<ThingId>) -> Task {
+        let errand = (!self.reading.is_doubtful).then(|| serde_json::json!(errand));
+        Task::Ask { question: Box::new(Question { slot: slot.into(), text, errand, choices, proposed: Vec::new() }) }
     }
 
     fn task(&mut self, resolved: Resolved) -> Task {
@@ -307,51 +313,8 @@ impl Resolver<'_> {
             _ => {}
         }
     }
-
-    fn if_free(&mut self, time: &str) -> Vec<Result<Resolved, Halt>> {
-        // "If I'm free then" is about the time of what it guards.
-        let guarded =
-            self.reading.errands.iter().filter(|errand| errand.has_consequences()).flat_map(notation::times).next();
-        let on = self.times.checked(time).filled_from(&self.times.parse(&guarded.unwrap_or_default()));
-        self.is_doubtful |= on.is_empty();
-        self.holds = self.is_free(&on);
-        if self.holds {
-            return Vec::new();
-        }
-        vec![Ok(self.calendar(View::Free, None, &on)), Err(Halt::Say(sentences::left_undone(self.scene.language())))]
-    }
-
-    /// Looks, and has the model say whether a condition holds. What it can't tell is left to the user.
-    async fn only_if(&mut self, condition: &str) -> Result<(), Halt> {
-        let looked = match self.looked.take().filter(|_| self.host.reads_well()) {
-            Some(call) => self.host.look(&call).await?.map(|found| (call, found)),
-            None => None,
-        };
-        let Some((call, (found, labels))) = looked else {
-            self.is_doubtful = true;
-            return Ok(());
-        };
-        self.tasks.retain(|task| !matches!(task, Task::Call { call: made, .. } if *made == call.call));
-        self.tasks.push(say(found.clone()));
-        self.shown.join(&labels);
-        let may_judge = !labels.private || self.host.may_see_private();
-        match if may_judge { prompt::judge(condition, &found, &labels, self.host).await? } else { None } {
-            Some(true) => {}
-            Some(false) => {
-                self.holds = false;
-                return Err(Halt::Say(sentences::left_undone(self.scene.language())));
-            }
-            None => self.is_doubtful = true,
-        }
-        Ok(())
-    }
 }
 
 fn say(text: String) -> Task {
     Task::Say { text }
-}
-
-fn ask(errand: &Errand, slot: &str, text: String, choices: Vec<ember_protocol::ThingId>) -> Task {
-    let errand = Some(serde_json::json!(errand));
-    Task::Ask { question: Box::new(Question { slot: slot.into(), text, errand, choices, proposed: Vec::new() }) }
 }

@@ -115,6 +115,11 @@ impl Times {
         Some(length)
     }
 
+    /// The same, for something new: a length that the model worked out or made up is left to the message's own time.
+    pub fn stated_length(&self, time: &str) -> Option<Length> {
+        when::length_in(time, &self.now).filter(|&length| self.is_quoted(time) || self.has_length(length))
+    }
+
     fn has_length(&self, length: Length) -> bool {
         let is_it = |own: Option<Length>| own.is_some_and(|own| own == length || own.back() == length);
         is_it(when::length_in(&self.message, &self.now))

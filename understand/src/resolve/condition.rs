@@ -1,0 +1,60 @@
+//! Errands that stand under a condition: look, and then act or don't.
+
+use ember_language::words;
+use ember_protocol::Task;
+use ember_tools::calendar::View;
+
+use super::{Halt, Resolved, Resolver, say, sentences};
+use crate::{Errand, notation, prompt};
+
+impl Resolver<'_> {
+    pub fn if_free(&mut self, time: &str) -> Vec<Result<Resolved, Halt>> {
+        // "If I'm free then" is about the time of what it guards.
+        let guarded =
+            self.reading.errands.iter().filter(|errand| errand.has_consequences()).flat_map(notation::times).next();
+        let on = self.times.checked(time).filled_from(&self.times.parse(&guarded.unwrap_or_default()));
+        self.is_doubtful |= on.is_empty();
+        self.holds = self.is_free(&on);
+        if self.holds {
+            return Vec::new();
+        }
+        vec![Ok(self.calendar(View::Free, None, &on)), Err(Halt::Say(sentences::left_undone(self.scene.language())))]
+    }
+
+    /// Looks, and has the model say whether a condition holds. What it can't tell is left to the user.
+    pub async fn only_if(&mut self, condition: &str) -> Result<(), Halt> {
+        let looked = match self.looked.take().filter(|_| self.host.reads_well()) {
+            Some(call) => self.host.look(&call).await?.map(|found| (call, found)),
+            None => None,
+        };
+        let Some((call, (found, labels))) = looked else {
+            self.is_doubtful = true;
+            return Ok(());
+        };
+        self.tasks.retain(|task| !matches!(task, Task::Call { call: made, .. } if *made == call.call));
+        self.tasks.push(say(found.clone()));
+        self.shown.join(&labels);
+        let may_judge = !labels.private || self.host.may_see_private();
+        match if may_judge { prompt::judge(condition, &found, &labels, self.host).await? } else { None } {
+            Some(true) => {}
+            Some(false) => {
+                self.holds = false;
+                return Err(Halt::Say(sentences::left_undone(self.scene.language())));
+            }
+            None => self.is_doubtful = true,
+        }
+        Ok(())
+    }
+
+    /// Whether the message may state a condition that the reading lost, and that matters: something was to be looked
+    /// up, or a new event falls on a busy time.
+    pub fn has_lost_condition(&self) -> bool {
+        let is_condition = |word: &String| words::among(word, "if unless provided wenn falls si se");
+        let is_read =
+            self.reading.errands.iter().any(|errand| matches!(errand, Errand::IfFree(_) | Errand::OnlyIf { .. }));
+        let busy = || self.things.all.iter().filter(|thing| thing.is_busy).filter_map(|thing| thing.time.as_ref());
+        let mut planned = self.planned.iter().filter_map(|thing| thing.time.as_ref());
+        let clashes = planned.any(|new| busy().any(|old| old.start < new.end && new.start < old.end));
+        !is_read && (clashes || self.looked.is_some()) && words::split(&self.turn.text).iter().any(is_condition)
+    }
+}
