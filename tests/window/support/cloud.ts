@@ -36,8 +36,7 @@ export async function cloud(answer: (answer: Answer) => void, reads = ({ end }: 
   return {
     "cloud.provider": "openai",
     "cloud.url": `http://127.0.0.1:${port}/v1`,
-    // A model whose abilities are known, so that no check comes first.
-    "cloud.model": "gpt-4.1",
+    "cloud.model": "far",
     "cloud.input_price": "0",
     "cloud.output_price": "0",
   };
