@@ -3,6 +3,7 @@
 
 mod chat_server;
 mod command;
+mod reader;
 mod rig;
 mod script;
 pub mod servers;
@@ -10,5 +11,6 @@ mod tool_call;
 
 pub use chat_server::ChatServer;
 pub use command::{Ember, Output};
+pub use reader::subject;
 pub use rig::{Rig, TestClock, TestShell};
 pub use script::{Reply, Script, prompt_text};

@@ -1,5 +1,6 @@
 //! A model that says what a test tells it to, and keeps what it was sent.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -8,6 +9,8 @@ use ember_protocol::{Abilities, Call, Error};
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
+
+use crate::reader;
 
 /// What a [`Script`] does with one request.
 pub enum Reply {
@@ -32,15 +35,34 @@ impl<T: Into<String>> From<T> for Reply {
 #[derive(Clone)]
 pub struct Script {
     answer: Arc<dyn Fn(&Request) -> Reply + Send + Sync>,
+    read: Arc<dyn Fn(&Request) -> String + Send + Sync>,
+    stated: Arc<Mutex<HashMap<String, String>>>,
     requests: Arc<Mutex<Vec<Request>>>,
     pub info: ModelInfo,
 }
 
 impl Script {
-    /// A small model that answers each request as `answer` says.
+    /// A small model that reads messages as `readings.txt` says, and answers any other request as `answer` says.
     pub fn new<R: Into<Reply>>(answer: impl Fn(&Request) -> R + Send + Sync + 'static) -> Self {
-        let info = ModelInfo { name: "script".into(), context: 8_192, abilities: Abilities::NONE, is_measured: true };
-        Self { answer: Arc::new(move |request| answer(request).into()), requests: Arc::default(), info }
+        let abilities = Abilities { reads: true, plans: false };
+        Self {
+            answer: Arc::new(move |request| answer(request).into()),
+            read: Arc::new(reader::from_table),
+            stated: Arc::default(),
+            requests: Arc::default(),
+            info: ModelInfo { name: "script".into(), context: 8_192, abilities, is_measured: true },
+        }
+    }
+
+    /// The same, with another way to answer the reader's requests.
+    pub fn with_reader(self, read: impl Fn(&Request) -> String + Send + Sync + 'static) -> Self {
+        Self { read: Arc::new(read), ..self }
+    }
+
+    /// The same, known to read badly.
+    pub fn weak(mut self) -> Self {
+        self.info.abilities = Abilities::NONE;
+        self
     }
 
     /// The same, trusted with free graphs and tool loops.
@@ -49,14 +71,32 @@ impl Script {
         self
     }
 
-    /// What it has been sent, oldest first.
+    /// States how it reads a message from now on, or how it answers one of the reader's questions.
+    pub fn reads(&self, subject: &str, reading: &str) {
+        self.stated.lock().insert(subject.into(), reading.into());
+    }
+
+    /// The reader's requests, oldest first.
+    pub fn readings(&self) -> Vec<Request> {
+        self.requests.lock().iter().filter(|request| reader::is_reading(request)).cloned().collect()
+    }
+
+    /// All other requests.
     pub fn requests(&self) -> Vec<Request> {
-        self.requests.lock().clone()
+        self.requests.lock().iter().filter(|request| !reader::is_reading(request)).cloned().collect()
     }
 
     /// The same, each as its text.
     pub fn prompts(&self) -> Vec<String> {
-        self.requests.lock().iter().map(prompt_text).collect()
+        self.requests().iter().map(prompt_text).collect()
+    }
+
+    fn reply(&self, request: &Request) -> Reply {
+        if !reader::is_reading(request) {
+            return (self.answer)(request);
+        }
+        let stated = self.stated.lock().get(reader::subject(request)).cloned();
+        stated.unwrap_or_else(|| (self.read)(request)).into()
     }
 }
 
@@ -88,7 +128,7 @@ impl Model for Script {
         self.requests.lock().push(request.clone());
         let mut completion =
             Completion { text: String::new(), calls: Vec::new(), finish: Finish::Complete, usage: None };
-        let mut reply = (self.answer)(&request);
+        let mut reply = self.reply(&request);
         loop {
             if !matches!(reply, Reply::Queued(_)) {
                 sink(Progress::Started);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ember_guard::Net;
 use ember_guard::gate::{self, Verdict};
-use ember_protocol::{Call, Labels, Outcome, Result};
+use ember_protocol::{Call, Labels, Language, Outcome, Result};
 use ember_tools::{Context, Tool};
 use serde_json::Value;
 
@@ -14,7 +14,8 @@ impl Rig {
     /// What a tool works with.
     pub fn context(&self) -> Context {
         let (state, embedder) = (self.ember.state().clone(), self.ember.library().embedder());
-        Context { net: Net::new(state.clone()), state, embedder, run: None, attachments: Vec::new() }
+        let net = Net::new(state.clone());
+        Context { net, state, embedder, run: None, attachments: Vec::new(), language: Language::English }
     }
 
     /// Calls a built-in tool, as if the user had approved it.

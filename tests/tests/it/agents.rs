@@ -121,7 +121,11 @@ async fn on_a_small_model_code_hands_a_call_to_the_agent_with_the_tool() {
     define(&rig, "cook", &[], &["shopping"]);
     let run = run_step(&rig, "cook", "Add flour to my shopping list", &["lists_add"]).await;
     assert_eq!((handoffs(&run), run.actions.len()), (vec!["cook>shopping".to_owned()], 1));
-    assert!(run.reply.to_lowercase().contains("flour") && script.requests().is_empty(), "{}", run.reply);
+    assert!(
+        run.reply.to_lowercase().contains("flour") && script.requests().is_empty() && script.readings().is_empty(),
+        "{}",
+        run.reply
+    );
 }
 
 #[tokio::test]

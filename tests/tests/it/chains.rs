@@ -68,15 +68,31 @@ async fn what_came_from_a_file_is_saved_only_with_approval() {
 }
 
 #[tokio::test]
-async fn on_a_small_model_a_condition_is_looked_up_and_left_to_the_user() {
+async fn a_condition_that_the_model_cannot_judge_is_looked_up_and_left_to_the_user() {
     let rig = on_a_monday(&Script::new(|_| "Hello."));
     let run = rig.say(CONDITIONAL).await;
-    assert!(run.reply.contains("nothing on your calendar") && run.reply.contains("“remind me at 8pm"), "{}", run.reply);
+    assert!(run.reply.contains("nothing on your calendar") && run.reply.contains("Iron a shirt"), "{}", run.reply);
+    assert!(run.reply.ends_with('?'), "{}", run.reply);
     assert_eq!(rig.ember.run(ListReminders {}).await.unwrap(), []);
 }
 
 #[tokio::test]
-async fn a_capable_model_weighs_a_condition_with_only_the_tools_that_were_asked_for() {
+async fn a_condition_is_judged_by_what_was_looked_up() {
+    for (verdict, expected) in [("yes", &["Iron a shirt"][..]), ("no", &[])] {
+        let script = Script::new(|_| "Unused.");
+        script.reads("Condition: I have a meeting tomorrow", verdict);
+        let rig = on_a_monday(&script);
+        rig.say("Add Budget to my calendar tomorrow at 10am").await;
+        let run = rig.say(CONDITIONAL).await;
+        let reminders = rig.ember.run(ListReminders {}).await.unwrap();
+        assert_eq!(reminders.iter().map(|reminder| &reminder.text).collect::<Vec<_>>(), expected, "{}", run.reply);
+        assert!(reminders.iter().all(|reminder| reminder.due.to_rfc3339() == "2026-03-02T20:00:00+00:00"));
+        assert!(script.readings().pop().unwrap().messages.pop().unwrap().text().contains("Budget"));
+    }
+}
+
+#[tokio::test]
+async fn a_loop_gets_the_date_and_only_the_tools_of_its_step() {
     let script = Script::new(|request| {
         let call = |tool: &str, arguments| Reply::Calls(vec![Call { tool: tool.into(), arguments }]);
         match request.messages.last() {
@@ -88,8 +104,12 @@ async fn a_capable_model_weighs_a_condition_with_only_the_tools_that_were_asked_
         }
     });
     let rig = on_a_monday(&script.clone().capable());
-    rig.say("Add a meeting called Budget to my calendar tomorrow at 10am").await;
-    rig.say(CONDITIONAL).await;
+    rig.say("Add Budget to my calendar tomorrow at 10am").await;
+    let constraints = json!({"toolsAllowed": ["calendar.list", "reminders.add"]});
+    rig.run_plan(
+        json!([{"id": "a", "type": "toolExecution", "description": "Prepare my Tuesday", "constraints": constraints}]),
+    )
+    .await;
     assert_eq!(rig.ember.run(ListReminders {}).await.unwrap()[0].text, "Iron a shirt");
     let offered: Vec<_> = script.requests()[0].tools.iter().map(|tool| tool.name.clone()).collect();
     assert_eq!(offered, ["calendar.list", "reminders.add", "handoff"]);

@@ -46,13 +46,13 @@ async fn economy_sends_nothing_and_balanced_keeps_talk_and_workers_here() {
     }
     rig.set("mode", "balanced");
     assert_eq!(rig.say_in("talk", RIDDLE).await.placements, [Placement::Local]);
-    assert_eq!(server.requests().len(), 0);
+    assert_eq!(server.everything().len(), 0);
 
     let run = rig.say_in("trip", TRIP).await;
     let places: Vec<_> = run.steps.iter().map(|step| step.report.placements.as_slice()).collect();
     let (cloud, here) = ([Placement::Cloud], [Placement::Local]);
     assert_eq!(places, [cloud, here, here, here, cloud]);
-    assert_eq!(run.cost_usd.micros(), 20 * server.requests().len() as i64);
+    assert_eq!(run.cost_usd.micros(), 20 * server.everything().len() as i64);
     assert_eq!(rig.ember.run(GetSpending {}).await.unwrap().month_usd, run.cost_usd);
 }
 
@@ -64,7 +64,7 @@ async fn twelve_idle_days_send_nothing_in_any_mode() {
         let server = connect(&rig, mode).await;
         rig.set("cloud.allow_private", "true");
         rig.say("I'm allergic to hazelnuts, by the way.").await;
-        let before = server.requests().len();
+        let before = server.everything().len();
         assert_eq!(before > 0, mode == "performance");
         // Each background agent ticks as soon as it starts, so each day gets a start of its own.
         for _ in 0..12 {
@@ -75,7 +75,7 @@ async fn twelve_idle_days_send_nothing_in_any_mode() {
             day.ember.close().await;
             clock.advance(TimeDelta::days(1));
         }
-        assert_eq!(server.requests().len(), before);
+        assert_eq!(server.everything().len(), before);
     }
 }
 
@@ -85,7 +85,7 @@ async fn a_memory_reaches_the_cloud_only_once_that_is_allowed() {
     let rig = Rig::new(&script);
     rig.say_in("earlier", "I'm allergic to hazelnuts, by the way.").await;
     let server = connect(&rig, "performance").await;
-    let has_leaked = || server.requests().concat().contains("hazelnut");
+    let has_leaked = || server.everything().concat().contains("hazelnut");
 
     let run = rig.say("What am I allergic to?").await;
     assert!(script.prompts().last().unwrap().contains("hazelnut"));
@@ -108,7 +108,7 @@ async fn a_file_that_stays_here_is_split_for_the_local_window() {
     std::fs::write(&file, format!("{}\n\n", "The weather stayed mild. ".repeat(20)).repeat(48)).unwrap();
     let run = rig.send(SendMessage { attachments: vec![file], ..Rig::message("chat", "Summarize this") }).await;
     let readers = run.steps.iter().filter(|step| matches!(step.spec.task, Task::Read { .. }));
-    assert_eq!((readers.count(), server.requests().len()), (4, 0));
+    assert_eq!((readers.count(), server.everything().len()), (4, 0));
 }
 
 #[tokio::test]
@@ -117,7 +117,7 @@ async fn at_the_cap_a_run_finishes_here_and_says_so_once() {
     let server = connect(&rig, "performance").await;
     rig.set("budget.monthly", "$0");
     let run = rig.say(TRIP).await;
-    assert_eq!((run.status, run.cost_usd, server.requests().len()), (RunStatus::Completed, Money::ZERO, 0));
+    assert_eq!((run.status, run.cost_usd, server.everything().len()), (RunStatus::Completed, Money::ZERO, 0));
     assert_eq!(run.caveats.iter().filter(|caveat| caveat.contains("budget")).count(), 1, "{:?}", run.caveats);
 }
 
@@ -145,14 +145,14 @@ async fn a_dear_run_waits_for_a_choice_and_its_estimate_learns() {
     };
 
     let first = rig.say_in("first", TRIP).await;
-    assert_eq!((first.status, first.offers.len(), server.requests().len()), (RunStatus::Waiting, 3, 0));
+    assert_eq!((first.status, first.offers.len(), server.everything().len()), (RunStatus::Waiting, 3, 0));
     let actual = choose(&first, Mode::Performance).await.cost_usd;
     let second = rig.say_in("second", TRIP).await;
     assert!((actual..first.offers[0].cost_usd).contains(&second.offers[0].cost_usd), "{:?}", second.offers);
 
-    let sent = server.requests().len();
+    let sent = server.everything().len();
     assert_eq!(choose(&second, Mode::Economy).await.status, RunStatus::Completed);
-    assert_eq!(server.requests().len(), sent);
+    assert_eq!(server.everything().len(), sent);
 }
 
 /// Starts llama.cpp's server on a GGUF that Ember made, and returns it with its address.

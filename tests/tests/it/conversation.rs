@@ -80,7 +80,7 @@ async fn an_answer_completes_a_request_with_no_model() {
 
     rig.say("Remind me to oil the gate").await;
     assert_eq!(rig.say("never mind").await.actions, []);
-    assert_eq!(script.requests(), []);
+    assert_eq!((script.requests(), script.readings()), (vec![], vec![]));
 }
 
 #[tokio::test]

@@ -8,9 +8,9 @@ use axum::routing::post;
 use ember_guard::Approved;
 use ember_guard::net::Purpose;
 use ember_models::Request;
-use ember_protocol::{Call, Decision, Effect, Outcome, Proposal, Reach, Result, Run, Said};
+use ember_protocol::{Call, Decision, Effect, Outcome, Proposal, Reach, Result, Run};
 use ember_tests::{Reply, Rig, Script, prompt_text};
-use ember_tools::{Context, LastCall, Tool, Understanding};
+use ember_tools::{Context, Tool};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
@@ -84,10 +84,6 @@ impl Tool for Sender {
 
     fn parameters(&self) -> Value {
         json!({"type": "object"})
-    }
-
-    async fn understand(&self, _: &Said, _: Option<&LastCall>, _: &Context) -> Result<Understanding> {
-        Ok(Understanding::Fill)
     }
 
     async fn propose(&self, arguments: &Value, _: &Context) -> Result<Proposal> {

@@ -2,7 +2,7 @@
 
 use ember_protocol::{Call, CallTool, Connection, Decision, ListDrafts, RunStatus, Secret, TestConnection};
 use ember_tests::servers::{PASSWORD, Server};
-use ember_tests::{Ember, Rig, Script};
+use ember_tests::{ChatServer, Ember, Rig, Script};
 use serde_json::json;
 
 pub fn mail(from: &str, subject: &str, body: &str) -> String {
@@ -34,6 +34,7 @@ fn inbox() -> Vec<String> {
 #[tokio::test]
 async fn with_no_terminal_a_mail_waits_and_approval_sends_exactly_one() {
     let (ember, smtp) = (Ember::default(), Server::smtp());
+    let _reader = ChatServer::reading_for(&ember).await;
     ember.set("mail.address", "me@example.com").await;
     ember.set("mail.smtp_url", &format!("smtp://127.0.0.1:{}", smtp.ports[0])).await;
     let asked = ember.run(&["ask", "Email priya@example.com that I'm running late", "--json"]).await;

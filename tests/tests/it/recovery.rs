@@ -83,6 +83,7 @@ async fn two_processes_share_one_run() {
 async fn an_action_that_a_crash_cut_off_is_never_repeated() {
     // A mail server that never greets, so the send stands between its intent and its outcome.
     let (ember, server) = (Ember::default(), tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let _reader = ChatServer::reading_for(&ember).await;
     ember.set("mail.address", "me@example.com").await;
     ember.set("mail.smtp_url", &format!("smtp://{}", server.local_addr().unwrap())).await;
     let waiting = ember.run(&["ask", "Email office@example.com that I'm on my way", "--json"]).await.json();
@@ -145,7 +146,7 @@ async fn kills_lose_no_acknowledged_message_and_leave_a_sound_database() {
 
         let db = rusqlite::Connection::open(ember.home().join("ember.db")).unwrap();
         let count = |sql: &str| db.query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap() as usize;
-        if kind < 2 && (ended || server.requests().iter().any(|request| request.contains(&text[kind]))) {
+        if kind < 2 && (ended || server.everything().iter().any(|request| request.contains(&text[kind]))) {
             acknowledged.push(text[kind].clone());
         }
         for text in &acknowledged {

@@ -115,7 +115,9 @@ async fn twenty_items_are_merged_in_stages_within_a_small_window() {
     let mut script = Script::new(team_member);
     script.info.context = 1_024;
     let names: Vec<_> = (1..=20).map(|number| format!("Fan {number}")).collect();
-    let run = Rig::new(&script).say(&format!("Compare these and recommend one: {}", names.join(", "))).await;
+    let request = format!("Compare these and recommend one: {}", names.join(", "));
+    script.reads(&request, "compare()");
+    let run = Rig::new(&script).say(&request).await;
     assert_eq!(count(&run, |task| *task == Task::Shortlist), 4);
     assert!(names.iter().all(|name| run.reply.contains(&format!("| **{name}** | {name} is quick. | Small. | Low. |"))));
     assert!(run.reply.contains("I'd pick **Fan 1**"), "{}", run.reply);

@@ -1,0 +1,24 @@
+//! What a scripted model answers when Ember has it read.
+
+use ember_models::Request;
+
+/// Whether a request is the reader's: a message to read, a name to choose a thing for, or a condition to judge.
+pub(crate) fn is_reading(request: &Request) -> bool {
+    ember_understand::fixed_prompts().iter().any(|fixed| request.messages.starts_with(fixed))
+}
+
+/// What a reader's request is about: its message, or else its question, which is its last line.
+pub fn subject(request: &Request) -> &str {
+    let question = || request.messages.last()?.text().lines().last();
+    ember_understand::message_in(request).or_else(question).unwrap_or_default()
+}
+
+/// The answer in `readings.txt`. Any other message is talk, and any other question has no answer.
+pub(crate) fn from_table(request: &Request) -> String {
+    let mut rows = include_str!("readings.txt").lines().filter_map(|line| line.split_once(" => "));
+    match rows.find(|(message, _)| *message == subject(request)) {
+        Some((_, reading)) => reading.replace(" + ", "\n"),
+        None if ember_understand::message_in(request).is_some() => "talk()".into(),
+        None => "none".into(),
+    }
+}
