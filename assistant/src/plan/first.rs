@@ -49,11 +49,10 @@ pub(crate) fn plan(decision: &Decision, setting: &Setting) -> Plan {
     for (task, number) in decision.tasks.iter().zip(1..) {
         let id = if is_alone { ONLY_ACT.to_owned() } else { format!("act-{number}") };
         let mut step = act(&id, task, decision, setting);
-        let keeps_work =
-            has_work && matches!(task, Task::Call { blank: Some(blank), .. } if blank.text == Text::Result);
+        let keeps_result = matches!(task, Task::Call { blank: Some(blank), .. } if blank.text == Text::Result);
+        let source = if has_work { steps.first() } else { steps.iter().rfind(|other| only_looks(&other.task)) };
         // Actions run side by side, but those on the same thing in the order in which they were asked for.
-        let before =
-            if keeps_work { steps.first() } else { steps.iter().rfind(|other| is_same_thing(&other.task, task)) };
+        let before = source.filter(|_| keeps_result).or(steps.iter().rfind(|other| is_same_thing(&other.task, task)));
         step.context.input_work_ids.extend(before.map(|before| before.id.clone()));
         steps.push(step);
     }
@@ -140,6 +139,11 @@ fn tool(task: &Task) -> Option<&str> {
         Task::Act { tool } => Some(tool),
         _ => None,
     }
+}
+
+/// Whether a task finds something out, which a later one may then save or send.
+pub(crate) fn only_looks(task: &Task) -> bool {
+    tool(task).is_some_and(|tool| !tool.parse().is_ok_and(ToolName::writes))
 }
 
 fn is_same_thing(one: &Task, other: &Task) -> bool {

@@ -112,7 +112,8 @@ fn result_to_keep(job: &Job) -> Result<(String, String)> {
                 return Ok((job.store().run(run)?.head.request, reply.text));
             }
             // The turn asked something about keeping its work.
-            steps.retain(|step| !step.spec.task.is_errand() && step.spec.id.as_str() != plan::first::REPORT);
+            steps.retain(|step| step.spec.id.as_str() != plan::first::REPORT);
+            steps.retain(|step| !step.spec.task.is_errand() || plan::first::only_looks(&step.spec.task));
             if !steps.is_empty() {
                 break;
             }
