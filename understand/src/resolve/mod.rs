@@ -103,7 +103,9 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
         // A shared calendar that can't be reached is worked on as it was last seen.
         blocking(move || Ok(drop(ember_tools::caldav::refresh(&cx)))).await?;
     }
-    let is_alone = question.is_none() && reading.errands.iter().filter(|errand| errand.has_consequences()).count() == 1;
+    // A condition's day is its own: "if it rains tomorrow, remind me at eight".
+    let has_own_time = |errand: &&Errand| errand.has_consequences() || matches!(errand, Errand::OnlyIf { .. });
+    let is_alone = question.is_none() && reading.errands.iter().filter(has_own_time).count() == 1;
     let before = earlier
         .map(|earlier| format!("{}\n{}", earlier.said, crate::material::shortened(&earlier.reply)))
         .unwrap_or_default();
