@@ -1,7 +1,7 @@
 //! From what the user calls people to their addresses. Nothing is ever guessed.
 
 use ember_language::wording::literal;
-use ember_language::{sentences, words};
+use ember_language::sentences;
 use ember_protocol::Labels;
 use ember_state::connections::Correspondent;
 use ember_tools::mail::{self, addresses_in, written};
@@ -60,7 +60,7 @@ impl<'a> AddressBook<'a> {
         let placed: Vec<&str> = quotes.flat_map(|quote| addresses_in(quote)).collect();
         let last_line = scene.said.trim().rsplit_once('\n').map_or("", |(_, line)| line);
         let answer = match addresses_in(last_line)[..] {
-            [address] if words::tidy(last_line) == address && !placed.contains(&address) => Some(address),
+            [address] if !placed.contains(&address) => Some(address),
             _ => None,
         };
         Self { scene, answer, labels: Labels::default() }
