@@ -23,6 +23,7 @@ pub use check::reads_well;
 pub use effort::{Effort, without_override};
 pub use errand::Errand;
 pub use host::Host;
+pub use notation::parse as errands_in;
 pub use prompt::{fixed_prompts, message_in};
 pub use reader::{Reader, Reading};
 pub use resolve::{Decision, Halt, Resolved, Scene, Work, resolve};

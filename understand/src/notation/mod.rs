@@ -16,7 +16,7 @@ use crate::Errand;
 const MOST_ERRANDS: usize = 8;
 
 /// Reads lines of errands. A server keeps to no grammar, so a code fence around them is let pass.
-pub(crate) fn parse(text: &str) -> Result<Vec<Errand>> {
+pub fn parse(text: &str) -> Result<Vec<Errand>> {
     let lines = text.lines().map(|line| line.trim().trim_end_matches(';'));
     let lines = lines.filter(|line| !line.is_empty() && !line.starts_with("```")).take(MOST_ERRANDS);
     let mut errands: Vec<Errand> = Vec::new();

@@ -1,7 +1,7 @@
 //! From what the user calls people to their addresses. Nothing is ever guessed.
 
-use ember_language::wording::literal;
 use ember_language::sentences;
+use ember_language::wording::literal;
 use ember_protocol::Labels;
 use ember_state::connections::Correspondent;
 use ember_tools::mail::{self, addresses_in, written};
