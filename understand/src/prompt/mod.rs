@@ -9,6 +9,7 @@ use ember_protocol::{Labels, Result};
 use ember_tools::things::Thing;
 use serde_json::json;
 
+use crate::material::Material;
 use crate::mcp::Offer;
 use crate::things::{Things, kind};
 use crate::{Earlier, Errand, Host, Turn, notation};
@@ -103,10 +104,13 @@ impl<'a> Prompt<'a> {
     }
 
     fn recall(&mut self, earlier: &Earlier, touched: &[Thing], shows_private: bool) {
-        let own_words = crate::material::Material::find(&earlier.said).filter(|material| material.is_pasted());
-        let said = own_words.map_or(earlier.said.clone(), |material| material.instruction().unwrap_or_default());
+        // Material asks for nothing a turn later either, nor does a reply that repeats it. Only an answer needs its words.
+        let awaits_answer = earlier.questions.first().is_some_and(|question| question.errand.is_some());
+        let material = Material::find(&earlier.said).filter(|material| material.is_pasted() || !awaits_answer);
+        let is_trusted = material.is_none() && !earlier.labels.is_untrusted();
+        let said = material.map_or(earlier.said.clone(), |material| material.instruction().unwrap_or_default());
         let said = start(&said, EARLIER_WORDS.0);
-        let is_shown = !earlier.labels.is_untrusted() && (shows_private || !earlier.labels.private);
+        let is_shown = is_trusted && (shows_private || !earlier.labels.private);
         let reply = match earlier.questions.first() {
             Some(question) if !question.choices.is_empty() => {
                 format!("Which one? {}", self.name(touched, shows_private))
