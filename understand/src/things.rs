@@ -92,10 +92,10 @@ pub(crate) fn share(thing: &Thing, stems: &[String]) -> usize {
 
 /// Whether every word of a name that carries meaning is in a thing's title.
 pub(crate) fn is_called(thing: &Thing, name: &str) -> bool {
-    let (own, named) = (words::stems(&thing.title), words::stems(name));
+    let named: Vec<String> = words::split(name).into_iter().filter(|word| !words::is_pointer(word)).collect();
+    let (own, named) = (words::stems(&thing.title), words::stems(&named.join(" ")));
     let is_found = |word: &String| own.iter().any(|other| words::alike(word, other));
-    let mut telling = named.iter().filter(|word| !words::is_pointer(word)).peekable();
-    telling.peek().is_some() && telling.all(is_found)
+    !named.is_empty() && named.iter().all(is_found)
 }
 
 pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {

@@ -78,12 +78,13 @@ impl Resolver<'_> {
         if let Some(at) = words::ordinal(reference.name, last.len()).filter(|_| !words::is_pointer(reference.name)) {
             return Ok(last.get(at).filter(|thing| (reference.suits)(thing)).cloned().into_iter().collect());
         }
-        let whole = self.by_words(reference, reference.name, &reference.on);
+        // "Tomorrow's lunch" and "my 3pm" say when the thing is, and "the Tuesday one" names no hour.
+        let (inner, rest) = when::read(reference.name.strip_suffix(" one").unwrap_or(reference.name), &now);
+        let mut whole = self.by_words(reference, reference.name, &reference.on);
+        whole.retain(|thing| inner.is_empty() || is_called(thing, reference.name));
         if !whole.is_empty() {
             return Ok(whole);
         }
-        // "Tomorrow's lunch" and "my 3pm" say when the thing is.
-        let (inner, rest) = when::read(reference.name, &now);
         let (name, on) = if inner.is_empty() {
             (reference.name.to_owned(), reference.on.clone())
         } else {
