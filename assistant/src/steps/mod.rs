@@ -34,7 +34,7 @@ pub(crate) async fn perform(job: &Job) -> Result<Performed> {
     match &job.spec.task {
         Task::Understand => understand::message(job).await,
         Task::Reply | Task::Draft | Task::Chat => understand::reply(job).await,
-        Task::Act { tool } => understand::description(job, std::slice::from_ref(tool)).await,
+        Task::Act { tool } => understand::description(job, tool).await,
         task if task.is_errand() => tool_call::perform(job, task).await,
         _ => {
             job.reading().measure(Need::Hard).await;

@@ -167,10 +167,10 @@ pub(super) async fn step(
     carry_out(job, tools, done, tasks).await.map(Some)
 }
 
-/// Uses one of `tools` as the step's description asks.
-pub(super) async fn description(job: &Job, tools: &[String]) -> Result<Performed> {
-    let (done, tasks) = tasks(job, tools).await?;
-    carry_out(job, tools, done, tasks).await
+/// Uses `tool` as the step's description asks, or another of the step's tools where the words mean that one.
+pub(super) async fn description(job: &Job, tool: &str) -> Result<Performed> {
+    let (done, tasks) = tasks(job, &job.spec.constraints.tools_allowed).await?;
+    carry_out(job, &[tool.into()], done, tasks).await
 }
 
 /// The tools that the step has called already, and what is left to do. A step calls each tool once, so that after an
