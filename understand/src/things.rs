@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use chrono::TimeDelta;
-use ember_language::when::{Now, Phrase};
+use ember_language::when::{self, Now, Phrase};
 use ember_language::words;
 use ember_protocol::{Error, ReminderKind, Result, ThingId};
 use ember_tools::things::{self, Thing};
@@ -96,6 +96,11 @@ pub(crate) fn is_called(thing: &Thing, name: &str) -> bool {
     let (own, named) = (words::stems(&thing.title), words::stems(&named.join(" ")));
     let is_found = |word: &String| own.iter().any(|other| words::alike(word, other));
     !named.is_empty() && named.iter().all(is_found)
+}
+
+/// When a name says that its thing is, and the rest of the name: "tomorrow's lunch", "my 3pm", "the Tuesday one".
+pub(crate) fn time_in(name: &str, now: &Now) -> (Phrase, String) {
+    when::read(&name.strip_suffix(" one").unwrap_or(name).replace("'s ", " ").replace("’s ", " "), now)
 }
 
 pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {

@@ -7,7 +7,7 @@ use super::Fit;
 use crate::Scene;
 use crate::errand::Kind;
 use crate::resolve::plain_sum;
-use crate::things::{Things, is_called, kind};
+use crate::things::{Things, is_called, kind, time_in};
 
 /// Words by which a title may go on into another request or a condition.
 const JOINTS: &str = "and or but then also plus if unless when whenever once before after until because so not don't never except instead";
@@ -144,7 +144,7 @@ impl Slots<'_> {
         if matches!(words::fold(name).as_str(), "it" | "that") {
             return (!self.things.last.is_empty()).then_some(Fit::Sure);
         }
-        let (on, rest) = when::read(name, &self.scene.now);
+        let (on, rest) = time_in(name, &self.scene.now);
         let is_meant = |thing: &_| {
             kind(thing) != Kind::List && (is_called(thing, &rest) || words::is_pointer(&rest) && !on.is_empty())
         };

@@ -1,7 +1,7 @@
 //! From what the user calls a thing to the thing: by a pointer, a place in a list, its words, or the model's choice.
 
 use chrono::TimeDelta;
-use ember_language::when::{self, Phrase};
+use ember_language::when::Phrase;
 use ember_language::wording::quoted;
 use ember_language::{Language, words};
 use ember_protocol::Labels;
@@ -10,7 +10,7 @@ use ember_tools::things::Thing;
 use super::{Halt, Resolver, sentences};
 use crate::errand::Kind;
 use crate::prompt;
-use crate::things::{is_called, kind};
+use crate::things::{is_called, kind, time_in};
 
 /// The most things that the model chooses among, and that a question lists.
 const MOST_CHOICES: (usize, usize) = (16, 9);
@@ -78,8 +78,7 @@ impl Resolver<'_> {
         if let Some(at) = words::ordinal(reference.name, last.len()).filter(|_| !words::is_pointer(reference.name)) {
             return Ok(last.get(at).filter(|thing| (reference.suits)(thing)).cloned().into_iter().collect());
         }
-        // "Tomorrow's lunch" and "my 3pm" say when the thing is, and "the Tuesday one" names no hour.
-        let (inner, rest) = when::read(reference.name.strip_suffix(" one").unwrap_or(reference.name), &now);
+        let (inner, rest) = time_in(reference.name, &now);
         let mut whole = self.by_words(reference, reference.name, &reference.on);
         whole.retain(|thing| inner.is_empty() || is_called(thing, reference.name));
         if !whole.is_empty() {
