@@ -2,6 +2,7 @@
 
 mod slots;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use ember_language::{when, words};
@@ -14,6 +15,7 @@ use crate::{Errand, Scene, Turn, notation};
 
 /// Only a dictation makes a form longer than this.
 const MOST_SLOT_WORDS: usize = 24;
+const MOST_FORM_BYTES: usize = 400;
 
 /// How well a form accounts for a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +75,9 @@ pub(crate) fn read(turn: &Turn, scene: &Scene, things: &Things) -> Option<(Vec<E
     let text = words::without_courtesy(turn.text.trim());
     // A dictation keeps its own ending.
     let whole = &turn.text[turn.text.find(text).unwrap_or(0)..];
-    let matcher = Matcher { text, whole: whole.trim_end(), words: split(text), slots: Slots { scene, things } };
+    let times = when::mentions(&text[..text.floor_char_boundary(MOST_FORM_BYTES)], &scene.now);
+    let times = times.into_iter().map(|(span, _)| span).collect();
+    let matcher = Matcher { text, whole: whole.trim_end(), times, words: split(text), slots: Slots { scene, things } };
     let fits = FORMS.iter().filter_map(|form| {
         let (fit, values) = matcher.fit(&form.parts, 0)?;
         Some((fit.min(form.fit), notation::parse(&fill(form.errand, &values)).ok()?))
@@ -132,6 +136,8 @@ struct Matcher<'a> {
     text: &'a str,
     /// `text` with the message's own ending.
     whole: &'a str,
+    /// Where `text` speaks of a time.
+    times: Vec<Range<usize>>,
     words: Vec<Word>,
     slots: Slots<'a>,
 }
@@ -160,6 +166,10 @@ impl Matcher<'_> {
             Piece::Slot(slot) => best((1..=MOST_SLOT_WORDS).zip(left).filter_map(|(count, last)| {
                 // A slot's own words are checked only where what follows can begin.
                 self.can_begin(&rest[0], at + count).then_some(())?;
+                // No title ends in the "June" of "June 9".
+                if *slot == "title" && self.times.iter().any(|time| time.start < last.end && last.end < time.end) {
+                    return None;
+                }
                 let (own, value) = self.slots.read(slot, &self.text[left[0].start..last.end])?;
                 let (later, values) = self.fit(rest, at + count)?;
                 Some((own.min(later), [vec![value], values].concat()))

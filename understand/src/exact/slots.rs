@@ -103,7 +103,7 @@ impl Slots<'_> {
 
     /// A few words that are nothing but a title.
     fn plain(&self, text: &str) -> Option<Fit> {
-        if text.is_empty() || words::is_pointer(text) || !is_one_sentence(text) {
+        if text.is_empty() || words::is_pointer(text) || !is_one_sentence(text) || text.contains(": ") {
             return None;
         }
         let is_plain = text.split(' ').count() <= MOST_WORDS
