@@ -145,9 +145,8 @@ impl Slots<'_> {
             return (!self.things.last.is_empty()).then_some(Fit::Sure);
         }
         let (on, rest) = time_in(name, &self.scene.now);
-        let is_meant = |thing: &_| {
-            kind(thing) != Kind::List && (is_called(thing, &rest) || words::is_pointer(&rest) && !on.is_empty())
-        };
+        let is_named_by_time = words::is_pointer(&rest) && !on.is_empty() && !words::is_all(name);
+        let is_meant = |thing: &_| kind(thing) != Kind::List && (is_called(thing, &rest) || is_named_by_time);
         let is_there = !self.things.select(is_meant, &on, &self.scene.now).is_empty();
         (is_there && is_one_sentence(name) && !name.contains(',') && !has(name, JOINTS)).then_some(Fit::Sure)
     }
