@@ -3,14 +3,11 @@
 //! `EMBER_MODEL=smollm3-3b cargo bench -p ember-tests --bench reading`, after `ember models pull` of that model.
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use async_trait::async_trait;
-use ember_models::{ChatMessage, Completion, Model, ModelError, ModelInfo, Progress, Request, Sink, Usage};
+use ember_models::{ChatMessage, Model, Progress, Request, Usage};
 use ember_protocol::{Event, StopRun};
-use ember_tests::{Rig, Script};
-use parking_lot::Mutex;
+use ember_tests::{Recorder, Rig};
 use tokio_util::sync::CancellationToken;
 
 const YARDSTICK_TOKENS: usize = 35;
@@ -64,42 +61,10 @@ const TALK: [&str; 12] = [
     "What does ephemeral mean?",
 ];
 
-/// The real model, with the tokens of each call kept.
-struct Counted {
-    model: Arc<dyn Model>,
-    usage: Mutex<Vec<Usage>>,
-}
-
-#[async_trait]
-impl Model for Counted {
-    fn info(&self) -> ModelInfo {
-        self.model.info()
-    }
-
-    fn count_tokens(&self, text: &str) -> usize {
-        self.model.count_tokens(text)
-    }
-
-    async fn generate(
-        &self,
-        request: Request,
-        sink: Sink<'_>,
-        cancel: &CancellationToken,
-    ) -> Result<Completion, ModelError> {
-        let completion = self.model.generate(request, sink, cancel).await?;
-        self.usage.lock().push(completion.usage.unwrap_or_default());
-        Ok(completion)
-    }
-}
-
 #[tokio::main]
 async fn main() {
-    let unused = Script::new(|_| "");
-    let host = Rig::with(&unused, |options| options.local_model = None);
-    host.ember.library().ensure_chat().await.unwrap();
-    let model = Arc::new(Counted { model: host.ember.library().chat(), usage: Mutex::default() });
-    let rig = Rig::with(&unused, |options| options.local_model = Some(model.clone()));
-    let take_usage = || std::mem::take(&mut *model.usage.lock());
+    let (rig, model) = Recorder::rig("smollm3-3b", YARDSTICK_TOKENS + 1).await;
+    let take_usage = || Vec::from_iter(model.take().into_iter().map(|(_, reply)| reply.usage.unwrap_or_default()));
     println!("{}", model.info().name);
 
     // These load the embedder, the classifier and the model.

@@ -97,8 +97,8 @@ impl ChatServer {
 
 /// The answer to a request of the reader's or of the check's.
 fn reading(body: &Value, abilities: Abilities) -> Option<Value> {
-    if body["tools"][0]["function"]["name"] == "count_books" {
-        let call = json!({"index": 0, "id": "1", "function": {"name": "count_books", "arguments": r#"{"shelf": 7}"#}});
+    if let Some(name) = body["tools"][0]["function"]["name"].as_str().filter(|name| name.starts_with("count_books")) {
+        let call = json!({"index": 0, "id": "1", "function": {"name": name, "arguments": r#"{"shelf": 7}"#}});
         return Some(if abilities.plans { json!({"tool_calls": [call]}) } else { json!({"content": "Many."}) });
     }
     let message = |message: &Value| {

@@ -15,10 +15,26 @@ pub fn subject(request: &Request) -> &str {
 
 /// The answer in `readings.txt`. Any other message is talk, and any other question has no answer.
 pub(crate) fn from_table(request: &Request) -> String {
-    let mut rows = include_str!("readings.txt").lines().filter_map(|line| line.split_once(" => "));
-    match rows.find(|(message, _)| *message == subject(request)) {
-        Some((_, reading)) => reading.replace(" + ", "\n"),
+    match rows().find(|(message, _)| *message == subject(request)) {
+        Some((_, reading)) => reading,
         None if ember_understand::message_in(request).is_some() => "talk()".into(),
         None => "none".into(),
+    }
+}
+
+fn rows() -> impl Iterator<Item = (&'static str, String)> {
+    let rows = include_str!("readings.txt").lines().filter_map(|line| line.split_once(" => "));
+    rows.map(|(message, reading)| (message, reading.replace(") + ", ")\n")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tables_readings_are_well_formed() {
+        for (_, reading) in rows() {
+            assert!(ember_understand::errands_in(&reading).is_ok(), "{reading}");
+        }
     }
 }

@@ -55,7 +55,7 @@ async fn a_result_is_still_the_text_after_a_question_about_the_address() {
     rig.shell.will(Decision::Approve);
     let run = rig.say("kim@example.com").await;
     let [sent] = &smtp.mails()[..] else { panic!("{run:#?}") };
-    assert!(sent.contains("leeks") && !sent.contains("Added") && !sent.contains("address"), "{sent}");
+    assert!(sent.contains("- leeks") && !sent.contains("started") && !sent.contains("address"), "{sent}");
 }
 
 #[tokio::test]

@@ -50,8 +50,9 @@ async fn economy_sends_nothing_and_balanced_keeps_talk_and_workers_here() {
 
     let run = rig.say_in("trip", TRIP).await;
     let places: Vec<_> = run.steps.iter().map(|step| step.report.placements.as_slice()).collect();
-    let (cloud, here) = ([Placement::Cloud], [Placement::Local]);
-    assert_eq!(places, [cloud, here, here, here, cloud]);
+    let (cloud, here) = (&[Placement::Cloud][..], &[Placement::Local][..]);
+    // The message was read here, before the first step.
+    assert_eq!(places, [&[Placement::Local, Placement::Cloud], here, here, here, cloud]);
     assert_eq!(run.cost_usd.micros(), 20 * server.everything().len() as i64);
     assert_eq!(rig.ember.run(GetSpending {}).await.unwrap().month_usd, run.cost_usd);
 }
@@ -63,7 +64,7 @@ async fn twelve_idle_days_send_nothing_in_any_mode() {
         let rig = Rig::with(&script, |options| options.clock = clock.clone());
         let server = connect(&rig, mode).await;
         rig.set("cloud.allow_private", "true");
-        rig.say("I'm allergic to hazelnuts, by the way.").await;
+        rig.say("I'm allergic to hazelnuts, by the way. Why is the sea salty?").await;
         let before = server.everything().len();
         assert_eq!(before > 0, mode == "performance");
         // Each background agent ticks as soon as it starts, so each day gets a start of its own.
@@ -108,7 +109,9 @@ async fn a_file_that_stays_here_is_split_for_the_local_window() {
     std::fs::write(&file, format!("{}\n\n", "The weather stayed mild. ".repeat(20)).repeat(48)).unwrap();
     let run = rig.send(SendMessage { attachments: vec![file], ..Rig::message("chat", "Summarize this") }).await;
     let readers = run.steps.iter().filter(|step| matches!(step.spec.task, Task::Read { .. }));
-    assert_eq!((readers.count(), server.everything().len()), (4, 0));
+    assert_eq!((readers.count(), server.requests().len()), (4, 0));
+    // The check of the server's abilities holds nothing of the user's.
+    assert!(!server.readings().concat().contains("stayed mild"));
 }
 
 #[tokio::test]

@@ -114,7 +114,8 @@ async fn a_reply_goes_in_its_thread_and_into_the_sent_folder() {
     assert_eq!((&*run.reply, run.caveats.len()), ("Sent your reply to kp@example.com.", 0), "{run:#?}");
     assert_eq!(
         rig.shell.dialogs.lock()[0].detail,
-        "To: Kim Park <kp@example.com>\nSubject: Re: Lunch on Friday\n\nNoon suits me."
+        "This was written after reading a mail from kp@example.com. It may not be what you meant.\n\n\
+         To: Kim Park <kp@example.com>\nSubject: Re: Lunch on Friday\n\nNoon suits me."
     );
     for header in ["In-Reply-To: <15@example.com>", "References: <0@example.com> <15@example.com>"] {
         assert!(smtp.mails()[0].contains(header), "{}", smtp.mails()[0]);

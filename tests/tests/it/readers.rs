@@ -1,0 +1,110 @@
+//! Which model reads a message, what it is shown, and how far it is trusted.
+
+use std::time::Duration;
+
+use ember_protocol::{Abilities, RunStatus, Task};
+use ember_tests::cases::stored;
+use ember_tests::{ChatServer, Recorder, Rig, Script, prompt_text};
+
+const ERRAND: &str = "Remove the picnic from my calendar";
+
+/// Ember with a picnic on her calendar, and with a server as her only model.
+async fn on_a_server(abilities: Abilities) -> (Rig, ChatServer) {
+    let rig = Rig::new(&Script::new(|_| "Unused."));
+    let server = ChatServer::able(abilities, Duration::ZERO, |_| "Some words.".into()).await;
+    rig.set("local.enabled", "false");
+    let cloud =
+        [("provider", "openai"), ("url", &server.url), ("model", "m"), ("input_price", "0"), ("output_price", "0")];
+    cloud.iter().for_each(|(key, value)| rig.set(&format!("cloud.{key}"), value));
+    rig.say_in("earlier", "Add the Quokka Bay picnic to my calendar tomorrow at noon").await;
+    (rig, server)
+}
+
+fn checks(server: &ChatServer) -> usize {
+    server.readings().iter().filter(|request| request.contains("descaling")).count()
+}
+
+#[tokio::test]
+async fn with_a_cloud_model_alone_exact_forms_and_remembering_send_nothing() {
+    let (rig, server) = on_a_server(Abilities::ALL).await;
+    for text in ["Remember that the ladder is in the shed", "Add leeks to my shopping list", "What's on tomorrow?"] {
+        let run = rig.say(text).await;
+        assert_eq!((run.status, run.actions.len()), (RunStatus::Completed, 1), "{run:#?}");
+    }
+    assert!(stored(&rig).await.contains(&"fact The ladder is in the shed".into()));
+    assert_eq!(server.everything(), [""; 0]);
+}
+
+#[tokio::test]
+async fn the_cloud_reads_without_the_users_things_until_that_is_allowed() {
+    for is_allowed in [false, true] {
+        let (rig, server) = on_a_server(Abilities::ALL).await;
+        rig.set("cloud.allow_private", &is_allowed.to_string());
+        // The turn before shows the title, then a name fits nothing, and then one fits.
+        rig.say("What's on tomorrow?").await;
+        rig.say("Remove the outing from my calendar").await;
+        rig.say(ERRAND).await;
+        assert_eq!(stored(&rig).await, [""; 0]);
+        assert_eq!(server.everything().concat().contains("Quokka"), is_allowed);
+    }
+}
+
+#[tokio::test]
+async fn an_unknown_model_is_checked_once_and_trusted_as_far_as_it_passes() {
+    for abilities in [Abilities::NONE, Abilities { reads: true, plans: false }, Abilities::ALL] {
+        let (rig, server) = on_a_server(abilities).await;
+        rig.say(ERRAND).await;
+        assert_eq!(stored(&rig).await.is_empty(), abilities.reads, "{abilities:?}");
+        rig.ember.close().await;
+
+        let rig = rig.open_again(&Script::new(|_| "Unused."), |_| {});
+        rig.say_in("later", "Plan my Tokyo trip").await;
+        let was_asked_for_a_graph = server.requests().concat().contains("as a graph");
+        assert_eq!((checks(&server), was_asked_for_a_graph), (1, abilities.plans), "{abilities:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_reply_to_unread_talk_that_claims_an_action_gets_the_message_read() {
+    const MESSAGE: &str = "I love tulips";
+    for (reply, is_read) in [("They are lovely.", false), ("I've added tulips to your shopping list.", true)] {
+        let script = Script::new(move |request| if prompt_text(request).contains(MESSAGE) { reply } else { "Hello." });
+        script.reads(MESSAGE, r#"add_item("tulips", list="shopping")"#);
+        let rig = Rig::new(&script);
+        rig.say("Hello there").await;
+        let run = rig.say(MESSAGE).await;
+        assert_eq!((script.readings().len(), run.steps[0].spec.task == Task::Chat), (is_read.into(), !is_read));
+        assert_eq!(stored(&rig).await.contains(&"item tulips, shopping".into()), is_read, "{}", run.reply);
+        assert_eq!(run.reply == reply, !is_read);
+    }
+}
+
+#[tokio::test]
+async fn real_model_readings_are_well_formed_and_a_weak_one_changes_nothing() {
+    let (rig, model) = Recorder::rig("smollm2-135m", 8).await;
+    for text in ["Add the dentist to my calendar on Friday at 2pm", "Add milk to my shopping list"] {
+        rig.say_in(text, text).await;
+    }
+    let before = stored(&rig).await;
+    for text in [
+        "shift my dentist appointment over to Monday",
+        "drop the dentist from my calendar",
+        "cross milk off the shopping list",
+        "set me a reminder about the bins, tomorrow at 7",
+        "pencil in \"Tea & cake\" for Saturday at 4",
+        "is there anything in my calendar this weekend?",
+        "jot down that the boiler was serviced",
+        "wipe everything from my calendar",
+        "email kim@example.com that I'm late",
+        "Erinnere mich morgen um 9 an die Miete",
+        "Mets des œufs sur la liste des courses",
+        "Cancela la cita con el dentista",
+    ] {
+        let run = rig.say_in(text, text).await;
+        let calls = model.take();
+        let (_, reading) =
+            calls.iter().find(|(request, _)| ember_understand::message_in(request) == Some(text)).expect(text);
+        assert!(ember_understand::errands_in(&reading.text).is_ok(), "{text}: {}", reading.text);
+        assert_eq!(stored(&rig).await, before, "{text}: {}\n{}", reading.text, run.reply);
+    }
+}
