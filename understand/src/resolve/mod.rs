@@ -101,7 +101,7 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
     if reading.errands.iter().any(touches_calendar) {
         let cx = scene.cx.clone();
         // A shared calendar that can't be reached is worked on as it was last seen.
-        blocking(move || Ok(drop(ember_tools::caldav::refresh(&cx)))).await?;
+        blocking(move || Ok(ember_tools::caldav::refresh(&cx))).await?;
     }
     // A condition's day is its own: "if it rains tomorrow, remind me at eight".
     let has_own_time = |errand: &&Errand| errand.has_consequences() || matches!(errand, Errand::OnlyIf { .. });
