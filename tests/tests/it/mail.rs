@@ -2,7 +2,7 @@
 
 use ember_protocol::{Call, CallTool, Connection, Decision, ListDrafts, RunStatus, Secret, TestConnection};
 use ember_tests::servers::{PASSWORD, Server};
-use ember_tests::{Ember, Rig, Script};
+use ember_tests::{ChatServer, Ember, Rig, Script};
 use serde_json::json;
 
 pub fn mail(from: &str, subject: &str, body: &str) -> String {
@@ -34,6 +34,7 @@ fn inbox() -> Vec<String> {
 #[tokio::test]
 async fn with_no_terminal_a_mail_waits_and_approval_sends_exactly_one() {
     let (ember, smtp) = (Ember::default(), Server::smtp());
+    let _reader = ChatServer::reading_for(&ember).await;
     ember.set("mail.address", "me@example.com").await;
     ember.set("mail.smtp_url", &format!("smtp://127.0.0.1:{}", smtp.ports[0])).await;
     let asked = ember.run(&["ask", "Email priya@example.com that I'm running late", "--json"]).await;
@@ -113,7 +114,8 @@ async fn a_reply_goes_in_its_thread_and_into_the_sent_folder() {
     assert_eq!((&*run.reply, run.caveats.len()), ("Sent your reply to kp@example.com.", 0), "{run:#?}");
     assert_eq!(
         rig.shell.dialogs.lock()[0].detail,
-        "To: Kim Park <kp@example.com>\nSubject: Re: Lunch on Friday\n\nNoon suits me."
+        "This was written after reading a mail from kp@example.com. It may not be what you meant.\n\n\
+         To: Kim Park <kp@example.com>\nSubject: Re: Lunch on Friday\n\nNoon suits me."
     );
     for header in ["In-Reply-To: <15@example.com>", "References: <0@example.com> <15@example.com>"] {
         assert!(smtp.mails()[0].contains(header), "{}", smtp.mails()[0]);

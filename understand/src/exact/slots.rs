@@ -7,7 +7,7 @@ use super::Fit;
 use crate::Scene;
 use crate::errand::Kind;
 use crate::resolve::plain_sum;
-use crate::things::{Things, is_called, kind};
+use crate::things::{Things, is_called, kind, time_in};
 
 /// Words by which a title may go on into another request or a condition.
 const JOINTS: &str = "and or but then also plus if unless when whenever once before after until because so not don't never except instead";
@@ -108,7 +108,7 @@ impl Slots<'_> {
 
     /// A few words that are nothing but a title.
     fn plain(&self, text: &str) -> Option<Fit> {
-        if text.is_empty() || words::is_pointer(text) || !is_one_sentence(text) {
+        if text.is_empty() || words::is_pointer(text) || !is_one_sentence(text) || text.contains(": ") {
             return None;
         }
         let is_plain = text.split(' ').count() <= MOST_WORDS
@@ -149,10 +149,9 @@ impl Slots<'_> {
         if matches!(words::fold(name).as_str(), "it" | "that") {
             return (!self.things.last.is_empty()).then_some(Fit::Sure);
         }
-        let (on, rest) = when::read(name, &self.scene.now);
-        let is_meant = |thing: &_| {
-            kind(thing) != Kind::List && (is_called(thing, &rest) || words::is_pointer(&rest) && !on.is_empty())
-        };
+        let (on, rest) = time_in(name, &self.scene.now);
+        let is_named_by_time = words::is_pointer(&rest) && !on.is_empty() && !words::is_all(name);
+        let is_meant = |thing: &_| kind(thing) != Kind::List && (is_called(thing, &rest) || is_named_by_time);
         let is_there = !self.things.select(is_meant, &on, &self.scene.now).is_empty();
         (is_there && is_one_sentence(name) && !name.contains(',') && !has(name, JOINTS)).then_some(Fit::Sure)
     }
