@@ -98,7 +98,8 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
     if settings.web.enabled && !reads_files {
         tools.extend([ToolName::WebSearch, ToolName::WebFetch].map(|tool| tool.to_string()));
     }
-    if !reads_files && !(settings.folders.is_empty() && attachments.is_empty()) {
+    let has_documents = !settings.folders.is_empty() || !attachments.is_empty();
+    if has_documents && !reads_files {
         tools.push(ToolName::DocumentsSearch.to_string());
     }
     if setting.can_plan && !reads_files && form != Form::Comparison {
