@@ -71,7 +71,7 @@ sentences! {
         fr: "Je n'ai rien enregistré, envoyé, réservé ni modifié pour cela.",
         es: "No he guardado, enviado, reservado ni cambiado nada para esto.",
         it: "Per questo non ho salvato, inviato, prenotato né modificato nulla.",
-        pt: "Não guardei, enviei, reservei nem alterei nada para isto.",
+        pt: "Não foi guardado, enviado, reservado nem alterado nada para isto.",
     }
     pub(crate) last_done(summary) {
         en: "The last thing I did here was: {summary}.",

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { cloud } from "./support/cloud";
 import { answerDialog, xdotool } from "./support/desktop";
 import { Ember } from "./support/ember";
 import { freePort } from "./support/server";
@@ -15,7 +16,11 @@ beforeAll(async () => {
   const address = `127.0.0.1:${await freePort()}`;
   smtp = spawn("/usr/bin/python3", ["-u", "-m", "aiosmtpd", "--nosetuid", "--listen", address], { stdio: ["ignore", "pipe", "inherit"] });
   smtp.stdout?.on("data", (text) => (delivered += text));
-  ember = Ember.with({ "mail.address": "me@example.com", "mail.smtp_url": `smtp://${address}` });
+  const reader = await cloud(
+    ({ end }) => end("Hello."),
+    ({ end }) => end(`mail("priya@example.com", text="I'm running late")`),
+  );
+  ember = Ember.with({ ...reader, "mail.address": "me@example.com", "mail.smtp_url": `smtp://${address}` });
   await ember.open();
 });
 afterAll(async () => {
