@@ -13,7 +13,7 @@ const REMINDER: &str =
     "remind reminder erinnere erinnerung rappelle rappel recuerdame recordatorio ricordami promemoria lembra lembrete";
 
 /// The verb of an errand that contradicts the message, if there is one.
-pub(crate) fn misfit(errands: &[Errand], message: &str, now: &Now) -> Option<String> {
+pub(crate) fn misfit(errands: &[Errand], message: &str, lists: &[String], now: &Now) -> Option<String> {
     let has_time = errands.iter().any(|errand| !notation::times(errand).is_empty());
     let says = |title: &str, kind: &str| {
         let title = words::split(title);
@@ -25,8 +25,13 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, now: &Now) -> Option<Str
             let has_hour = |text: &str| {
                 when::mentions(text, now).iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day())
             };
-            let is_listed = add.list.as_ref().is_some_and(|list| words::fold(message).contains(&words::fold(list)));
-            !has_time && !is_listed && has_hour(message)
+            let is_listed = add.list.as_ref().is_some_and(|list| {
+                words::fold(message).contains(&words::fold(list))
+                    || lists.contains(&list.to_lowercase()) && !has_hour(message)
+            });
+            let is_made_up =
+                add.list.as_ref().is_some_and(|list| !speaks_of_a_list(list)) && !speaks_of_a_list(message);
+            !is_listed && (is_made_up || !has_time && has_hour(message))
         }
         // The user said which of the two she wants.
         Errand::Remind(remind) => says(&remind.what, EVENT) && !says("", REMINDER) && errands.len() == 1,
@@ -44,6 +49,9 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, now: &Now) -> Option<Str
             let rest = when::read(moved.to.as_deref().unwrap_or_default(), now).1;
             let has_company = words::split(&rest).iter().any(|word| words::among(word, "with mit avec con com"));
             is_from_itself || has_company || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
+        }
+        Errand::Calc(calc) => {
+            when::mentions(&calc.sum, now).iter().any(|(_, phrase)| phrase.names_day() && calc.sum.contains("day"))
         }
         _ => false,
     };

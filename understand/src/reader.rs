@@ -113,13 +113,13 @@ impl Reader {
             );
         };
         let mut errands = without_echoes(errands, &message);
-        if let Some(verb) = misfit(&errands, &message, &scene.now) {
+        if let Some(verb) = misfit(&errands, &message, &things.list_names(), &scene.now) {
             errands = prompt
                 .read_without(&verb, &message, host)
                 .await?
                 .map_or(errands, |again| without_echoes(again, &message));
         }
-        let is_consistent = misfit(&errands, &message, &scene.now).is_none();
+        let is_consistent = misfit(&errands, &message, &things.list_names(), &scene.now).is_none();
         let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));
         let mut reading = Reading {
             is_doubtful: is_weak || !is_grounded || !is_consistent,

@@ -21,6 +21,10 @@ const FEW: usize = 3;
 /// What stands before the message, after the lines about its surroundings.
 const MESSAGE: &str = "User: ";
 
+/// With none of these and no file's name, a message gives the verbs for files nothing to point at.
+const FILE_WORDS: &str = "file files folder folders directory document documents datei dateien ordner fichier fichiers \
+    dossier archivo archivos carpeta cartella ficheiro arquivo pasta";
+
 static READ: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("read.txt")));
 static CHOOSE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("choose.txt")));
 static JUDGE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("judge.txt")));
@@ -72,6 +76,10 @@ pub(crate) struct Prompt<'a> {
     quotable: Vec<String>,
     labels: Labels,
     has_mcp_tools: bool,
+    /// The message's words, folded.
+    words: Vec<String>,
+    /// A word has a dot or a slash inside, as a file's name and an address have.
+    has_dot: bool,
 }
 
 impl<'a> Prompt<'a> {
@@ -83,6 +91,8 @@ impl<'a> Prompt<'a> {
             quotable: Vec::new(),
             labels: Labels::default(),
             has_mcp_tools: !offers.is_empty(),
+            words: words::split(&crate::material::shortened(&turn.text)),
+            has_dot: ember_language::pattern!(r"[^\s.][./][A-Za-z]|[0-9]\.[0-9]+\.[0-9]").is_match(&turn.text),
         };
         if let Some(earlier) = &turn.earlier {
             prompt.recall(earlier, &things.last, shows_private);
@@ -179,12 +189,24 @@ impl<'a> Prompt<'a> {
     /// What has nothing to point at is not on offer.
     fn allows(&self, verb: &str) -> bool {
         let earlier = self.turn.earlier.as_ref();
+        let follows = |family| earlier.is_some_and(|earlier| earlier.tools.iter().any(|tool| tool.starts_with(family)));
+        let says = |list| self.words.iter().any(|word| words::among(word, list));
+        let (has_dot, follows_question) = (self.has_dot, self.turn.question().is_some());
         match verb {
             "yes" => self.turn.question().is_some_and(|question| !question.proposed.is_empty()),
             "no" => self.turn.question().is_some(),
             "undo" => earlier.is_some_and(|earlier| earlier.has_changed_something),
             "redo" => earlier.is_some_and(|earlier| earlier.had_a_team),
             "use" => self.has_mcp_tools,
+            "read_file" | "write_file" | "move_file" | "delete_file" => {
+                has_dot || says(FILE_WORDS) || follows("files") || follows_question
+            }
+            "open" => has_dot || follows("web") || follows_question,
+            "send_draft" => {
+                follows("mail") || follows_question || says("draft entwurf brouillon borrador bozza rascunho")
+            }
+            // A question beside an attachment is about that.
+            "calc" | "search" | "show" => !self.turn.has_attachments,
             _ => true,
         }
     }

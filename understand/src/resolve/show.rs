@@ -13,7 +13,7 @@ use super::reference::Reference;
 use super::{Halt, Resolved, Resolver};
 use crate::errand::Kind;
 use crate::errand::things::Show;
-use crate::things::kind;
+use crate::things::{kind, time_in};
 
 impl Resolver<'_> {
     /// There is no call where only what the user once told Ember can answer.
@@ -24,6 +24,23 @@ impl Resolver<'_> {
             && about.as_deref().is_some_and(|about| words::is_pointer(&about[4..]))
         {
             return Ok(Some(self.calendar(View::Next, None, &on)));
+        }
+        // The model may put a day, or the kind of thing, where a title belongs.
+        let (mut on, mut errand) = (on, errand);
+        let said =
+            [about.as_deref(), errand.list.as_deref()].into_iter().flatten().flat_map(words::split).collect::<Vec<_>>();
+        if !said.is_empty()
+            && said.iter().all(|word| words::among(word, "my reminder reminders list"))
+            && said != ["list"]
+        {
+            (errand.kind, errand.list, about) = (Kind::Reminder, None, None);
+        }
+        if let Some((inner, rest)) = about.as_deref().map(|about| time_in(about, &self.scene.now))
+            && !inner.is_empty()
+            && errand.kind != Kind::Note
+            && words::is_pointer(&rest)
+        {
+            (on, about) = (inner.filled_from(&on), None);
         }
         let mut list = self.list(errand.list.as_deref());
         if errand.kind == Kind::List && list.is_none() {
