@@ -4,7 +4,8 @@ use ember_language::when::{self, Now};
 use ember_language::words;
 
 use crate::errand::Kind;
-use crate::errand::things::{Event, Remind};
+use crate::errand::things::{Add, Event, Move, Remind};
+use crate::things::Things;
 use crate::{Errand, notation};
 
 /// The words by which the user names a kind of thing.
@@ -12,50 +13,84 @@ const EVENT: &str = "event calendar cal diary kalender calendrier agenda calenda
 const REMINDER: &str =
     "remind reminder erinnere erinnerung rappelle rappel recuerdame recordatorio ricordami promemoria lembra lembrete";
 
+/// A reading beside the message that it is of.
+struct Check<'a> {
+    errands: &'a [Errand],
+    message: &'a str,
+    things: &'a Things,
+    now: &'a Now,
+}
+
 /// The verb of an errand that contradicts the message, if there is one.
-pub(crate) fn misfit(errands: &[Errand], message: &str, lists: &[String], now: &Now) -> Option<String> {
-    let has_time = errands.iter().any(|errand| !notation::times(errand).is_empty());
-    let says = |title: &str, kind: &str| {
+pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &Now) -> Option<String> {
+    let check = Check { errands, message, things, now };
+    errands.iter().find(|errand| check.contradicts(errand)).map(|errand| notation::parts(errand).0)
+}
+
+impl Check<'_> {
+    fn contradicts(&self, errand: &Errand) -> bool {
+        let is_alone = self.errands.len() == 1;
+        match errand {
+            Errand::AddItem(add) => self.is_no_item(add),
+            Errand::Move(moved) => self.is_no_move(moved),
+            // The user said which kind of thing she wants.
+            Errand::Remind(remind) => is_alone && self.says_beside(&remind.what, EVENT) && !self.says(REMINDER),
+            Errand::AddEvent(event) => {
+                is_alone && event.alert.is_none() && self.says_beside(&event.title, REMINDER) && !self.says(EVENT)
+            }
+            Errand::Mail(_) => is_alone && self.says(REMINDER) && !words::fold(self.message).contains("mail"),
+            // "What time is the meeting?" doesn't ask the clock.
+            Errand::Clock(clock) => {
+                clock.place.is_none() && (self.names_a_thing() || self.says("meeting appointment event"))
+            }
+            _ => false,
+        }
+    }
+
+    /// A list has no place for an hour, and isn't started unless the user speaks of one.
+    fn is_no_item(&self, add: &Add) -> bool {
+        let list = words::fold(add.list.as_deref().unwrap_or_default());
+        if !list.is_empty() && words::fold(self.message).contains(&list) {
+            return false;
+        }
+        let is_made_up = !list.is_empty()
+            && !self.things.list_names().contains(&list)
+            && !speaks_of_a_list(&list)
+            && !speaks_of_a_list(self.message);
+        let mentions = when::mentions(self.message, self.now);
+        let has_hour = mentions.iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day());
+        is_made_up || has_hour && self.errands.iter().all(|errand| notation::times(errand).is_empty())
+    }
+
+    fn is_no_move(&self, moved: &Move) -> bool {
+        // Nothing is moved to before or after itself: the message counts something new from it.
+        let is_from_itself = when::relation(self.message).is_some_and(|(_, name)| {
+            let stems = words::stems(name);
+            words::stems(&moved.name).iter().any(|word| stems.contains(word))
+        });
+        // Nor to other company.
+        let rest = when::read(moved.to.as_deref().unwrap_or_default(), self.now).1;
+        let has_company = words::split(&rest).iter().any(|word| words::among(word, "with mit avec con com"));
+        // With no time to move to and nothing of the user's to move, it is some other moving.
+        let has_time =
+            !when::mentions(self.message, self.now).is_empty() || when::length_in(self.message, self.now).is_some();
+        let is_of_nothing = moved.to.is_some() && !has_time && !self.names_a_thing() && self.things.last.is_empty();
+        is_from_itself || has_company || is_of_nothing || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
+    }
+
+    fn names_a_thing(&self) -> bool {
+        !self.things.named_in(self.message, self.now).is_empty()
+    }
+
+    fn says(&self, list: &str) -> bool {
+        self.says_beside("", list)
+    }
+
+    /// Whether the message has one of the listed words outside a title.
+    fn says_beside(&self, title: &str, list: &str) -> bool {
         let title = words::split(title);
-        words::split(message).iter().any(|word| words::among(word, kind) && !title.contains(word))
-    };
-    let is_misfit = |errand: &&Errand| match errand {
-        // A list has no place for an hour, and the message gives one that nothing else takes.
-        Errand::AddItem(add) => {
-            let has_hour = |text: &str| {
-                when::mentions(text, now).iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day())
-            };
-            let is_listed = add.list.as_ref().is_some_and(|list| {
-                words::fold(message).contains(&words::fold(list))
-                    || lists.contains(&list.to_lowercase()) && !has_hour(message)
-            });
-            let is_made_up =
-                add.list.as_ref().is_some_and(|list| !speaks_of_a_list(list)) && !speaks_of_a_list(message);
-            !is_listed && (is_made_up || !has_time && has_hour(message))
-        }
-        // The user said which of the two she wants.
-        Errand::Remind(remind) => says(&remind.what, EVENT) && !says("", REMINDER) && errands.len() == 1,
-        Errand::AddEvent(event) => {
-            says(&event.title, REMINDER) && !says("", EVENT) && event.alert.is_none() && errands.len() == 1
-        }
-        Errand::Mail(_) => says("", REMINDER) && !words::fold(message).contains("mail") && errands.len() == 1,
-        Errand::Move(moved) => {
-            // Nothing is moved to before or after itself: the message counts something new from it.
-            let is_from_itself = when::relation(message).is_some_and(|(_, name)| {
-                let stems = words::stems(name);
-                words::stems(&moved.name).iter().any(|word| stems.contains(word))
-            });
-            // Nor to other company, and what has no time can't be given another.
-            let rest = when::read(moved.to.as_deref().unwrap_or_default(), now).1;
-            let has_company = words::split(&rest).iter().any(|word| words::among(word, "with mit avec con com"));
-            is_from_itself || has_company || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
-        }
-        Errand::Calc(calc) => {
-            when::mentions(&calc.sum, now).iter().any(|(_, phrase)| phrase.names_day() && calc.sum.contains("day"))
-        }
-        _ => false,
-    };
-    errands.iter().find(is_misfit).map(|errand| notation::parts(errand).0)
+        words::split(self.message).iter().any(|word| words::among(word, list) && !title.contains(word))
+    }
 }
 
 /// Drops the errands that only repeat a part of another.
@@ -82,4 +117,32 @@ pub(crate) fn without_echoes(errands: Vec<Errand>, message: &str) -> Vec<Errand>
 pub(crate) fn speaks_of_a_list(message: &str) -> bool {
     let folded = words::fold(message);
     ["list", "shopping", "grocer", "to-do", "todo"].iter().any(|word| folded.contains(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono::TimeZone;
+    use ember_protocol::{DateOrder, Language};
+
+    use super::*;
+
+    #[test]
+    fn a_verb_that_the_message_contradicts_is_found() {
+        let time = chrono_tz::UTC.with_ymd_and_hms(2026, 3, 11, 10, 0, 0).unwrap();
+        let now = Now::new(time, DateOrder::DayFirst, Language::English);
+        for (message, reading, verb) in [
+            ("Add a viewing on Monday at 4", r#"add_item("a viewing", list="shopping")"#, Some("add_item")),
+            ("get us a boat", r#"add_item("boat", list="transport")"#, Some("add_item")),
+            ("we need salt", r#"add_item("salt", list="shopping")"#, None),
+            ("an event to ring Al at 4", r#"remind("ring Al", when="at 4")"#, Some("remind")),
+            ("poke me about the event at 4", r#"remind("the event", when="at 4")"#, None),
+            ("a walk an hour after the exam", r#"move(event, "exam", to="an hour after")"#, Some("move")),
+            ("push the exam back an hour", r#"move(event, "exam", to="an hour later")"#, None),
+            ("shift my pension to bonds", r#"move(reminder, "pension", to="bonds")"#, Some("move")),
+            ("what time is the meeting", "clock()", Some("clock")),
+        ] {
+            let errands = notation::parse(reading).unwrap();
+            assert_eq!(misfit(&errands, message, &Things::default(), &now).as_deref(), verb, "{message}");
+        }
+    }
 }

@@ -113,13 +113,16 @@ impl Reader {
             );
         };
         let mut errands = without_echoes(errands, &message);
-        if let Some(verb) = misfit(&errands, &message, &things.list_names(), &scene.now) {
+        let acted = errands.iter().any(Errand::has_consequences);
+        if let Some(verb) = misfit(&errands, &message, &things, &scene.now) {
             errands = prompt
                 .read_without(&verb, &message, host)
                 .await?
                 .map_or(errands, |again| without_echoes(again, &message));
         }
-        let is_consistent = misfit(&errands, &message, &things.list_names(), &scene.now).is_none();
+        // A second choice must not turn a question into a change.
+        let is_consistent = misfit(&errands, &message, &things, &scene.now).is_none()
+            && (acted || !errands.iter().any(Errand::has_consequences));
         let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));
         let mut reading = Reading {
             is_doubtful: is_weak || !is_grounded || !is_consistent,
