@@ -10,8 +10,7 @@ use crate::{Errand, notation};
 
 /// The words by which the user names a kind of thing.
 const EVENT: &str = "event calendar cal diary kalender calendrier agenda calendario evento";
-const REMINDER: &str =
-    "remind reminder erinnere erinnerung rappelle rappel recuerdame recordatorio ricordami promemoria lembra lembrete";
+const REMINDER: &str = "remind reminder reminders erinnere erinnerung rappelle rappel recuerdame recordatorio ricordami promemoria lembra lembrete";
 
 /// A reading beside the message that it is of.
 struct Check<'a> {
@@ -29,10 +28,11 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &N
 
 impl Check<'_> {
     fn contradicts(&self, errand: &Errand) -> bool {
-        let is_alone = self.errands.len() == 1;
+        let is_alone = self.errands.iter().all(|other| other.tool() == errand.tool());
         match errand {
             Errand::AddItem(add) => self.is_no_item(add),
             Errand::Move(moved) => self.is_no_move(moved),
+            Errand::Remove(remove) => remove.names.iter().any(|name| self.is_anchor(name)),
             // The user said which kind of thing she wants.
             Errand::Remind(remind) => is_alone && self.says_beside(&remind.what, EVENT) && !self.says(REMINDER),
             Errand::AddEvent(event) => {
@@ -63,19 +63,32 @@ impl Check<'_> {
     }
 
     fn is_no_move(&self, moved: &Move) -> bool {
-        // Nothing is moved to before or after itself: the message counts something new from it.
-        let is_from_itself = when::relation(self.message).is_some_and(|(_, name)| {
-            let stems = words::stems(name);
-            words::stems(&moved.name).iter().any(|word| stems.contains(word))
-        });
-        // Nor to other company.
+        let is_from_itself = self.is_anchor(&moved.name);
+        // Nothing is moved to other company.
         let rest = when::read(moved.to.as_deref().unwrap_or_default(), self.now).1;
         let has_company = words::split(&rest).iter().any(|word| words::among(word, "with mit avec con com"));
         // With no time to move to and nothing of the user's to move, it is some other moving.
         let has_time =
             !when::mentions(self.message, self.now).is_empty() || when::length_in(self.message, self.now).is_some();
         let is_of_nothing = moved.to.is_some() && !has_time && !self.names_a_thing() && self.things.last.is_empty();
-        is_from_itself || has_company || is_of_nothing || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
+        let own = words::split(self.message);
+        let is_made_up = !has_time
+            && !own.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+            && moved.to.as_deref().is_some_and(|to| to.contains(|c: char| c.is_ascii_digit()));
+        is_from_itself
+            || has_company
+            || is_of_nothing
+            || is_made_up
+            || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
+    }
+
+    /// Whether a thing is what the message counts from. Then something new is asked for, and no change to the thing.
+    fn is_anchor(&self, name: &str) -> bool {
+        when::relation(self.message).is_some_and(|(_, after)| {
+            let before = words::stems(&self.message[..self.message.find(after).unwrap_or_default()]);
+            let (named, after) = (words::stems(name), words::stems(after));
+            named.iter().any(|word| after.contains(word) && !before.contains(word))
+        })
     }
 
     fn names_a_thing(&self) -> bool {
@@ -111,6 +124,18 @@ pub(crate) fn without_echoes(errands: Vec<Errand>, message: &str) -> Vec<Errand>
         })
     };
     errands.iter().filter(|errand| !is_echo(errand)).cloned().collect()
+}
+
+/// Whether some words name the kind of thing that an errand adds.
+pub(crate) fn names_kind_of(errand: &Errand, text: &str) -> bool {
+    let says = |list| words::split(text).iter().any(|word| words::among(word, list));
+    match errand {
+        Errand::Note(_) => says("note notiz nota"),
+        Errand::AddItem(_) => speaks_of_a_list(text),
+        Errand::Remind(_) => says(REMINDER),
+        Errand::AddEvent(_) => says(EVENT),
+        _ => false,
+    }
 }
 
 /// Whether a message has a word for a list, or for one of the two that everyone has.

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use crate::exact::{self, Fit};
 use crate::material::{self, Layout, Material};
 use crate::mcp::{Descriptions, Offer};
-use crate::misfit::{misfit, without_echoes};
+use crate::misfit::{misfit, names_kind_of, without_echoes};
 use crate::prompt::Prompt;
 use crate::talk::Classifier;
 use crate::things::{Things, blocking};
@@ -191,6 +191,16 @@ async fn hold_to_instruction(
         quotes.iter().any(|quote| !words::is_pointer(quote)) && quotes.iter().all(is_outside)
     };
     if acts.is_empty() || (material.layout == Layout::Quoted && !material.is_pasted() && acts.iter().all(only_names)) {
+        return Ok(());
+    }
+    // "Save a note: …" on one line says what the material is for, with no second reading.
+    let is_named =
+        |errand: &&Errand| instruction.as_ref().is_some_and(|instruction| names_kind_of(errand, instruction));
+    if !material.is_pasted() && acts.iter().all(is_named) {
+        if let ([Errand::Note(note)], Layout::Introduced) = (&mut reading.errands[..], material.layout) {
+            note.text = material.text().into();
+            note.title.take_if(|title| !words::split(title).iter().all(|word| own.contains(word)));
+        }
         return Ok(());
     }
     let asked = match instruction {

@@ -241,7 +241,7 @@ impl Resolver<'_> {
         let (inner, rest) = when::read(quote, now);
         let is_own = match time {
             _ if self.is_exact || !(inner.names_day() || inner.has_hour()) || words::stems(&rest).is_empty() => false,
-            Some(time) => inner.is_backed_by(&[self.times.parse(time)], now),
+            Some(time) => inner.is_backed_by(&[self.times.parse(time)], now) || self.times.is_stale(time),
             None => true,
         };
         words::tidy(words::without_courtesy(if is_own { &rest } else { quote }))

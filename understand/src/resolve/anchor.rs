@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveTime, TimeDelta, Timelike};
 use chrono_tz::Tz;
 use ember_language::when::{self, Doubt, Length, Relation};
-use ember_language::{Language, words};
+use ember_language::{Language, pattern, words};
 use ember_tools::things::Thing;
 
 use super::reference::Reference;
@@ -25,6 +25,13 @@ impl Resolver<'_> {
     pub async fn anchor(&mut self, time: &str, own: &str) -> Result<Option<Anchor>, Halt> {
         let (now, message) = (self.scene.now, self.times.message_without(&[own]));
         let (phrase, rest) = when::read(time, &now);
+        // "The same a week later" is counted from what was last touched, whatever day the model made of it.
+        if let Some((by, last)) = self.times.own_distance().zip(self.last_timed())
+            && when::relation(&message).is_none()
+        {
+            let relation = if by.delta() < TimeDelta::zero() { Relation::Before } else { Relation::After };
+            return Ok(Some(Anchor { thing: last, relation: Some(relation) }));
+        }
         if phrase.names_day()
             && phrase.has_hour()
             && when::distance(time, &now).is_none()
@@ -54,14 +61,17 @@ impl Resolver<'_> {
         if phrase.names_day() || phrase.is_repeated() {
             return Ok(None);
         }
-        let points_back = words::split(&rest).iter().any(|word| words::among(word, "that same"));
-        let thing = self.timed_in(&rest).or_else(|| self.last_timed().filter(|_| points_back)).or_else(|| {
-            let named = self
-                .timed_in(&message)
-                .filter(|thing| self.times.is_alone && phrase.has_hour() && !self.is_exact && !is_today(thing, &now));
-            self.is_doubtful |= named.is_some();
-            named
-        });
+        let points_back = pattern!(r"(?i)\b(?:that|same) (?:day|morning|afternoon|evening|night)\b").is_match(&message);
+        let thing = self
+            .timed_in(&rest)
+            .or_else(|| self.timed_in(&message).or_else(|| self.last_timed()).filter(|_| points_back))
+            .or_else(|| {
+                let named = self.timed_in(&message).filter(|thing| {
+                    self.times.is_alone && phrase.has_hour() && !self.is_exact && !is_today(thing, &now)
+                });
+                self.is_doubtful |= named.is_some();
+                named
+            });
         Ok(thing.map(|thing| Anchor { thing, relation: None }))
     }
 
@@ -83,7 +93,8 @@ impl Resolver<'_> {
         let (distance, rest) = match self.times.distance(time) {
             Some((distance, rest)) => (Some(distance), rest),
             // "That morning" says which part of the thing's day.
-            None => (self.times.own_distance(), self.times.checked(&time.replace("that ", "this "))),
+            None if self.times.own_distance().is_some() => (self.times.own_distance(), self.times.parse(time)),
+            None => (None, self.times.checked(&time.replace("that ", "this "))),
         };
         let is_before = anchor.relation == Some(Relation::Before);
         let distance = distance.filter(|distance| *distance != Length::default());

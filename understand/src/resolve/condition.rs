@@ -1,20 +1,26 @@
 //! Errands that stand under a condition: look, and then act or don't.
 
 use ember_language::words;
-use ember_protocol::Task;
+use ember_protocol::{Task, ToolName};
 use ember_tools::calendar::View;
+use ember_tools::lists;
 
 use super::{Halt, Resolved, Resolver, say, sentences};
+use crate::misfit::speaks_of_a_list;
 use crate::{Errand, notation, prompt};
 
 impl Resolver<'_> {
-    pub fn if_free(&mut self, time: &str) -> Vec<Result<Resolved, Halt>> {
+    pub async fn if_free(&mut self, time: &str) -> Vec<Result<Resolved, Halt>> {
+        if self.times.parse(time).is_empty() && speaks_of_a_list(&self.turn.text) {
+            // The condition is about something other than free time.
+            return self.only_if(&self.turn.text).await.err().map(Err).into_iter().collect();
+        }
         // "If I'm free then" is about the time of what it guards.
         let guarded =
             self.reading.errands.iter().filter(|errand| errand.has_consequences()).flat_map(notation::times).next();
         let on = self.times.checked(time).filled_from(&self.times.parse(&guarded.unwrap_or_default()));
         self.is_doubtful |= on.is_empty();
-        self.holds = self.is_free(&on);
+        self.holds = on.is_empty() || self.is_free(&on);
         if self.holds {
             return Vec::new();
         }
@@ -23,7 +29,8 @@ impl Resolver<'_> {
 
     /// Looks, and has the model say whether a condition holds. What it can't tell is left to the user.
     pub async fn only_if(&mut self, condition: &str) -> Result<(), Halt> {
-        let looked = match self.looked.take().filter(|_| self.host.reads_well()) {
+        let lists = || speaks_of_a_list(condition).then(|| Resolved::new(ToolName::ListsShow, &lists::Show::default()));
+        let looked = match self.looked.take().or_else(lists).filter(|_| self.host.reads_well()) {
             Some(call) => self.host.look(&call).await?.map(|found| (call, found)),
             None => None,
         };

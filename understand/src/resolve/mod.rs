@@ -247,7 +247,7 @@ impl Resolver<'_> {
             Errand::Show(errand) => return self.show(errand).await.transpose().into_iter().collect(),
             Errand::Free(period) => Ok(self.calendar(View::Free, None, &self.times.parse(&period.when))),
             Errand::Brief(period) => Ok(self.calendar(View::Day, None, &self.times.parse(&period.when))),
-            Errand::IfFree(period) => return self.if_free(&period.when),
+            Errand::IfFree(period) => return self.if_free(&period.when).await,
             Errand::OnlyIf { condition } => return self.only_if(&condition).await.err().map(Err).into_iter().collect(),
             Errand::Calc(errand) => errand.resolve(scene).await,
             Errand::Clock(errand) => errand.resolve(scene).await,

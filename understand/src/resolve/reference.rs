@@ -125,7 +125,12 @@ impl Resolver<'_> {
             self.things.all.iter().filter(has_just_rung).max_by_key(|thing| thing.rang).filter(|_| on.is_empty());
         let mut named = self.things.named_in(&self.turn.text, now);
         named.retain(|thing| reference.allows(thing) && fits(&thing));
+        let is_pointing = words::split(&self.turn.text).iter().any(|word| words::among(word, "it that this them"));
         match rung {
+            // The model's "it", where the user named a thing and pointed at none.
+            _ if named.len() == 1 && !is_pointing && !self.is_exact && when::relation(&self.turn.text).is_none() => {
+                named
+            }
             Some(rung) if last.len() != 1 => vec![rung.clone()],
             _ if !last.is_empty() => last,
             // "It" is what the same message has just named.

@@ -71,8 +71,15 @@ impl Times {
         let rest = self.message_without(quotes);
         let own = Some(when::read(&rest, &self.now).0).filter(|own| self.is_alone && own.due(&self.now).is_ok());
         match own {
+            Some(own) if own.has_hour() && self.is_stale(time.unwrap_or_default()) => {
+                self.is_doubtful |= !own.names_day() && !self.backs(time.unwrap_or_default(), &given);
+                own.filled_from(&given)
+            }
             Some(own) if self.backs(time.unwrap_or_default(), &given) => self.narrowed(given).filled_from(&own),
-            Some(own) => own,
+            Some(own) => {
+                self.is_doubtful |= !own.has_hour() && own.range(&self.now) != given.range(&self.now);
+                own
+            }
             None if self.backs(time.unwrap_or_default(), &given) => self.narrowed(given),
             None if self.mentions.is_empty() => Phrase::default(),
             None => {
@@ -80,6 +87,14 @@ impl Times {
                 given
             }
         }
+    }
+
+    /// Whether a time's hour is none of those that the message names, as one copied from the turn before is.
+    pub fn is_stale(&self, time: &str) -> bool {
+        let given = self.parse(time).clock_times();
+        let own: Vec<_> =
+            when::mentions(&self.message, &self.now).iter().flat_map(|(_, phrase)| phrase.clock_times()).collect();
+        self.is_alone && !given.is_empty() && !own.is_empty() && !given.iter().any(|hour| own.contains(hour))
     }
 
     /// The message without an errand's titles.
