@@ -49,8 +49,9 @@ test("the first run passes axe, and Tab reaches all of it", async () => {
   await ember.control("Start").waitForExist();
   await check();
   await ember.press("Set up later");
+  await ember.control("New chat").waitForExist();
   await ember.close();
-  furnish(ember);
+  await furnish(ember);
   await ember.open();
 });
 

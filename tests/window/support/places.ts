@@ -1,6 +1,12 @@
 /** Every page of the window, and the data that fills them. */
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { expect } from "vitest";
+import { cloud } from "./cloud";
 import type { Ember } from "./ember";
+import { COMMAND } from "./programs";
+
+const READING = 'remind("renew the passport", when="tomorrow at 5pm")\nadd_item("stamps", list="shopping")';
 
 const MARKDOWN = `## Two ways to loop
 
@@ -17,7 +23,7 @@ for count in range(3):  # 0, 1, 2
 \`\`\``;
 
 /** Gives Ember something to show on each page. */
-export function furnish(ember: Ember): void {
+export async function furnish(ember: Ember): Promise<void> {
   ember.import([
     { conversation: "loops", role: "user", text: "How do loops work in Python?" },
     { conversation: "loops", role: "assistant", text: MARKDOWN },
@@ -26,10 +32,18 @@ export function furnish(ember: Ember): void {
     "Remember that I'm vegetarian",
     "Put lunch with the neighbours on my calendar tomorrow at noon",
     "Add lemons and rice to my shopping list",
-    "Remind me to renew the passport tomorrow at 5pm and add stamps to my shopping list",
   ]) {
     ember.command("ask", request);
   }
+
+  // Two errands in a message take a reader, which answers from this process and so must not be blocked.
+  const reader = await cloud(({ end }) => end("Hello."), ({ end }) => end(READING));
+  for (const [key, value] of Object.entries(reader)) ember.command("config", "set", key, value);
+  const ask = (conversation: string, text: string) => promisify(execFile)(COMMAND, ["ask", text, "--conversation", conversation], { env: ember.environment });
+  await ask("proposed", "Stamps go on my shopping list, and nudge me to renew the passport tomorrow at 5pm");
+  await ask("done", "Nudge me to renew the passport tomorrow at 5pm, and add stamps to my shopping list");
+  await ask("done", "yes");
+  ember.command("config", "set", "cloud.model", "");
 }
 
 async function go(ember: Ember, shows: string, ...controls: string[]): Promise<void> {
@@ -42,7 +56,8 @@ export const PLACES: Record<string, (ember: Ember) => Promise<void>> = {
   "a new chat": (ember) => go(ember, "What can I do for you?", "New chat"),
   "the mode menu": (ember) => go(ember, "Economy", "Quality mode: Balanced"),
   "a reply": (ember) => go(ember, "Two ways to loop", "How do loops"),
-  "a work card": (ember) => go(ember, "Undo", "Remind me to renew", "Worked for"),
+  "a proposal": (ember) => go(ember, "Shall I go ahead?", "Stamps go"),
+  "a work card": (ember) => go(ember, "Undo", "Nudge me to renew", "Worked for"),
   "the graph": (ember) => go(ember, "Critical path", "Show the graph and timeline"),
   "the timeline": (ember) => go(ember, "Start", "Show the graph and timeline", "Timeline"),
   Today: (ember) => go(ember, "lemons", "Today"),
