@@ -111,11 +111,15 @@ impl Slots<'_> {
         if text.is_empty() || words::is_pointer(text) || !is_one_sentence(text) || text.contains(": ") {
             return None;
         }
+        let has_more = has(text, POINTERS) || has(text, "if unless except") || has(text, JOINTS) && has(text, PLACES);
+        let has_time = !when::mentions(text, &self.scene.now).is_empty();
+        if has_more || has_time && has(text, JOINTS) {
+            return None;
+        }
         let is_plain = text.split(' ').count() <= MOST_WORDS
             && !text.contains([',', ':', '"', '“', '('])
             && !has(text, JOINTS)
-            && !has(text, POINTERS)
-            && when::mentions(text, &self.scene.now).is_empty();
+            && !has_time;
         Some(if is_plain { Fit::Sure } else { Fit::Likely })
     }
 

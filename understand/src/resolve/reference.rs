@@ -1,7 +1,7 @@
 //! From what the user calls a thing to the thing: by a pointer, a place in a list, its words, or the model's choice.
 
 use chrono::TimeDelta;
-use ember_language::when::Phrase;
+use ember_language::when::{self, Phrase};
 use ember_language::wording::quoted;
 use ember_language::{Language, words};
 use ember_protocol::Labels;
