@@ -220,8 +220,7 @@ impl Resolver<'_> {
         let list = lists::resolve_in(self.scene.language(), &name, &names);
         let own = words::split(&self.scene.said);
         let is_known = names.contains(&list) || ["shopping", "to-do"].contains(&list.as_str());
-        let is_named = crate::misfit::speaks_of_a_list(&self.scene.said) || self.scene.said.contains(':');
-        self.is_doubtful |= !is_known && !(is_named && words::split(&list).iter().all(|word| own.contains(word)));
+        self.is_doubtful |= !is_known && !words::split(&list).iter().all(|word| own.contains(word));
         Some(list)
     }
 
