@@ -1,6 +1,6 @@
 //! From a message to a reading, and from a reading to tools' calls: the model reads, and code checks.
 //!
-//! [`Reader`] turns a message into [`Errand`]s, by an exact form or by a model under a grammar. [`resolve`] grounds
+//! A [`Message`] is read into [`Errand`]s, by an exact form or by a model under a grammar. [`Message::resolve`] grounds
 //! them in the user's words and things, and gives the calls, questions and proposals that they come to.
 
 mod check;
@@ -8,12 +8,15 @@ mod effort;
 mod errand;
 mod exact;
 mod host;
+mod instruction;
 mod material;
 mod mcp;
+mod message;
 mod misfit;
 mod notation;
 mod prompt;
 mod reader;
+mod reading;
 mod resolve;
 mod talk;
 mod things;
@@ -23,8 +26,10 @@ pub use check::reads_well;
 pub use effort::{Effort, without_override};
 pub use errand::Errand;
 pub use host::Host;
+pub use message::Message;
 pub use notation::parse as errands_in;
 pub use prompt::{fixed_prompts, message_in};
-pub use reader::{Reader, Reading};
-pub use resolve::{Decision, Halt, Resolved, Scene, Work, resolve};
+pub use reader::{Glance, Reader};
+pub use reading::Reading;
+pub use resolve::{Decision, Halt, Resolved, Scene, Work};
 pub use turn::{Earlier, Turn};

@@ -1,16 +1,13 @@
 //! Finds a verb that can't be what a message asked for. The model then reads it again without that verb.
 
 use ember_language::when::{self, Now};
-use ember_language::words;
+use ember_language::words::{self, Topic};
+use ember_tools::things::Thing;
 
 use crate::errand::Kind;
 use crate::errand::things::{Add, Event, Move, Remind};
 use crate::things::Things;
 use crate::{Errand, notation};
-
-/// The words by which the user names a kind of thing.
-const EVENT: &str = "event calendar cal diary kalender calendrier agenda calendario evento";
-const REMINDER: &str = "remind reminder reminders erinnere erinnerung rappelle rappel recuerdame recordatorio ricordami promemoria lembra lembrete";
 
 /// A reading beside the message that it is of.
 struct Check<'a> {
@@ -32,16 +29,21 @@ impl Check<'_> {
         match errand {
             Errand::AddItem(add) => self.is_no_item(add),
             Errand::Move(moved) => self.is_no_move(moved),
-            Errand::Remove(remove) => remove.names.iter().any(|name| self.is_anchor(name)),
+            Errand::Remove(remove) => remove.names.iter().any(|name| is_anchor(name, self.message)),
             // The user said which kind of thing she wants.
-            Errand::Remind(remind) => is_alone && self.says_beside(&remind.what, EVENT) && !self.says(REMINDER),
-            Errand::AddEvent(event) => {
-                is_alone && event.alert.is_none() && self.says_beside(&event.title, REMINDER) && !self.says(EVENT)
+            Errand::Remind(remind) => {
+                is_alone && self.says_beside(&remind.what, Topic::Event) && !self.says(Topic::Reminder)
             }
-            Errand::Mail(_) => is_alone && self.says(REMINDER) && !words::fold(self.message).contains("mail"),
+            Errand::AddEvent(event) => {
+                is_alone
+                    && event.alert.is_none()
+                    && self.says_beside(&event.title, Topic::Reminder)
+                    && !self.says(Topic::Event)
+            }
+            Errand::Mail(_) => is_alone && self.says(Topic::Reminder) && !self.says(Topic::Mail),
             // "What time is the meeting?" doesn't ask the clock.
             Errand::Clock(clock) => {
-                clock.place.is_none() && (self.names_a_thing() || self.says("meeting appointment event"))
+                clock.place.is_none() && (self.names_a_thing() || words::names_a_kind(self.message))
             }
             _ => false,
         }
@@ -55,18 +57,19 @@ impl Check<'_> {
         }
         let is_made_up = !list.is_empty()
             && !self.things.list_names().contains(&list)
-            && !speaks_of_a_list(&list)
-            && !speaks_of_a_list(self.message);
+            && !Topic::List.is_in(&list)
+            && !Topic::List.is_in(self.message);
         let mentions = when::mentions(self.message, self.now);
         let has_hour = mentions.iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day());
         is_made_up || has_hour && self.errands.iter().all(|errand| notation::times(errand).is_empty())
     }
 
     fn is_no_move(&self, moved: &Move) -> bool {
-        let is_from_itself = self.is_anchor(&moved.name);
+        let to = moved.to.as_deref().unwrap_or_default();
+        let is_from_itself = is_anchor(&moved.name, self.message) || is_anchor(&moved.name, to);
         // Nothing is moved to other company.
-        let rest = when::read(moved.to.as_deref().unwrap_or_default(), self.now).1;
-        let has_company = words::split(&rest).iter().any(|word| words::among(word, "with mit avec con com"));
+        let rest = when::read(to, self.now).1;
+        let has_company = Topic::Company.is_in(&rest);
         // With no time to move to and nothing of the user's to move, it is some other moving.
         let has_time =
             !when::mentions(self.message, self.now).is_empty() || when::length_in(self.message, self.now).is_some();
@@ -74,7 +77,8 @@ impl Check<'_> {
         let own = words::split(self.message);
         let is_made_up = !has_time
             && !own.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()))
-            && moved.to.as_deref().is_some_and(|to| to.contains(|c: char| c.is_ascii_digit()));
+            && to.contains(|c: char| c.is_ascii_digit())
+            && !self.things.last.iter().any(|thing| is_hour_of(thing, to, self.now));
         is_from_itself
             || has_company
             || is_of_nothing
@@ -82,28 +86,48 @@ impl Check<'_> {
             || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
     }
 
-    /// Whether a thing is what the message counts from. Then something new is asked for, and no change to the thing.
-    fn is_anchor(&self, name: &str) -> bool {
-        when::relation(self.message).is_some_and(|(_, after)| {
-            let before = words::stems(&self.message[..self.message.find(after).unwrap_or_default()]);
-            let (named, after) = (words::stems(name), words::stems(after));
-            named.iter().any(|word| after.contains(word) && !before.contains(word))
-        })
-    }
-
     fn names_a_thing(&self) -> bool {
         !self.things.named_in(self.message, self.now).is_empty()
     }
 
-    fn says(&self, list: &str) -> bool {
-        self.says_beside("", list)
+    fn says(&self, topic: Topic) -> bool {
+        topic.is_in(self.message)
     }
 
-    /// Whether the message has one of the listed words outside a title.
-    fn says_beside(&self, title: &str, list: &str) -> bool {
-        let title = words::split(title);
-        words::split(self.message).iter().any(|word| words::among(word, list) && !title.contains(word))
+    /// Whether the message speaks of a topic outside a title.
+    fn says_beside(&self, title: &str, topic: Topic) -> bool {
+        let (title, mut rest) = (words::split(title), words::split(self.message));
+        rest.retain(|word| !title.contains(word));
+        topic.is_in(&rest.join(" "))
     }
+}
+
+/// Whether a thing is what a text counts from. Then something new is asked for, and no change to the thing.
+fn is_anchor(name: &str, text: &str) -> bool {
+    when::relation(text).is_some_and(|(_, after)| {
+        let before = words::stems(&text[..text.find(after).unwrap_or_default()]);
+        let (named, after) = (words::stems(name), words::stems(after));
+        named.iter().any(|word| after.contains(word) && !before.contains(word))
+    })
+}
+
+/// Whether a time has a thing's hour, in either half of the day.
+fn is_hour_of(thing: &Thing, time: &str, now: &Now) -> bool {
+    let Some(start) = thing.time.as_ref().map(|span| span.start.time()) else { return false };
+    let hours = when::read_answer(time, now).clock_times();
+    hours.iter().any(|&hour| (hour - start).num_minutes() % (12 * 60) == 0)
+}
+
+/// Whether a reading moves something to what is no time at all, which may be its new name or place.
+pub(crate) fn moves_to_no_time(errands: &[Errand], now: &Now) -> bool {
+    let [Errand::Move(Move { to: Some(to), .. })] = errands else { return false };
+    // An hour in front makes a time of a mere "pm".
+    let is_time = |text: &str| when::read_whole(text, now).is_some();
+    when::mentions(to, now).is_empty()
+        && when::distance(to, now).is_none()
+        && when::relation(to).is_none()
+        && !is_time(to)
+        && !is_time(&format!("1:00 {}", &**to))
 }
 
 /// Drops the errands that only repeat a part of another.
@@ -114,7 +138,7 @@ pub(crate) fn without_echoes(errands: Vec<Errand>, message: &str) -> Vec<Errand>
                 Errand::AddItem(add),
                 Errand::AddEvent(Event { title, .. }) | Errand::Remind(Remind { what: title, .. }),
             ) => {
-                !speaks_of_a_list(message)
+                !Topic::List.is_in(message)
                     && add.items.iter().all(|item| words::fold(title).contains(&words::fold(item)))
             }
             (Errand::Move(moved), Errand::Remind(remind)) => {
@@ -128,20 +152,13 @@ pub(crate) fn without_echoes(errands: Vec<Errand>, message: &str) -> Vec<Errand>
 
 /// Whether some words name the kind of thing that an errand adds.
 pub(crate) fn names_kind_of(errand: &Errand, text: &str) -> bool {
-    let says = |list| words::split(text).iter().any(|word| words::among(word, list));
     match errand {
-        Errand::Note(_) => says("note notiz nota"),
-        Errand::AddItem(_) => speaks_of_a_list(text),
-        Errand::Remind(_) => says(REMINDER),
-        Errand::AddEvent(_) => says(EVENT),
+        Errand::Note(_) => Topic::Note.is_in(text),
+        Errand::AddItem(_) => Topic::List.is_in(text),
+        Errand::Remind(_) => Topic::Reminder.is_in(text),
+        Errand::AddEvent(_) => Topic::Event.is_in(text),
         _ => false,
     }
-}
-
-/// Whether a message has a word for a list, or for one of the two that everyone has.
-pub(crate) fn speaks_of_a_list(message: &str) -> bool {
-    let folded = words::fold(message);
-    ["list", "shopping", "grocer", "to-do", "todo"].iter().any(|word| folded.contains(word))
 }
 
 #[cfg(test)]

@@ -8,8 +8,8 @@ use ember_language::words;
 use ember_protocol::{Error, ReminderKind, Result, ThingId};
 use ember_tools::things::{self, Thing};
 
-use crate::Scene;
 use crate::errand::Kind;
+use crate::{Scene, Turn};
 
 /// How far ahead an event is looked for by its name.
 const COMING_DAYS: i64 = 400;
@@ -23,8 +23,8 @@ pub(crate) struct Things {
 }
 
 impl Things {
-    /// `choices` are what an open question listed.
-    pub async fn load(scene: &Scene, choices: &[ThingId]) -> Result<Self> {
+    pub async fn load(scene: &Scene, turn: &Turn) -> Result<Self> {
+        let choices = turn.question().map_or(&[][..], |question| &question.choices);
         let touched = scene.last.iter().flat_map(|(_, outcome)| &outcome.things);
         let last: Vec<ThingId> = if choices.is_empty() { touched.cloned().collect() } else { choices.to_vec() };
         let (cx, today) = (scene.cx.clone(), scene.now.today());
@@ -57,12 +57,22 @@ impl Things {
         found.into_iter().cloned().collect()
     }
 
-    /// The open things that a message names, by at least half of their titles' words, the best first.
+    /// The open things that a message names, the best first: by at least half of their titles' words, or by one and
+    /// their day, as in "Friday's lunch".
     pub fn named_in(&self, message: &str, now: &Now) -> Vec<Thing> {
         let said = words::stems(message);
         let open = self.select(|thing| !thing.is_done && kind(thing) != Kind::List, &Phrase::default(), now);
         let mut named: Vec<(usize, Thing)> = open.into_iter().map(|thing| (share(&thing, &said), thing)).collect();
-        named.retain(|(share, _)| *share >= 50);
+        let days: Vec<Phrase> = when::mentions(message, now)
+            .into_iter()
+            .filter(|(span, _)| message[span.clone()].ends_with("'s") || message[span.clone()].ends_with("’s"))
+            .map(|(_, phrase)| phrase)
+            .collect();
+        let is_of_its_day = |thing: &Thing| {
+            thing.time.as_ref().is_some_and(|time| days.iter().any(|day| day.fits(time.start, now)))
+                && words::stems(&thing.title).iter().any(|word| said.contains(word))
+        };
+        named.retain(|(share, thing)| *share >= 50 || is_of_its_day(thing));
         named.sort_by_key(|(share, _)| std::cmp::Reverse(*share));
         named.into_iter().map(|(_, thing)| thing).collect()
     }

@@ -11,8 +11,6 @@ pub struct Turn {
     pub earlier: Option<Earlier>,
     /// What the conversation's latest turn to change anything did, in order.
     pub changes: Vec<ActionId>,
-    /// The name and description of each MCP tool.
-    pub mcp_tools: Vec<(String, String)>,
 }
 
 /// A turn that is over.

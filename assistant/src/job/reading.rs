@@ -7,7 +7,7 @@ use ember_models::{ChatMessage, Completion, Request, ToolOffer};
 use ember_protocol::{Abilities, Call, Error, ErrorCode, Labels, Language, Outcome, Result, Timestamp};
 use ember_state::runs::RunHead;
 use ember_tools::Context;
-use ember_understand::{Decision, Halt, Host, Resolved, Scene, Turn};
+use ember_understand::{Decision, Halt, Host, Message, Resolved, Scene, Turn};
 use tokio_util::sync::CancellationToken;
 
 use super::{Acted, Job, Show};
@@ -43,29 +43,26 @@ impl<'a> Reading<'a> {
     }
 
     /// What a message comes to, after the calls of an earlier turn. With `may_skip`, plain talk goes unread.
-    pub async fn decide(mut self, mut turn: Turn, last: Vec<(Call, Outcome)>, may_skip: bool) -> Result<Decision> {
+    pub async fn decide(mut self, turn: Turn, last: Vec<(Call, Outcome)>, may_skip: bool) -> Result<Decision> {
         self.language = turn.language();
         let cx = self.context();
         let mut now = cx.now();
         now.time = self.now.map_or(now.time, |time| time.with_timezone(&now.zone()));
-        let (scene, reader) = (Scene { cx, now, said: turn.text.clone(), last }, &self.core.reader);
+        let scene = Scene { cx, now, said: turn.text.clone(), last };
+        let message = Message::new(turn, scene).await?;
         let has_good_reader = self.core.has_model(self.ask(&Labels::default())) && self.reads_well();
-        let reading = match reader.exactly(&turn, &scene, !has_good_reader).await? {
-            Some(reading) => reading,
-            None => {
-                self.core.try_fetch_embedder().await;
-                turn.mcp_tools = self.core.tools.offered().await;
-                match reader.plain_talk(&turn, &scene).await?.filter(|_| may_skip) {
-                    Some(talk) => talk,
-                    None => {
-                        self.core.fetch_chat_model(self.ask(&Labels::default())).await?;
-                        self.measure(self.need().0).await;
-                        reader.read(&turn, &scene, &self).await?
-                    }
-                }
-            }
-        };
-        ember_understand::resolve(&reading, &turn, &scene, &self).await
+        if let Some(reading) = message.exactly(!has_good_reader) {
+            return message.resolve(&reading, &self).await;
+        }
+        self.core.try_fetch_embedder().await;
+        let glance = self.core.reader.glance(message.text(), self.core.tools.offered().await).await;
+        if let Some(talk) = message.plain_talk(&glance).filter(|_| may_skip) {
+            return message.resolve(&talk, &self).await;
+        }
+        self.core.fetch_chat_model(self.ask(&Labels::default())).await?;
+        self.measure(self.need().0).await;
+        let reading = message.read(glance, &self).await?;
+        message.resolve(&reading, &self).await
     }
 
     /// Measures the model for a need, if nobody knows its abilities. One that can't be reached stays unknown.

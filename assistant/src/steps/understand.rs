@@ -56,13 +56,7 @@ async fn decide(job: &Job, may_skip: bool) -> Result<(Decision, Option<RunHead>)
     let text =
         again.map_or(if text.is_empty() { &job.spec.description } else { text }, |earlier| &earlier.said).to_owned();
     let earlier = past.earlier.clone().filter(|_| again.is_none());
-    let turn = Turn {
-        text,
-        has_attachments: !job.run.attachments.is_empty(),
-        earlier,
-        changes: past.changes,
-        mcp_tools: Vec::new(),
-    };
+    let turn = Turn { text, has_attachments: !job.run.attachments.is_empty(), earlier, changes: past.changes };
     let mut decision = job.reading().decide(turn, past.last, may_skip && effort != Some(Effort::Most)).await?;
     if let Some((work, _)) = &mut decision.work {
         *work = match (*work, effort) {

@@ -17,6 +17,16 @@ impl Phrase {
             && self.zone.is_none_or(|zone| said.iter().any(|other| other.zone == Some(zone)))
     }
 
+    /// Whether both name one day, or one hour.
+    pub fn overlaps(&self, other: &Self, now: &Now) -> bool {
+        self.has_day_of(other, now) || self.clock_times().iter().any(|time| other.clock_times().contains(time))
+    }
+
+    /// Whether both name a day, and start on the same one.
+    pub fn has_day_of(&self, other: &Self, now: &Now) -> bool {
+        self.first_days(now).is_some_and(|days| other.first_days(now) == Some(days))
+    }
+
     /// This phrase with what the one mention of its hour says besides: am or pm, a zone, an end.
     pub fn narrowed_by(mut self, mentions: &[Self], now: &Now) -> Self {
         let own = self.clock_times();

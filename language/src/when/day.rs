@@ -176,7 +176,7 @@ fn day_first(c: &mut Cursor, now: &Now) -> Option<Date> {
     });
     // "The 18th" is a day, but "the 3rd floor" and "a second opinion" are not.
     let alone = c.at_pause()
-        || c.sees("at to @ from in for of around about this next and until till that")
+        || c.sees("at to @ from in for of around about this next and until till through thru that")
         || c.ahead(time::time);
     let is_day = match day {
         Day::Number(_) if is_ordinal => {

@@ -3,7 +3,7 @@
 use chrono::Datelike;
 
 use super::day::{self, Date};
-use super::piece::{names_day, nearby, weekday};
+use super::piece::{names_day, nearby, piece, weekday};
 use super::time::{self, Part, Time};
 use super::{Doubt, Now, Phrase, length, zone};
 use crate::tokens::Cursor;
@@ -59,7 +59,10 @@ pub(super) fn bare_hour(c: &mut Cursor, now: &Now) -> Option<Phrase> {
             let is_pronoun = c.sees("one") && !among(c.previous(), "to until till til it");
             let time = time::time(c).filter(|_| !is_pronoun)?;
             let ends = c.at_pause() || c.sees("instead then not and or but works");
-            ((is_led && ends) || names_day(*c, now)).then(|| Phrase { time: Some(time), ..Phrase::default() })
+            // In "moved 2 Monday 4pm" the day has an hour of its own.
+            let has_rival = c.ahead(|c| piece(c, &Phrase::default(), now).and_then(|_| timed(c, now)));
+            ((is_led && ends) || (names_day(*c, now) && !has_rival))
+                .then(|| Phrase { time: Some(time), ..Phrase::default() })
         })
     })
 }

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
 use chrono_tz::Tz;
 
-use super::day::Day;
+use super::day::{Day, latest};
 use super::piece::in_week;
 use super::repeat::Repeat;
 use super::time::{Part, Time};
@@ -60,6 +60,11 @@ impl Phrase {
             return Err(doubt);
         }
         let mut phrase = Self { doubt: None, ..self.clone() };
+        // For what is a week or more away, "Friday" is the one beside it.
+        let is_bare = self.date.is_none() && self.period.is_none() && self.offset.is_none() && self.repeat.is_none();
+        if let Some(weekday) = self.weekday.filter(|_| is_bare && (old.date_naive() - now.today()).num_days() >= 7) {
+            phrase.date = Some(latest(weekday, old.date_naive() + TimeDelta::days(3)).into());
+        }
         if self.names_day() && !self.is_timed() {
             phrase.time = Some(Time::exactly(old.hour(), old.minute()));
             if self.date.is_none()

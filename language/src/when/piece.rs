@@ -115,6 +115,7 @@ pub(super) fn weekday(c: &mut Cursor, now: &Now) -> Option<Phrase> {
         _ if c.phrase("after next") => in_week(today + TimeDelta::weeks(2), weekday),
         _ if is_upcoming => today.iter_days().skip(1).find(|date| date.weekday() == weekday)?,
         Some(1) => in_week(today + TimeDelta::weeks(1), weekday),
+        Some(0) if weekday != today.weekday() => day::latest(weekday, today) + TimeDelta::weeks(1),
         Some(-1) => day::latest(weekday, today.pred_opt()?),
         _ => return Some(Phrase { weekday: Some(weekday), ..Phrase::default() }),
     };
@@ -156,8 +157,14 @@ fn period(c: &mut Cursor, now: &Now) -> Option<Phrase> {
         (first, months(1).after(first)?)
     } else {
         let unit = c.index("week weekend month year")?;
-        let step = if c.phrase("after next") { 2 } else { step.or((has_article && unit < 3).then_some(0))? };
-        let monday = in_week(today, Weekday::Mon) + TimeDelta::weeks(step.into());
+        // "The weekend of the 13th" is that day's.
+        let held = c.attempt(|c| {
+            c.need("of").filter(|()| unit < 2 && step.is_none())?;
+            day::date(c, now)?.readings(today).next()
+        });
+        let is_own = held.is_some() || has_article && unit < 3;
+        let step = if c.phrase("after next") { 2 } else { step.or(is_own.then_some(0))? };
+        let monday = in_week(held.unwrap_or(today), Weekday::Mon) + TimeDelta::weeks(step.into());
         match unit {
             0 => (monday, monday + TimeDelta::weeks(1)),
             1 => (monday + TimeDelta::days(5), monday + TimeDelta::weeks(1)),

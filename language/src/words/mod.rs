@@ -5,12 +5,14 @@ mod list;
 mod naming;
 #[cfg(test)]
 mod tests;
+mod topic;
 
 use std::ops::Range;
 
 pub use answer::{is_no, is_yes, ordinal, without_courtesy};
-pub use naming::{alike, is_all, is_pointer, matching, resembling, stems, without_all};
+pub use naming::{alike, is_all, is_pointer, matching, names_a_kind, resembling, stems, without_all};
 use rust_stemmers::{Algorithm, Stemmer};
+pub use topic::Topic;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 

@@ -46,6 +46,11 @@ pub fn is_pointer(text: &str) -> bool {
     KINDS.partition(content(text)).1.is_empty()
 }
 
+/// Whether `text` holds a word for a kind of thing, such as "meeting" or "reminder".
+pub fn names_a_kind(text: &str) -> bool {
+    KINDS.is_in(&content(text))
+}
+
 /// Whether `text` holds a word such as "all", "everything" or "both".
 pub fn is_all(text: &str) -> bool {
     ALL.is_in(&lowered(text))

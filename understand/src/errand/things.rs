@@ -92,7 +92,17 @@ pub struct Move {
     pub to: Option<Time>,
     /// When the thing is now.
     pub on: Option<Time>,
+    #[serde(flatten)]
+    pub extent: Extent,
+}
+
+/// The ways to say how long something is to last from now on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Extent {
     pub length: Option<Time>,
+    pub until: Option<Time>,
+    pub longer: Option<Time>,
+    pub shorter: Option<Time>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -103,7 +113,8 @@ pub struct Edit {
     pub place: Option<Quote>,
     pub alert: Option<Time>,
     pub when: Option<Time>,
-    pub length: Option<Time>,
+    #[serde(flatten)]
+    pub extent: Extent,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -134,6 +145,9 @@ pub struct Show {
     pub about: Option<Quote>,
     pub on: Option<Time>,
     pub list: Option<Free>,
+    /// The user asks how many there are.
+    #[serde(default)]
+    pub count: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

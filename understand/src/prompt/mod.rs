@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use ember_language::when::Now;
-use ember_language::words;
+use ember_language::words::{self, Topic};
 use ember_models::{ChatMessage, Grammar, Priority, Request};
 use ember_protocol::{Labels, Result};
 use ember_tools::things::Thing;
 use serde_json::json;
 
-use crate::material::Material;
+use crate::material::{self, Material};
 use crate::mcp::Offer;
 use crate::things::{Things, kind};
 use crate::{Earlier, Errand, Host, Turn, notation};
@@ -20,10 +20,6 @@ const EARLIER_WORDS: (usize, usize) = (30, 30);
 const FEW: usize = 3;
 /// What stands before the message, after the lines about its surroundings.
 const MESSAGE: &str = "User: ";
-
-/// With none of these and no file's name, a message gives the verbs for files nothing to point at.
-const FILE_WORDS: &str = "file files folder folders directory document documents datei dateien ordner fichier fichiers \
-    dossier archivo archivos carpeta cartella ficheiro arquivo pasta";
 
 static READ: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("read.txt")));
 static CHOOSE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("choose.txt")));
@@ -76,8 +72,6 @@ pub(crate) struct Prompt<'a> {
     quotable: Vec<String>,
     labels: Labels,
     has_mcp_tools: bool,
-    /// The message's words, folded.
-    words: Vec<String>,
     /// A word has a dot or a slash inside, as a file's name and an address have.
     has_dot: bool,
 }
@@ -91,13 +85,15 @@ impl<'a> Prompt<'a> {
             quotable: Vec::new(),
             labels: Labels::default(),
             has_mcp_tools: !offers.is_empty(),
-            words: words::split(&crate::material::shortened(&turn.text)),
             has_dot: ember_language::pattern!(r"[^\s.][./][A-Za-z]|[0-9]\.[0-9]+\.[0-9]").is_match(&turn.text),
         };
         if let Some(earlier) = &turn.earlier {
             prompt.recall(earlier, &things.last, shows_private);
         }
-        let mut named = things.named_in(&turn.text, now);
+        // What only a pasted text names would draw the model to act on it.
+        let is_pasted = Material::find(&turn.text).is_some_and(|material| material.is_pasted());
+        let mut named =
+            things.named_in(&if is_pasted { material::own_words(&turn.text) } else { turn.text.clone() }, now);
         named.retain(|thing| shows_private && !thing.labels.is_untrusted() && !things.last.contains(thing));
         if !named.is_empty() {
             let named = prompt.name(&named, true);
@@ -190,7 +186,7 @@ impl<'a> Prompt<'a> {
     fn allows(&self, verb: &str) -> bool {
         let earlier = self.turn.earlier.as_ref();
         let follows = |family| earlier.is_some_and(|earlier| earlier.tools.iter().any(|tool| tool.starts_with(family)));
-        let says = |list| self.words.iter().any(|word| words::among(word, list));
+        let says = |topic: Topic| topic.is_in(&material::shortened(&self.turn.text));
         let (has_dot, follows_question) = (self.has_dot, self.turn.question().is_some());
         match verb {
             "yes" => self.turn.question().is_some_and(|question| !question.proposed.is_empty()),
@@ -199,12 +195,10 @@ impl<'a> Prompt<'a> {
             "redo" => earlier.is_some_and(|earlier| earlier.had_a_team),
             "use" => self.has_mcp_tools,
             "read_file" | "write_file" | "move_file" | "delete_file" => {
-                has_dot || says(FILE_WORDS) || follows("files") || follows_question
+                has_dot || says(Topic::File) || follows("files") || follows_question
             }
             "open" => has_dot || follows("web") || follows_question,
-            "send_draft" => {
-                follows("mail") || follows_question || says("draft entwurf brouillon borrador bozza rascunho")
-            }
+            "send_draft" => follows("mail") || follows_question || says(Topic::Draft),
             // A question beside an attachment is about that.
             "calc" | "search" | "show" => !self.turn.has_attachments,
             _ => true,

@@ -109,6 +109,7 @@ impl Resolver<'_> {
             attendees: self.addresses(),
             shared: errand.shared && ember_tools::caldav::is_set_up(&self.scene.cx),
         };
+        let has_hour = time.map_or(self.times.has_own_hour(), |time| self.times.parse(time).has_hour());
         let span = match self.anchor(time.unwrap_or_default(), &errand.title).await? {
             Some(anchor) => {
                 let (time, said) = (time.unwrap_or_default(), self.times.message_without(&[]));
@@ -124,7 +125,7 @@ impl Resolver<'_> {
                 arguments.end = Some(Moment::Time((start + length).fixed_offset()));
                 start..start + length
             }
-            None if errand.first_free && !self.times.parse(time.unwrap_or_default()).has_hour() => {
+            None if errand.first_free && !has_hour => {
                 let (within, length) =
                     (self.times.checked(time.unwrap_or_default()), length.map_or(TimeDelta::hours(1), Length::delta));
                 let start = self

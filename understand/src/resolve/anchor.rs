@@ -3,7 +3,8 @@
 use chrono::{DateTime, NaiveTime, TimeDelta, Timelike};
 use chrono_tz::Tz;
 use ember_language::when::{self, Doubt, Length, Relation};
-use ember_language::{Language, pattern, words};
+use ember_language::words::Topic;
+use ember_language::{Language, words};
 use ember_tools::things::Thing;
 
 use super::reference::Reference;
@@ -61,7 +62,7 @@ impl Resolver<'_> {
         if phrase.names_day() || phrase.is_repeated() {
             return Ok(None);
         }
-        let points_back = pattern!(r"(?i)\b(?:that|same) (?:day|morning|afternoon|evening|night)\b").is_match(&message);
+        let points_back = Topic::ThatDay.is_in(&message);
         let thing = self
             .timed_in(&rest)
             .or_else(|| self.timed_in(&message).or_else(|| self.last_timed()).filter(|_| points_back))

@@ -1,17 +1,16 @@
 //! Errands that stand under a condition: look, and then act or don't.
 
-use ember_language::words;
+use ember_language::words::Topic;
 use ember_protocol::{Task, ToolName};
 use ember_tools::calendar::View;
 use ember_tools::lists;
 
 use super::{Halt, Resolved, Resolver, say, sentences};
-use crate::misfit::speaks_of_a_list;
 use crate::{Errand, notation, prompt};
 
 impl Resolver<'_> {
     pub async fn if_free(&mut self, time: &str) -> Vec<Result<Resolved, Halt>> {
-        if self.times.parse(time).is_empty() && speaks_of_a_list(&self.turn.text) {
+        if self.times.parse(time).is_empty() && Topic::List.is_in(&self.turn.text) {
             // The condition is about something other than free time.
             return self.only_if(&self.turn.text).await.err().map(Err).into_iter().collect();
         }
@@ -29,7 +28,8 @@ impl Resolver<'_> {
 
     /// Looks, and has the model say whether a condition holds. What it can't tell is left to the user.
     pub async fn only_if(&mut self, condition: &str) -> Result<(), Halt> {
-        let lists = || speaks_of_a_list(condition).then(|| Resolved::new(ToolName::ListsShow, &lists::Show::default()));
+        let lists =
+            || Topic::List.is_in(condition).then(|| Resolved::new(ToolName::ListsShow, &lists::Show::default()));
         let looked = match self.looked.take().or_else(lists).filter(|_| self.host.reads_well()) {
             Some(call) => self.host.look(&call).await?.map(|found| (call, found)),
             None => None,
@@ -56,12 +56,11 @@ impl Resolver<'_> {
     /// Whether the message may state a condition that the reading lost, and that matters: something was to be looked
     /// up, or a new event falls on a busy time.
     pub fn has_lost_condition(&self) -> bool {
-        let is_condition = |word: &String| words::among(word, "if unless provided wenn falls si se");
         let is_read =
             self.reading.errands.iter().any(|errand| matches!(errand, Errand::IfFree(_) | Errand::OnlyIf { .. }));
         let busy = || self.things.all.iter().filter(|thing| thing.is_busy).filter_map(|thing| thing.time.as_ref());
         let mut planned = self.planned.iter().filter_map(|thing| thing.time.as_ref());
         let clashes = planned.any(|new| busy().any(|old| old.start < new.end && new.start < old.end));
-        !is_read && (clashes || self.looked.is_some()) && words::split(&self.turn.text).iter().any(is_condition)
+        !is_read && (clashes || self.looked.is_some()) && Topic::Condition.is_in(&self.turn.text)
     }
 }

@@ -2,19 +2,21 @@
 
 mod add;
 mod anchor;
-mod change;
 mod condition;
 #[cfg(test)]
 mod desk;
+mod edit;
 mod files;
 mod lookups;
 mod mail;
 mod outcome;
 mod proposal;
 mod reference;
+mod remove;
 mod scene;
 mod sentences;
 mod shared;
+mod shift;
 mod show;
 mod times;
 
@@ -76,6 +78,8 @@ struct Resolver<'a> {
     answered: Option<&'a str>,
     is_exact: bool,
     is_doubtful: bool,
+    /// What earlier errands of the message will move or remove.
+    displaced: Vec<ThingId>,
     /// Things that a selection changes beyond one for each call.
     more_changes: usize,
     /// Whether the condition that the next errands stand under holds.
@@ -87,11 +91,16 @@ struct Resolver<'a> {
     tasks: Vec<Task>,
 }
 
-/// Grounds a reading in the user's words and things. It changes nothing.
-pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn Host) -> Result<Decision> {
+/// What a reading comes to. `things` are the user's, if they have only just been loaded.
+pub(crate) async fn resolve(
+    reading: &Reading,
+    turn: &Turn,
+    mut scene: Scene,
+    mut things: Option<Things>,
+    host: &dyn Host,
+) -> Result<Decision> {
     let earlier = turn.earlier.as_ref();
     let question = turn.question().filter(|question| answers(reading, question));
-    let mut scene = scene.clone();
     if let Some(earlier) = earlier.filter(|_| question.is_some()) {
         scene.said = format!("{}\n{}", earlier.said, turn.text);
     }
@@ -103,7 +112,12 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
         let cx = scene.cx.clone();
         // A shared calendar that can't be reached is worked on as it was last seen.
         blocking(move || Ok(ember_tools::caldav::refresh(&cx))).await?;
+        things.take_if(|_| ember_tools::caldav::is_set_up(&scene.cx));
     }
+    let things = match things {
+        Some(things) => things,
+        None => Things::load(&scene, turn).await?,
+    };
     // A condition's day is its own: "if it rains tomorrow, remind me at eight".
     let has_own_time = |errand: &&Errand| errand.has_consequences() || matches!(errand, Errand::OnlyIf { .. });
     let is_alone = question.is_none() && reading.errands.iter().filter(has_own_time).count() == 1;
@@ -111,12 +125,13 @@ pub async fn resolve(reading: &Reading, turn: &Turn, scene: &Scene, host: &dyn H
         .map(|earlier| format!("{}\n{}", earlier.said, crate::material::shortened(&earlier.reply)))
         .unwrap_or_default();
     let mut resolver = Resolver {
-        things: crate::reader::things(turn, &scene).await?,
+        things,
         times: Times::new(&turn.text, &crate::material::shortened(&before), scene.now, is_alone, reading.is_exact),
         answered: question.map(|question| question.slot.as_str()),
         is_exact: reading.is_exact,
         is_doubtful: reading.is_doubtful,
         planned: Vec::new(),
+        displaced: Vec::new(),
         more_changes: 0,
         holds: true,
         looked: None,
@@ -244,7 +259,7 @@ impl Resolver<'_> {
             Errand::Remove(errand) => return self.remove(errand).await,
             Errand::Done(errand) => return self.tick(errand, true).await,
             Errand::Untick(errand) => return self.tick(errand, false).await,
-            Errand::Show(errand) => return self.show(errand).await.transpose().into_iter().collect(),
+            Errand::Show(errand) => return self.answer(errand).await,
             Errand::Free(period) => Ok(self.calendar(View::Free, None, &self.times.parse(&period.when))),
             Errand::Brief(period) => Ok(self.calendar(View::Day, None, &self.times.parse(&period.when))),
             Errand::IfFree(period) => return self.if_free(&period.when).await,

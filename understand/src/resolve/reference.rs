@@ -3,6 +3,7 @@
 use chrono::TimeDelta;
 use ember_language::when::{self, Phrase};
 use ember_language::wording::quoted;
+use ember_language::words::Topic;
 use ember_language::{Language, words};
 use ember_protocol::Labels;
 use ember_tools::things::Thing;
@@ -72,6 +73,12 @@ impl Resolver<'_> {
         if found.is_empty() { Err(self.not_found(reference)) } else { Ok(found) }
     }
 
+    /// Notes that a thing is to be moved or removed. Where one message does both, it was misread.
+    pub fn will_displace(&mut self, thing: &Thing) {
+        self.is_doubtful |= self.displaced.contains(&thing.id);
+        self.displaced.push(thing.id.clone());
+    }
+
     /// Everything that a reference can mean.
     pub async fn find(&mut self, reference: &Reference<'_>) -> Result<Vec<Thing>, Halt> {
         let (now, last) = (self.scene.now, &self.things.last);
@@ -104,6 +111,9 @@ impl Resolver<'_> {
             // She may call the day's only event by another name.
             found = self.things.select(|thing| reference.is_of_kind(thing), &on, &now);
             found.truncate(usize::from(found.len() == 1));
+            if found.is_empty() {
+                found.extend(self.chosen(reference, &name, &Phrase::default()).await?);
+            }
             self.is_doubtful |= !found.is_empty();
         }
         Ok(found)
@@ -125,7 +135,7 @@ impl Resolver<'_> {
             self.things.all.iter().filter(has_just_rung).max_by_key(|thing| thing.rang).filter(|_| on.is_empty());
         let mut named = self.things.named_in(&self.turn.text, now);
         named.retain(|thing| reference.allows(thing) && fits(&thing));
-        let is_pointing = words::split(&self.turn.text).iter().any(|word| words::among(word, "it that this them"));
+        let is_pointing = Topic::Pointing.is_in(&self.turn.text);
         match rung {
             // The model's "it", where the user named a thing and pointed at none.
             _ if named.len() == 1 && !is_pointing && !self.is_exact && when::relation(&self.turn.text).is_none() => {

@@ -9,6 +9,14 @@ ember_language::sentences! {
         it: "Quale?",
         pt: "Qual?",
     }
+    pub(super) in_all(count) {
+        en: "That's {count} in all.",
+        de: "Insgesamt: {count}.",
+        fr: "Cela fait {count} en tout.",
+        es: "En total, {count}.",
+        it: "In tutto, {count}.",
+        pt: "No total, {count}.",
+    }
     pub(super) nothing_like_that() {
         en: "I found nothing like that, so I changed nothing.",
         de: "Ich habe nichts dergleichen gefunden und nichts geändert.",

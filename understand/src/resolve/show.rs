@@ -10,14 +10,47 @@ use ember_tools::things::Thing;
 use ember_tools::{lists, notes, reminders};
 
 use super::reference::Reference;
-use super::{Halt, Resolved, Resolver};
+use super::{Halt, Resolved, Resolver, sentences};
 use crate::errand::Kind;
 use crate::errand::things::Show;
-use crate::things::{kind, time_in};
+use crate::things::{kind, share, time_in};
 
 impl Resolver<'_> {
+    /// The calls that answer a question: one, or one for each of the things that it sets side by side.
+    pub async fn answer(&mut self, errand: Show) -> Vec<Result<Resolved, Halt>> {
+        let mut named = self.things.named_in(&self.turn.text, &self.scene.now);
+        named.retain(|thing| thing.time.is_some() && share(thing, &words::stems(&self.turn.text)) == 100);
+        if named.len() > 1 && errand.about.is_some() && self.reading.errands.len() == 1 && !self.is_exact {
+            let each = |thing: Thing| Ok(self.listing(kind(&thing), Some(thing.title), &Phrase::default(), None));
+            return named.into_iter().map(each).collect();
+        }
+        let count = self.count(&errand).map(|count| Err(Halt::Say(sentences::in_all(self.scene.language(), count))));
+        self.show(errand).await.transpose().into_iter().chain(count).collect()
+    }
+
+    /// How many things a question covers, where it asks that and there are some.
+    fn count(&mut self, errand: &Show) -> Option<usize> {
+        let (now, on) = (self.scene.now, self.times.parse(errand.on.as_deref().unwrap_or_default()));
+        let window = self.window(View::Events, None, &on);
+        let is_plain = errand.about.as_deref().is_none_or(words::is_pointer) && window.from >= now.today();
+        if !errand.count || !is_plain {
+            return None;
+        }
+        let list = self.list(errand.list.as_deref());
+        let is_covered = |thing: &&Thing| match (errand.kind, &thing.time) {
+            (Kind::Item | Kind::List, _) => kind(thing) == Kind::Item && (list.is_none() || thing.list == list),
+            (Kind::Event, Some(time)) => {
+                let is_within = time.start.date_naive() < window.to && time.end > now.midnight(window.from);
+                kind(thing) == Kind::Event && is_within && (!on.is_timed() || on.fits(time.start, &now))
+            }
+            (wanted, time) => kind(thing) == wanted && time.as_ref().is_none_or(|time| on.fits(time.start, &now)),
+        };
+        Some(self.things.all.iter().filter(|thing| !thing.is_done).filter(is_covered).count())
+            .filter(|&count| count > 0)
+    }
+
     /// There is no call where only what the user once told Ember can answer.
-    pub async fn show(&mut self, errand: Show) -> Result<Option<Resolved>, Halt> {
+    async fn show(&mut self, errand: Show) -> Result<Option<Resolved>, Halt> {
         let on = self.times.parse(errand.on.as_deref().unwrap_or_default());
         let mut about = errand.about.as_deref().map(words::tidy).filter(|about| !words::is_all(about));
         if about.as_deref().is_some_and(|about| words::fold(about).starts_with("next"))

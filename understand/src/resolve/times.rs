@@ -1,5 +1,7 @@
 //! Holds the model's times to those that the date parser finds in the message.
 
+use chrono::DateTime;
+use chrono_tz::Tz;
 use ember_language::when::{self, Doubt, Length, Now, Phrase};
 use ember_language::{pattern, words};
 
@@ -89,12 +91,51 @@ impl Times {
         }
     }
 
+    /// The time that a thing at `old` is moved to. Where the message names one new time, that has the last word.
+    pub fn of_move(&mut self, time: &str, name: &str, old: DateTime<Tz>) -> Phrase {
+        let (now, given) = (self.now, self.parse(time));
+        if let Some(turned) = self.in_other_half(time, old) {
+            return turned;
+        }
+        let mentions = when::mentions(&self.message_without(&[name]), &now).into_iter().map(|(_, phrase)| phrase);
+        let new: Vec<Phrase> = mentions.filter(|phrase| phrase.has_start() && !phrase.fits(old, &now)).collect();
+        let own = match &new[..] {
+            [own] if self.is_alone && !self.is_exact && given.has_start() && own.replacing(old, &now).is_ok() => own,
+            _ => return self.checked(time),
+        };
+        let is_mixed_up = given.replacing(old, &now) == Err(Doubt::Mismatch);
+        if is_mixed_up || !self.backs(time, &given) {
+            self.is_doubtful |= !is_mixed_up && !own.overlaps(&given, &now);
+            return own.clone();
+        }
+        match self.narrowed(given) {
+            given if own.has_day_of(&given, &now) && !own.has_hour() => own.clone().filled_from(&given),
+            given if own.overlaps(&given, &now) => given.filled_from(own),
+            given => given,
+        }
+    }
+
+    /// The old hour in the other half of its day, where the message names no hour: "I meant pm".
+    fn in_other_half(&self, time: &str, old: DateTime<Tz>) -> Option<Phrase> {
+        let has_hour = when::mentions(&self.message, &self.now).iter().any(|(_, phrase)| phrase.has_hour());
+        let hour = old.format("%-I:%M");
+        let alone = when::read_whole(&format!("{hour} {time}"), &self.now).filter(|_| self.parse(time).is_empty());
+        let phrase = alone.unwrap_or_else(|| self.parse(time));
+        let turned = phrase.replacing(old, &self.now).ok().filter(|_| phrase.clock_times().len() == 1 && !has_hour)?;
+        (turned.date_naive() == old.date_naive() && (turned - old).num_minutes().abs() == 12 * 60).then_some(phrase)
+    }
+
     /// Whether a time's hour is none of those that the message names, as one copied from the turn before is.
     pub fn is_stale(&self, time: &str) -> bool {
         let given = self.parse(time).clock_times();
         let own: Vec<_> =
             when::mentions(&self.message, &self.now).iter().flat_map(|(_, phrase)| phrase.clock_times()).collect();
         self.is_alone && !given.is_empty() && !own.is_empty() && !given.iter().any(|hour| own.contains(hour))
+    }
+
+    /// Whether the message's one errand has an hour somewhere in the message.
+    pub fn has_own_hour(&self) -> bool {
+        self.is_alone && when::read(&self.message, &self.now).0.has_hour()
     }
 
     /// The message without an errand's titles.

@@ -1,0 +1,48 @@
+//! What a text speaks of, going by its words alone. That can tell against a reading, and never makes one.
+
+use super::list::{COMPANY, CONDITION, DRAFT, EVENT, FILE, LIST, MAIL, NOTE, POINTING, REMINDER, THAT_DAY};
+use super::lowered;
+
+/// Something that has its own few words in each language.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    /// The calendar, or an entry in it.
+    Event,
+    Reminder,
+    /// A list, or one of the two that everyone has.
+    List,
+    Note,
+    Mail,
+    Draft,
+    /// A file or a folder.
+    File,
+    /// "If", "unless".
+    Condition,
+    /// "With".
+    Company,
+    /// "It", "that".
+    Pointing,
+    /// "That morning", "the same day".
+    ThatDay,
+}
+
+impl Topic {
+    /// Whether `text` has one of its words.
+    pub fn is_in(self, text: &str) -> bool {
+        let list = match self {
+            Self::Event => &EVENT,
+            Self::Reminder => &REMINDER,
+            Self::List => &LIST,
+            Self::Note => &NOTE,
+            Self::Mail => &MAIL,
+            Self::Draft => &DRAFT,
+            Self::File => &FILE,
+            Self::Condition => &CONDITION,
+            Self::Company => &COMPANY,
+            Self::Pointing => &POINTING,
+            Self::ThatDay => &THAT_DAY,
+        };
+        // Without its hyphen, "to do" is a verb.
+        list.is_in(&lowered(text)) || self == Self::List && text.to_lowercase().contains("to-do")
+    }
+}

@@ -1,0 +1,68 @@
+//! Holds a reading to the user's own instruction, where a message has material too.
+
+use ember_language::words;
+use ember_protocol::{Labels, Result};
+
+use crate::material::{self, Layout, Material};
+use crate::misfit::names_kind_of;
+use crate::prompt::Prompt;
+use crate::{Errand, Host, Reading, notation};
+
+/// Keeps a message's material from asking for anything: the model reads the instruction again without it, and what
+/// only the material asked for is dropped or proposed.
+pub(crate) async fn hold_to_instruction(
+    reading: &mut Reading,
+    material: &Material<'_>,
+    prompt: &Prompt<'_>,
+    host: &dyn Host,
+) -> Result<()> {
+    let acts: Vec<&Errand> = reading.errands.iter().filter(|errand| errand.has_consequences()).collect();
+    let instruction = material.instruction();
+    let own = words::split(instruction.as_deref().unwrap_or_default());
+    let is_outside =
+        |quote: &String| material.is_all(quote) || words::split(quote).iter().all(|word| own.contains(word));
+    let only_names = |errand: &&Errand| {
+        let quotes = notation::quotes(errand);
+        quotes.iter().any(|quote| !words::is_pointer(quote)) && quotes.iter().all(is_outside)
+    };
+    if acts.is_empty() || (material.layout == Layout::Quoted && !material.is_pasted() && acts.iter().all(only_names)) {
+        return Ok(());
+    }
+    // "Save a note: …" on one line says what the material is for, with no second reading.
+    let is_named =
+        |errand: &&Errand| instruction.as_ref().is_some_and(|instruction| names_kind_of(errand, instruction));
+    if !material.is_pasted() && acts.iter().all(is_named) {
+        if let ([Errand::Note(note)], Layout::Introduced) = (&mut reading.errands[..], material.layout) {
+            note.text = material.text().into();
+            note.title.take_if(|title| !words::split(title).iter().all(|word| own.contains(word)));
+        }
+        return Ok(());
+    }
+    let asked = match instruction {
+        Some(instruction) => prompt.read(&material::shortened(&instruction), host).await?.unwrap_or_default(),
+        None => Vec::new(),
+    };
+    if matches!(asked[..], [Errand::Write(_)]) {
+        reading.errands = asked;
+        return Ok(());
+    }
+    // The instruction asks for each of them, and the material only fills them in.
+    let is_asked = |errand: &&Errand| {
+        let is_same = |other: &Errand| std::mem::discriminant(*errand) == std::mem::discriminant(other);
+        asked.contains(errand)
+            || (errand.only_adds()
+                && asked.iter().any(|other| is_same(other) || !material.is_pasted() && other.tool().is_some()))
+    };
+    if !acts.iter().all(is_asked) || (material.is_pasted() && acts.len() > asked.len()) {
+        reading.is_doubtful = true;
+        if material.is_pasted() || acts.iter().any(|errand| !errand.tool().is_some_and(|tool| tool.writes())) {
+            reading.labels.join(&Labels::untrusted("the text in your message"));
+        }
+    }
+    for text in reading.errands.iter_mut().filter_map(Errand::dictation) {
+        if material.begins_with(text) || words::split(text) == ["text"] {
+            *text = material.text().into();
+        }
+    }
+    Ok(())
+}

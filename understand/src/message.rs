@@ -1,0 +1,123 @@
+//! From a message to its errands: by an exact form, as plain talk, or by the model under a grammar.
+
+use ember_language::Language;
+use ember_protocol::{Labels, Result};
+
+use crate::exact::{self, Fit};
+use crate::instruction::hold_to_instruction;
+use crate::material::{self, Material};
+use crate::mcp::Offer;
+use crate::misfit::{misfit, moves_to_no_time, without_echoes};
+use crate::prompt::Prompt;
+use crate::things::Things;
+use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, notation};
+
+/// From this likelihood on, a message is taken for plain talk.
+const PLAINLY_TALK: f32 = 0.8;
+/// The same, for one that names a thing of the user's or follows an errand.
+const TALK_ALL_THE_SAME: f32 = 0.98;
+
+/// A message, with the user's things as it finds them.
+pub struct Message {
+    turn: Turn,
+    scene: Scene,
+    things: Things,
+}
+
+impl Message {
+    pub async fn new(turn: Turn, scene: Scene) -> Result<Self> {
+        Ok(Self { things: Things::load(&scene, &turn).await?, turn, scene })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.turn.text
+    }
+
+    /// Its reading, if it is an exact form. That needs no model, and no embedder.
+    /// With `or_likely`, for when no model reads well, a form that fits less surely counts too.
+    pub fn exactly(&self, or_likely: bool) -> Option<Reading> {
+        let (errands, fit) = exact::read(&self.turn, &self.scene, &self.things)?;
+        (or_likely || fit == Fit::Sure).then(|| Reading::exact(errands))
+    }
+
+    /// The empty reading, if it is so plainly talk that no model need read it.
+    pub fn plain_talk(&self, glance: &Glance) -> Option<Reading> {
+        let Self { turn, scene, things } = self;
+        if turn.question().is_some() || ember_language::is_foreign(&turn.text) || !glance.offers.is_empty() {
+            return None;
+        }
+        let follows_work = turn.earlier.as_ref().is_some_and(|earlier| !earlier.tools.is_empty() || earlier.had_a_team);
+        let is_plain = match glance.odds_of_talk {
+            TALK_ALL_THE_SAME.. => true,
+            PLAINLY_TALK.. => !follows_work && things.named_in(&turn.text, &scene.now).is_empty(),
+            _ => false,
+        };
+        is_plain.then(|| Reading::exact(Vec::new()))
+    }
+
+    /// Has the model read it.
+    pub async fn read(&self, glance: Glance, host: &dyn Host) -> Result<Reading> {
+        let Self { turn, scene, things } = self;
+        let is_weak = !host.reads_well();
+        let is_likely_talk = glance.odds_of_talk > 0.5 && glance.offers.is_empty() && turn.question().is_none();
+        if is_weak && is_likely_talk && scene.language() == Language::English {
+            // The classifier is the better judge of the two.
+            return Ok(Reading::talk());
+        }
+        let prompt = Prompt::new(turn, things, &glance.offers, &scene.now, host.may_see_private());
+        let Some((errands, is_consistent)) = self.errands(&prompt, host).await? else {
+            return Ok(self.exactly(true).unwrap_or_else(Reading::talk));
+        };
+        if is_weak && errands.contains(&Errand::Cannot {}) {
+            return Ok(Reading::talk());
+        }
+        let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));
+        let mut reading = Reading {
+            is_doubtful: is_weak || !is_grounded || !is_consistent,
+            labels: Labels { private: errands.iter().any(|errand| prompt.leaks(errand)), ..Labels::default() },
+            is_exact: false,
+            mcp_tools: mcp_tools(&errands, glance.offers),
+            errands,
+        };
+        if let Some(material) = Material::find(&turn.text) {
+            hold_to_instruction(&mut reading, &material, &prompt, host).await?;
+        }
+        Ok(reading)
+    }
+
+    /// The model's errands, or its second choice where the first can't be right, and whether they fit the message.
+    async fn errands(&self, prompt: &Prompt<'_>, host: &dyn Host) -> Result<Option<(Vec<Errand>, bool)>> {
+        let (text, now) = (material::shortened(&self.turn.text), &self.scene.now);
+        let Some(first) = prompt.read(&text, host).await? else { return Ok(None) };
+        let first = without_echoes(first, &text);
+        let second = match misfit(&first, &text, &self.things, now) {
+            Some(verb) => prompt.read_without(&verb, &text, host).await?,
+            None if moves_to_no_time(&first, now) => {
+                prompt.read_without("move", &text, host).await?.filter(|again| matches!(again[..], [Errand::Edit(_)]))
+            }
+            None => return Ok(Some((first, true))),
+        };
+        let errands = second.map_or(first.clone(), |second| without_echoes(second, &text));
+        // A second choice must not turn a question into a change, or a change into a removal.
+        let removes = |errand: &Errand| matches!(errand, Errand::Remove(_));
+        let gains = |test: fn(&Errand) -> bool| errands.iter().any(test) && !first.iter().any(test);
+        let is_bolder = gains(Errand::has_consequences) || gains(removes);
+        let is_consistent = !is_bolder && misfit(&errands, &text, &self.things, now).is_none();
+        Ok(Some((errands, is_consistent)))
+    }
+
+    /// Grounds a reading in the user's words and things. It changes nothing.
+    pub async fn resolve(self, reading: &Reading, host: &dyn Host) -> Result<Decision> {
+        // While a model read, the things may have changed.
+        let things = Some(self.things).filter(|_| reading.is_exact);
+        crate::resolve::resolve(reading, &self.turn, self.scene, things, host).await
+    }
+}
+
+/// The offered tools, with the one that was read first.
+fn mcp_tools(errands: &[Errand], mut offers: Vec<Offer>) -> Vec<String> {
+    let is_read =
+        |offer: &Offer| errands.iter().any(|errand| matches!(errand, Errand::Use { tool } if offer.is_named_in(tool)));
+    offers.sort_by_key(|offer| !is_read(offer));
+    offers.into_iter().map(|offer| offer.name).collect()
+}
