@@ -113,7 +113,7 @@ pub enum Task {
     Draft,
     /// The message is read, and the steps that it comes to take this one's place.
     Understand,
-    /// Ember replies to what was taken for plain talk, unread. It may still turn out to need a tool.
+    /// Ember replies to what was taken for talk. It may still turn out to need a tool.
     Chat,
     /// Ember takes back an action.
     Undo { action: ActionId },

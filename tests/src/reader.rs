@@ -2,7 +2,7 @@
 
 use ember_models::Request;
 
-/// Whether a request is the reader's: a message to read, a name to choose a thing for, or a condition to judge.
+/// Whether a request is the reader's: a message to read, or one of its narrow questions.
 pub(crate) fn is_reading(request: &Request) -> bool {
     ember_understand::fixed_prompts().iter().any(|fixed| request.messages.starts_with(fixed))
 }

@@ -3,6 +3,7 @@
 //! A [`Message`] is read into [`Errand`]s, by an exact form or by a model under a grammar. [`Message::resolve`] grounds
 //! them in the user's words and things, and gives the calls, questions and proposals that they come to.
 
+mod aspect;
 mod check;
 mod effort;
 mod errand;

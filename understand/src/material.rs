@@ -34,7 +34,10 @@ impl<'a> Material<'a> {
         let found = |span: Range<usize>, layout| Some(Self { message, span, layout });
         let is_long = |span: &Range<usize>| message[span.clone()].split_whitespace().count() >= FEWEST_WORDS;
         let first_line = message.lines().next().unwrap_or_default();
-        let colon = pattern!(r"[^0-9\s] ?:(?:\s+|$)").find(first_line).map(|colon| colon.end()..message.len());
+        // The colon of "Friday at 3: the vet" introduces nothing, but in a later sentence that of "Step 1:" may.
+        let colon = pattern!(r"(?:[^0-9\s]|[.!?] [^:]*[0-9]) ?:(?:\s+|$)")
+            .find(first_line)
+            .map(|colon| colon.end()..message.len());
         if message.trim_end().contains('\n') {
             return colon.map_or(found(0..message.len(), Layout::Block), |span| found(span, Layout::Introduced));
         }

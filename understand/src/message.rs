@@ -10,7 +10,7 @@ use crate::mcp::Offer;
 use crate::misfit::{misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
 use crate::things::Things;
-use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, notation};
+use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, notation};
 
 /// From this likelihood on, a message is taken for plain talk.
 const PLAINLY_TALK: f32 = 0.8;
@@ -40,7 +40,7 @@ impl Message {
         (or_likely || fit == Fit::Sure).then(|| Reading::exact(errands))
     }
 
-    /// The empty reading, if it is so plainly talk that no model need read it.
+    /// Its reading, if it is so plainly talk that no model need read it.
     pub fn plain_talk(&self, glance: &Glance) -> Option<Reading> {
         let Self { turn, scene, things } = self;
         if turn.question().is_some() || ember_language::is_foreign(&turn.text) || !glance.offers.is_empty() {
@@ -52,7 +52,7 @@ impl Message {
             PLAINLY_TALK.. => !follows_work && things.named_in(&turn.text, &scene.now).is_empty(),
             _ => false,
         };
-        is_plain.then(|| Reading::exact(Vec::new()))
+        is_plain.then(Reading::talk)
     }
 
     /// Has the model read it.
@@ -65,11 +65,16 @@ impl Message {
             return Ok(Reading::talk());
         }
         let prompt = Prompt::new(turn, things, &glance.offers, &scene.now, host.may_see_private());
-        let Some((errands, is_consistent)) = self.errands(&prompt, host).await? else {
+        let Some((mut errands, is_consistent)) = self.errands(&prompt, host).await? else {
             return Ok(self.exactly(true).unwrap_or_else(Reading::talk));
         };
         if is_weak && errands.contains(&Errand::Cannot {}) {
             return Ok(Reading::talk());
+        }
+        if let [Errand::Move(moved)] = &mut errands[..]
+            && !is_weak
+        {
+            aspect::settle(moved, &material::shortened(&turn.text), &scene.now, host).await?;
         }
         let is_grounded = errands.iter().flat_map(notation::quotes).all(|quote| prompt.backs(&quote, &turn.text));
         let mut reading = Reading {
@@ -83,6 +88,22 @@ impl Message {
             hold_to_instruction(&mut reading, &material, &prompt, host).await?;
         }
         Ok(reading)
+    }
+
+    /// What the model would do to the user's things if the message weren't talk. Any change is only to be proposed.
+    pub async fn second_guess(&self, host: &dyn Host) -> Result<Option<Reading>> {
+        let Self { turn, scene, things } = self;
+        if !host.reads_well() || Material::find(&turn.text).is_some() {
+            return Ok(None);
+        }
+        let (prompt, text) =
+            (Prompt::new(turn, things, &[], &scene.now, host.may_see_private()), material::shortened(&turn.text));
+        let errands = prompt.read_without("talk", &text, host).await?;
+        let is_about_things = |errand: &Errand| {
+            errand.tool().is_some_and(|tool| matches!(tool.family(), "reminders" | "calendar" | "lists" | "notes"))
+        };
+        let errands = errands.filter(|errands| errands.iter().all(is_about_things));
+        Ok(errands.map(|errands| Reading { is_doubtful: true, is_exact: false, ..Reading::exact(errands) }))
     }
 
     /// The model's errands, or its second choice where the first can't be right, and whether they fit the message.

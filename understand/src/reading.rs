@@ -26,4 +26,8 @@ impl Reading {
     pub(crate) fn talk() -> Self {
         Self::exact(vec![Errand::Talk {}])
     }
+
+    pub fn is_talk(&self) -> bool {
+        self.errands == [Errand::Talk {}]
+    }
 }

@@ -20,7 +20,7 @@ use crate::distinct::add_new;
 use crate::persona;
 use crate::placement::{Ask, Need};
 pub(crate) use act::{Acted, Author};
-pub(crate) use reading::Reading;
+pub(crate) use reading::{Reading, Scrutiny};
 use stopwatch::Stopwatch;
 
 /// A step being performed.

@@ -16,6 +16,17 @@ use crate::core::Core;
 use crate::placement::{Ask, Need};
 use crate::tools::memory;
 
+/// How readily a message is taken for talk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scrutiny {
+    /// Plain talk goes unread.
+    Usual,
+    /// The model reads it, whatever it looks like.
+    Read,
+    /// The reply to it spoke of Ember's tools, so a reading as talk is doubted too.
+    Suspect,
+}
+
 pub(crate) struct Reading<'a> {
     core: &'a Arc<Core>,
     run: &'a RunHead,
@@ -39,11 +50,11 @@ impl<'a> Reading<'a> {
 
     /// What some words come to that stand alone.
     pub async fn words(self, words: &str) -> Result<Decision> {
-        self.decide(Turn::alone(words), Vec::new(), true).await
+        self.decide(Turn::alone(words), Vec::new(), Scrutiny::Usual).await
     }
 
-    /// What a message comes to, after the calls of an earlier turn. With `may_skip`, plain talk goes unread.
-    pub async fn decide(mut self, turn: Turn, last: Vec<(Call, Outcome)>, may_skip: bool) -> Result<Decision> {
+    /// What a message comes to, after the calls of an earlier turn.
+    pub async fn decide(mut self, turn: Turn, last: Vec<(Call, Outcome)>, scrutiny: Scrutiny) -> Result<Decision> {
         self.language = turn.language();
         let cx = self.context();
         let mut now = cx.now();
@@ -56,12 +67,15 @@ impl<'a> Reading<'a> {
         }
         self.core.try_fetch_embedder().await;
         let glance = self.core.reader.glance(message.text(), self.core.tools.offered().await).await;
-        if let Some(talk) = message.plain_talk(&glance).filter(|_| may_skip) {
+        if let Some(talk) = message.plain_talk(&glance).filter(|_| scrutiny == Scrutiny::Usual) {
             return message.resolve(&talk, &self).await;
         }
         self.core.fetch_chat_model(self.ask(&Labels::default())).await?;
         self.measure(self.need().0).await;
-        let reading = message.read(glance, &self).await?;
+        let mut reading = message.read(glance, &self).await?;
+        if reading.is_talk() && scrutiny == Scrutiny::Suspect {
+            reading = message.second_guess(&self).await?.unwrap_or(reading);
+        }
         message.resolve(&reading, &self).await
     }
 

@@ -115,7 +115,7 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
 
 fn reply(work: Work, request: &str) -> WorkSpec {
     let task = match work {
-        Work::Unread => Task::Chat,
+        Work::Talk => Task::Chat,
         Work::Draft => Task::Draft,
         _ => Task::Reply,
     };

@@ -6,7 +6,7 @@ use ember_understand::{Decision, Earlier, Effort, Turn, Work, without_override};
 
 use super::assignment::Assignment;
 use super::{reply, tool_call};
-use crate::job::{Job, Performed, Replacement};
+use crate::job::{Job, Performed, Replacement, Scrutiny};
 use crate::placement::Need;
 use crate::plan::first::{self, Setting};
 use crate::quality::Rules;
@@ -28,16 +28,16 @@ pub(super) async fn message(job: &Job) -> Result<Performed> {
             labels: Labels::default(),
         })));
     }
-    let (decision, before) = decide(job, true).await?;
+    let (decision, before) = decide(job, Scrutiny::Usual).await?;
     Ok(planned(job, decision, before))
 }
 
-/// Ember's own reply. One to an unread message that speaks of her tools shows that the message needed reading.
+/// Ember's own reply. One to talk that speaks of her tools shows that the message needs another reading.
 pub(super) async fn reply(job: &Job) -> Result<Performed> {
     let text = reply::write(job).await?;
     let mut is_draft = job.spec.task == Task::Draft;
     if job.spec.task == Task::Chat && crate::claims::any(&text) {
-        let (decision, before) = decide(job, false).await?;
+        let (decision, before) = decide(job, Scrutiny::Suspect).await?;
         if !decision.tasks.is_empty() {
             job.restart_text();
             return Ok(planned(job, decision, before));
@@ -48,7 +48,7 @@ pub(super) async fn reply(job: &Job) -> Result<Performed> {
 }
 
 /// The decision about the run's message, with the run before it.
-async fn decide(job: &Job, may_skip: bool) -> Result<(Decision, Option<RunHead>)> {
+async fn decide(job: &Job, scrutiny: Scrutiny) -> Result<(Decision, Option<RunHead>)> {
     let (text, effort) = without_override(job.spec.description.trim());
     let past = Past::of(job)?;
     // An override alone is about the request before it, whose actions are not to be done twice.
@@ -57,11 +57,12 @@ async fn decide(job: &Job, may_skip: bool) -> Result<(Decision, Option<RunHead>)
         again.map_or(if text.is_empty() { &job.spec.description } else { text }, |earlier| &earlier.said).to_owned();
     let earlier = past.earlier.clone().filter(|_| again.is_none());
     let turn = Turn { text, has_attachments: !job.run.attachments.is_empty(), earlier, changes: past.changes };
-    let mut decision = job.reading().decide(turn, past.last, may_skip && effort != Some(Effort::Most)).await?;
+    let scrutiny = if scrutiny == Scrutiny::Usual && effort == Some(Effort::Most) { Scrutiny::Read } else { scrutiny };
+    let mut decision = job.reading().decide(turn, past.last, scrutiny).await?;
     if let Some((work, _)) = &mut decision.work {
         *work = match (*work, effort) {
             (Work::Team(_) | Work::Again, Some(Effort::Least)) => Work::Reply,
-            (Work::Reply | Work::Draft, Some(Effort::Most)) => Work::Team(Form::Parts),
+            (Work::Reply | Work::Talk | Work::Draft, Some(Effort::Most)) => Work::Team(Form::Parts),
             (Work::Again, _) => Work::Team(past.form.unwrap_or(Form::Parts)),
             (work, _) => work,
         };
@@ -176,7 +177,7 @@ async fn tasks(job: &Job, tools: &[String]) -> Result<(Vec<String>, Vec<Task>)> 
     if !has_errands {
         return Ok((done, Vec::new()));
     }
-    let decision = job.reading().decide(Turn::alone(&job.spec.description), Vec::new(), false).await?;
+    let decision = job.reading().decide(Turn::alone(&job.spec.description), Vec::new(), Scrutiny::Read).await?;
     job.sees(&decision.labels);
     let mut tasks: Vec<Task> = Vec::new();
     for task in decision.tasks.into_iter().flat_map(for_a_dialog) {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use ember_language::when::Now;
+use ember_language::wording::capitalized;
 use ember_language::words::{self, Topic};
 use ember_models::{ChatMessage, Grammar, Priority, Request};
 use ember_protocol::{Labels, Result};
@@ -23,11 +24,12 @@ const MESSAGE: &str = "User: ";
 
 static READ: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("read.txt")));
 static CHOOSE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("choose.txt")));
+static ASPECT: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("aspect.txt")));
 static JUDGE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("judge.txt")));
 
 /// The prompts that are worth preparing once a model is there.
 pub fn fixed_prompts() -> Vec<Vec<ChatMessage>> {
-    vec![READ.clone(), CHOOSE.clone(), JUDGE.clone()]
+    vec![READ.clone(), CHOOSE.clone(), ASPECT.clone(), JUDGE.clone()]
 }
 
 /// The message that a request asks to have read, if it is such a request.
@@ -237,6 +239,15 @@ pub(crate) async fn choose(name: &str, titles: &[&str], labels: &Labels, host: &
     let grammar = format!("start: ANSWER\nANSWER: \"none\" | {}", answers.join(" | "));
     let written = host.generate(request(&CHOOSE, question, grammar, 60), labels).await?;
     Ok(titles.iter().position(|title| title == written.trim()))
+}
+
+/// Asks which of some things a message's time says of an event.
+pub(crate) async fn aspect<'a>(message: &str, choices: &[&'a str], host: &dyn Host) -> Result<Option<&'a str>> {
+    let Some((last, others)) = choices.split_last() else { return Ok(None) };
+    let question = format!("{message}\n{} or {last}?", capitalized(&others.join(", ")));
+    let grammar = format!("start: \"{}\"", choices.join("\" | \""));
+    let written = host.generate(request(&ASPECT, question, grammar, 8), &Labels::default()).await?;
+    Ok(choices.iter().copied().find(|choice| words::split(&written) == [*choice]))
 }
 
 /// Asks whether a condition holds, by what was looked up. There is no answer where that doesn't say.

@@ -57,8 +57,8 @@ pub enum Work {
     Reply,
     /// A text for the user, or work on one of hers.
     Draft,
-    /// A reply to a message that no model has read.
-    Unread,
+    /// A reply to what was taken for talk. It may still turn out to need a tool.
+    Talk,
     Team(Form),
     /// The last team's work again.
     Again,
@@ -163,7 +163,7 @@ pub(crate) async fn resolve(
     }
     let Resolver { scene, mut work, tasks, shown, .. } = resolver;
     if tasks.is_empty() {
-        work.get_or_insert((if reading.errands.is_empty() { Work::Unread } else { Work::Reply }, turn.text.clone()));
+        work.get_or_insert((if reading.is_talk() { Work::Talk } else { Work::Reply }, turn.text.clone()));
     }
     let (language, mcp_tools) = (scene.language(), reading.mcp_tools.clone());
     Ok(Decision { request: scene.said, work, tasks, tool, labels: shown, language, mcp_tools })
@@ -208,6 +208,9 @@ impl Resolver<'_> {
                 }
                 Err(Halt::Failed(error)) => say(error.message),
                 Err(Halt::Say(text)) => {
+                    // Where one part names what isn't there, a removal beside it may be misread too.
+                    let removes = self.reading.errands.iter().any(|other| matches!(other, Errand::Remove(_)));
+                    self.is_doubtful |= removes && matches!(errand, Errand::Move(_) | Errand::Edit(_));
                     self.shown.private = true;
                     say(text)
                 }
