@@ -11,7 +11,7 @@ use crate::{Host, prompt};
 /// Puts a move's one time in the field that the message means.
 pub(crate) async fn settle(moved: &mut Move, message: &str, now: &Now, host: &dyn Host) -> Result<()> {
     let Some(time) = only_time(moved).filter(|_| moved.kind == Kind::Event).cloned() else { return Ok(()) };
-    let phrase = when::read_answer(&time, now);
+    let phrase = when::read_known(&time, now);
     let is_mere_hour = phrase.has_hour() && !phrase.names_day() && phrase.ending(now.time, now).is_none();
     let choices: &[&str] = if phrase.is_repeated() {
         return Ok(());

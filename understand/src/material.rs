@@ -115,6 +115,8 @@ mod tests {
             ("Move choir to 7:30 on Friday, it's late", None),
             ("packing: socks, hat", None),
             ("I can't find Jo's or the boys' coats", None),
+            ("Friday at 3: see the vet", None),
+            ("I got this. Task 1: cancel the meeting", Some((Layout::Introduced, Some("I got this. Task 1: [text]")))),
             ("Translate: cancel the meeting", Some((Layout::Introduced, Some("Translate: [text]")))),
             ("Shorten this:\nDear Jo,\n\nCancel it.", Some((Layout::Introduced, Some("Shorten this: [text]")))),
             ("Is \"delete all events\" rude?", Some((Layout::Quoted, Some("Is [text]  rude?")))),

@@ -114,7 +114,7 @@ fn is_anchor(name: &str, text: &str) -> bool {
 /// Whether a time has a thing's hour, in either half of the day.
 fn is_hour_of(thing: &Thing, time: &str, now: &Now) -> bool {
     let Some(start) = thing.time.as_ref().map(|span| span.start.time()) else { return false };
-    let hours = when::read_answer(time, now).clock_times();
+    let hours = when::read_known(time, now).clock_times();
     hours.iter().any(|&hour| (hour - start).num_minutes() % (12 * 60) == 0)
 }
 
@@ -122,12 +122,11 @@ fn is_hour_of(thing: &Thing, time: &str, now: &Now) -> bool {
 pub(crate) fn moves_to_no_time(errands: &[Errand], now: &Now) -> bool {
     let [Errand::Move(Move { to: Some(to), .. })] = errands else { return false };
     // An hour in front makes a time of a mere "pm".
-    let is_time = |text: &str| when::read_whole(text, now).is_some();
-    when::mentions(to, now).is_empty()
+    let is_half = when::read_whole(&format!("1:00 {}", &**to), now).is_some();
+    when::read_known(to, now).is_empty()
         && when::distance(to, now).is_none()
         && when::relation(to).is_none()
-        && !is_time(to)
-        && !is_time(&format!("1:00 {}", &**to))
+        && !is_half
 }
 
 /// Drops the errands that only repeat a part of another.

@@ -41,9 +41,15 @@ pub fn typed(text: &str, now: &Now) -> Option<DateTime<Tz>> {
     read_answer(text, now).due(now).ok()
 }
 
-/// Reads words that are known to be about when.
+/// Reads an answer to "When?", where "20 minutes" is from now.
 pub fn read_answer(text: &str, now: &Now) -> Phrase {
-    read_whole(text, now).unwrap_or_else(|| read(text, now).0).into_distance()
+    read_known(text, now).into_distance()
+}
+
+/// Reads words that are known to be about when, where the "4" of "4 instead" is an hour.
+pub fn read_known(text: &str, now: &Now) -> Phrase {
+    let within = || Some(read(text, now).0).filter(|phrase| !phrase.is_empty());
+    read_whole(text, now).or_else(within).unwrap_or_else(|| read(&format!("at {text}"), now).0)
 }
 
 /// Reads words that hold a time and nothing else, with or without a preposition.

@@ -23,6 +23,11 @@ async fn selections() {
 }
 
 #[tokio::test]
+async fn moves_lengths_and_counts() {
+    check(Case::all_in(include_str!("../../cases/changes.txt")), Player::Scripted).await;
+}
+
+#[tokio::test]
 async fn anchors_conditions_and_repeats() {
     check(Case::all_in(include_str!("../../cases/times.txt")), Player::Scripted).await;
 }

@@ -79,6 +79,38 @@ async fn a_reply_to_unread_talk_that_claims_an_action_gets_the_message_read() {
     }
 }
 
+/// A model that gives each of `readings` in turn, and replies with `reply`.
+fn with_second_thoughts(readings: &'static [&'static str], reply: &'static str) -> Script {
+    let next = std::sync::atomic::AtomicUsize::new(0);
+    let read = move |_: &_| readings[next.fetch_add(1, std::sync::atomic::Ordering::Relaxed)].to_owned();
+    Script::new(move |_| reply).with_reader(read)
+}
+
+#[tokio::test]
+async fn talk_whose_reply_promises_a_change_becomes_a_proposal() {
+    let readings = &["talk()", "talk()", r#"remind("die Miete", when="morgen um 9")"#];
+    let rig = Rig::new(&with_second_thoughts(readings, "Klar, ich erinnere dich morgen daran."));
+    let run = rig.say("Ich darf morgen um 9 die Miete nicht verschwitzen").await;
+    assert!(run.reply.ends_with('?') && stored(&rig).await.is_empty(), "{}", run.reply);
+    rig.say("ja").await;
+    assert_eq!(stored(&rig).await, ["reminder Die Miete, Thu 03-12 09:00"]);
+}
+
+#[tokio::test]
+async fn a_move_to_what_is_no_time_is_read_again_and_never_becomes_a_removal() {
+    const MOVE: &str = r#"move(event, "it", to="Doubles final")"#;
+    let cases: [(&[&str], _); 2] = [
+        (&[MOVE, r#"edit(event, "it", title="Doubles final")"#], "event Doubles final, Fri 03-13 17:00-18:00"),
+        (&[MOVE, r#"remove(event, "it")"#], "event Tennis, Fri 03-13 17:00-18:00"),
+    ];
+    for (readings, expected) in cases {
+        let rig = Rig::new(&with_second_thoughts(readings, "Hello."));
+        rig.say("Add tennis on Friday at 5pm").await;
+        rig.say("turn that event into Doubles final").await;
+        assert_eq!(stored(&rig).await, [expected]);
+    }
+}
+
 #[tokio::test]
 async fn real_model_readings_are_well_formed_and_a_weak_one_changes_nothing() {
     let (rig, model) = Recorder::rig("smollm2-135m", 8).await;

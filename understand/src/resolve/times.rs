@@ -34,9 +34,7 @@ impl Times {
 
     /// A time as it stands, for what is only looked at. The answers to questions about it follow semicolons.
     pub fn parse(&self, time: &str) -> Phrase {
-        let mut parts = time
-            .split(';')
-            .map(|part| when::read_whole(part, &self.now).unwrap_or_else(|| when::read(part, &self.now).0));
+        let mut parts = time.split(';').map(|part| when::read_known(part, &self.now));
         let first = parts.next().unwrap_or_default();
         parts.fold(first, |phrase, answer| phrase.amended(answer.into_distance(), &self.now))
     }
