@@ -98,7 +98,7 @@ impl Message {
         }
         let (prompt, text) =
             (Prompt::new(turn, things, &[], &scene.now, host.may_see_private()), material::shortened(&turn.text));
-        let errands = prompt.read_without("talk", &text, host).await?;
+        let errands = prompt.read_with(|verb| verb != "talk", &text, host).await?;
         let is_about_things = |errand: &Errand| {
             errand.tool().is_some_and(|tool| matches!(tool.family(), "reminders" | "calendar" | "lists" | "notes"))
         };
@@ -112,10 +112,11 @@ impl Message {
         let Some(first) = prompt.read(&text, host).await? else { return Ok(None) };
         let first = without_echoes(first, &text);
         let second = match misfit(&first, &text, &self.things, now) {
-            Some(verb) => prompt.read_without(&verb, &text, host).await?,
-            None if moves_to_no_time(&first, now) => {
-                prompt.read_without("move", &text, host).await?.filter(|again| matches!(again[..], [Errand::Edit(_)]))
-            }
+            Some(verbs) => prompt.read_with(|verb| verbs.has(verb), &text, host).await?,
+            None if moves_to_no_time(&first, now) => prompt
+                .read_with(|verb| verb != "move", &text, host)
+                .await?
+                .filter(|again| matches!(again[..], [Errand::Edit(_)])),
             None => return Ok(Some((first, true))),
         };
         let errands = second.map_or(first.clone(), |second| without_echoes(second, &text));

@@ -9,6 +9,23 @@ use crate::errand::things::{Add, Event, Move, Remind};
 use crate::things::Things;
 use crate::{Errand, notation};
 
+/// The verbs that a second reading may use.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Verbs {
+    AllBut(String),
+    /// That one, or talk.
+    Only(&'static str),
+}
+
+impl Verbs {
+    pub fn has(&self, verb: &str) -> bool {
+        match self {
+            Self::AllBut(barred) => verb != barred,
+            Self::Only(wanted) => [wanted, "talk"].contains(&verb),
+        }
+    }
+}
+
 /// A reading beside the message that it is of.
 struct Check<'a> {
     errands: &'a [Errand],
@@ -17,10 +34,15 @@ struct Check<'a> {
     now: &'a Now,
 }
 
-/// The verb of an errand that contradicts the message, if there is one.
-pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &Now) -> Option<String> {
+/// The verbs to read a message with again, if one of its errands contradicts it.
+pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &Now) -> Option<Verbs> {
     let check = Check { errands, message, things, now };
-    errands.iter().find(|errand| check.contradicts(errand)).map(|errand| notation::parts(errand).0)
+    Some(match errands.iter().find(|errand| check.contradicts(errand))? {
+        // The message names the kind of thing that it wants.
+        Errand::Remind(_) => Verbs::Only("add_event"),
+        Errand::AddEvent(_) | Errand::Mail(_) => Verbs::Only("remind"),
+        other => Verbs::AllBut(notation::parts(other).0),
+    })
 }
 
 impl Check<'_> {
@@ -30,7 +52,6 @@ impl Check<'_> {
             Errand::AddItem(add) => self.is_no_item(add),
             Errand::Move(moved) => self.is_no_move(moved),
             Errand::Remove(remove) => remove.names.iter().any(|name| is_anchor(name, self.message)),
-            // The user said which kind of thing she wants.
             Errand::Remind(remind) => {
                 is_alone && self.says_beside(&remind.what, Topic::Event) && !self.says(Topic::Reminder)
             }
@@ -41,6 +62,7 @@ impl Check<'_> {
                     && !self.says(Topic::Event)
             }
             Errand::Mail(_) => is_alone && self.says(Topic::Reminder) && !self.says(Topic::Mail),
+            Errand::Calc(calc) => has_day_and_hour(&calc.sum, self.now),
             // "What time is the meeting?" doesn't ask the clock.
             Errand::Clock(clock) => {
                 clock.place.is_none() && (self.names_a_thing() || words::names_a_kind(self.message))
@@ -59,8 +81,7 @@ impl Check<'_> {
             && !self.things.list_names().contains(&list)
             && !Topic::List.is_in(&list)
             && !Topic::List.is_in(self.message);
-        let mentions = when::mentions(self.message, self.now);
-        let has_hour = mentions.iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day());
+        let has_hour = has_day_and_hour(self.message, self.now);
         is_made_up || has_hour && self.errands.iter().all(|errand| notation::times(errand).is_empty())
     }
 
@@ -100,6 +121,10 @@ impl Check<'_> {
         rest.retain(|word| !title.contains(word));
         topic.is_in(&rest.join(" "))
     }
+}
+
+fn has_day_and_hour(text: &str, now: &Now) -> bool {
+    when::mentions(text, now).iter().any(|(_, phrase)| phrase.has_hour() && phrase.names_day())
 }
 
 /// Whether a thing is what a text counts from. Then something new is asked for, and no change to the thing.
@@ -181,9 +206,13 @@ mod tests {
             ("push the exam back an hour", r#"move(event, "exam", to="an hour later")"#, None),
             ("shift my pension to bonds", r#"move(reminder, "pension", to="bonds")"#, Some("move")),
             ("what time is the meeting", "clock()", Some("clock")),
+            ("cal: bowls fri 2pm", r#"calc("bowls fri 2pm")"#, Some("calc")),
+            ("72 hours in days", r#"calc("72 hours in days")"#, None),
         ] {
             let errands = notation::parse(reading).unwrap();
-            assert_eq!(misfit(&errands, message, &Things::default(), &now).as_deref(), verb, "{message}");
+            let verbs = misfit(&errands, message, &Things::default(), &now);
+            assert_eq!(verbs.is_some(), verb.is_some(), "{message}");
+            assert!(verbs.zip(verb).is_none_or(|(verbs, verb)| !verbs.has(verb) && verbs.has("talk")), "{message}");
         }
     }
 }

@@ -112,43 +112,6 @@ impl Placer {
         sink: Sink<'_>,
         cancel: &CancellationToken,
     ) -> Result<Placed> {
-        let memo = std::env::var("MEMO").ok().map(|d| {
-            use std::hash::{Hash, Hasher};
-            let mut h = std::hash::DefaultHasher::new();
-            format!("{:?}{:?}{}", request.messages, request.grammar, std::env::var("EMBER_MODEL").unwrap_or_default())
-                .hash(&mut h);
-            format!("{d}/{:x}", h.finish())
-        });
-        let trace = |q: &str, a: &str, t: f32| {
-            if let Ok(p) = std::env::var("TRACE") {
-                use std::io::Write;
-                let q: Vec<&str> = q
-                    .lines()
-                    .filter(|l| l.starts_with("Has") || l.starts_with("Ember:") || l.starts_with("Which"))
-                    .collect();
-                let _ = writeln!(
-                    std::fs::OpenOptions::new().append(true).create(true).open(p).unwrap(),
-                    "    ~ {} [{t:.1}] {}",
-                    q.join("|"),
-                    a.replace('\n', " ; ")
-                );
-            }
-        };
-        let (q, fixed, t0) =
-            (request.messages.last().unwrap().text().to_owned(), request.fixed > 0, std::time::Instant::now());
-        if memo.is_some() && !fixed {
-            request.max_tokens = request.max_tokens.min(24);
-        }
-        if let Some(text) = memo.as_ref().and_then(|p| std::fs::read_to_string(p).ok()) {
-            if fixed {
-                trace(&q, &text, 0.0);
-            }
-            return Ok(Placed {
-                completion: Completion { text, calls: vec![], finish: ember_models::Finish::Complete, usage: None },
-                placement: Placement::Local,
-                notices: vec![],
-            });
-        }
         let has_local = || self.state.settings.get().local.enabled;
         let stays_here = request.priority == Priority::Background || request.max_tokens == 0;
         let mut notices = Vec::new();
@@ -183,12 +146,6 @@ impl Placer {
             Some(first) => Error { message: format!("{first} The local model couldn't take over. {failure}"), ..first },
             None => failure.error,
         })?;
-        if let Some(p) = memo {
-            std::fs::write(p, &completion.text).unwrap();
-        }
-        if fixed {
-            trace(&q, &completion.text, t0.elapsed().as_secs_f32());
-        }
         Ok(Placed { completion, placement: Placement::Local, notices })
     }
 

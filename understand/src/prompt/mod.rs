@@ -168,17 +168,22 @@ impl<'a> Prompt<'a> {
 
     /// The errands that the model reads in a text. There are none if what it wrote is not well formed.
     pub async fn read(&self, text: &str, host: &dyn Host) -> Result<Option<Vec<Errand>>> {
-        self.read_without("", text, host).await
+        self.read_with(|_| true, text, host).await
     }
 
-    /// The same, with one verb left out of the grammar.
-    pub async fn read_without(&self, barred: &str, text: &str, host: &dyn Host) -> Result<Option<Vec<Errand>>> {
+    /// The same, with only some of the verbs in the grammar.
+    pub async fn read_with(
+        &self,
+        is_offered: impl Fn(&str) -> bool,
+        text: &str,
+        host: &dyn Host,
+    ) -> Result<Option<Vec<Errand>>> {
         let question = match self.surroundings.join("\n") {
             none if none.is_empty() => text.to_owned(),
             surroundings => format!("{surroundings}\n{MESSAGE}{text}"),
         };
         let sources: Vec<&str> = self.quotable.iter().map(String::as_str).chain([text]).collect();
-        let grammar = notation::grammar(&sources, |verb| verb != barred && self.allows(verb));
+        let grammar = notation::grammar(&sources, |verb| is_offered(verb) && self.allows(verb));
         let written = host.generate(request(&READ, question, grammar, 240), &self.labels).await?;
         let is_allowed = |errands: &Vec<Errand>| errands.iter().all(|errand| self.allows(&notation::parts(errand).0));
         Ok(notation::parse(&written).ok().filter(is_allowed))
