@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use ember_models::Library;
 use ember_protocol::{
-    Action, ActionId, ActionStatus, Command, Decision, Error, Event, Mode, Result, Run, RunId, Shape, Timestamp,
-    WorkSpec,
+    Action, ActionId, ActionStatus, Command, Decision, Error, ErrorCode, Event, Mode, Result, Run, RunId, Shape,
+    Timestamp, WorkSpec,
 };
 use ember_state::State;
 use ember_tools::documents::{self, Document};
@@ -17,7 +17,7 @@ use tokio::sync::broadcast;
 use crate::core::Core;
 use crate::shell::Options;
 use crate::turn::{self, DryRun};
-use crate::{actions, background, blocking, commands, data, run, snapshot};
+use crate::{actions, background, blocking, commands, data, grants, run, snapshot};
 
 /// How long closing waits for an action that is under way.
 const CLOSING_GRACE: Duration = Duration::from_secs(20);
@@ -30,7 +30,14 @@ impl Assistant {
     /// Opens the data folder, inside a Tokio runtime. It loads no model and starts no work.
     pub fn open(options: Options) -> Result<Self> {
         let core = Arc::new(Core::open(options)?);
-        actions::mark_orphans(&core)?;
+        // A full disk must not keep the user from reading, and both are tried again before they matter.
+        for tidied in [actions::mark_orphans(&core), core.state.follow_grants().map(drop)] {
+            match tidied {
+                Err(error) if error.code == ErrorCode::Damaged => return Err(error),
+                Err(error) => tracing::warn!(code = ?error.code, "the data folder couldn't be tidied"),
+                Ok(()) => {}
+            }
+        }
         core.tasks.spawn(background::forward_model_state(core.clone()));
         Ok(Self(core))
     }
@@ -53,6 +60,7 @@ impl Assistant {
     /// For the window: resumes interrupted runs, and does what [`Assistant::run_background`] does.
     pub fn stay_resident(&self) {
         self.0.tasks.spawn(background::resume_runs(self.0.clone()));
+        self.0.tasks.spawn(background::look_at_data(self.0.clone()));
         self.run_background();
     }
 
@@ -118,6 +126,11 @@ impl Assistant {
     /// The data folder, for a shell that the user's own typing drives: a change through it raises no dialog.
     pub fn state(&self) -> &State {
         &self.0.state
+    }
+
+    /// After a change to `folders` through [`Assistant::state`], erases the text of those that are no longer granted.
+    pub async fn follow_grants(&self) -> Result<()> {
+        grants::follow(&self.0).await
     }
 
     /// The local models.

@@ -42,7 +42,7 @@ pub async fn examine(assistant: &Assistant) -> Vec<Finding> {
         "web off"
     };
     let mut findings = vec![
-        finding("data folder", Ok(state.home.root().display().to_string())),
+        finding("data folder", state.store.require_writable().map(|()| state.home.root().display().to_string())),
         finding("database", state.store.check_integrity().map(|()| "sound".into())),
         finding("settings", state.settings.problem().map_or(Ok(state.home.settings().display().to_string()), Err)),
         finding("audit log", state.store.verify_audit().map(|entries| format!("{entries} entries, chain intact"))),

@@ -10,10 +10,12 @@ mod blocking;
 mod claims;
 mod commands;
 mod core;
+mod damaged_copies;
 mod data;
 mod distinct;
 pub mod doctor;
 mod excerpt;
+mod grants;
 mod history;
 mod job;
 #[cfg(test)]

@@ -21,7 +21,9 @@ pub fn start_logging(home: &Home) {
     let files: &'static _ = Box::leak(Box::new(Mutex::new(files)));
     // Libraries quote what they handle, so only Ember's own lines are kept.
     let own = Targets::new().with_target("ember", LevelFilter::INFO);
-    let subscriber = tracing_subscriber::fmt().with_writer(move || Redacted(files)).finish().with(own);
+    // A line that a full disk refuses is not worth a complaint on the terminal.
+    let lines = tracing_subscriber::fmt().log_internal_errors(false).with_writer(move || Redacted(files));
+    let subscriber = lines.finish().with(own);
     if tracing::subscriber::set_global_default(subscriber).is_ok() {
         // A panic's message may quote a user's text; its place is enough.
         std::panic::set_hook(Box::new(|panic| {

@@ -1,6 +1,6 @@
 //! `ember ask` and `ember chat`.
 
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -49,17 +49,24 @@ impl Chat {
         let mut editor = rustyline::DefaultEditor::new().map_err(unusable)?;
         ember.run_background();
         output::note("Ctrl+C stops a reply, and Ctrl+D ends the chat.");
+        let mut unsent = String::new();
         loop {
-            let text = match tokio::task::block_in_place(|| editor.readline("\n> ")) {
+            let typed = std::mem::take(&mut unsent);
+            let text = match tokio::task::block_in_place(|| editor.readline_with_initial("\n> ", (&typed, ""))) {
                 Ok(text) if text.trim().is_empty() => continue,
                 Ok(text) => text,
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(Exit::Done),
                 Err(error) => return Err(unusable(error)),
             };
             editor.add_history_entry(&text).map_err(unusable)?;
-            match self.turn(ember, text, Vec::new(), format).await {
+            match self.turn(ember, text.clone(), Vec::new(), format).await {
                 Ok(run) => self.conversation = run.conversation.map(|id| id.to_string()),
                 Err(error) if matches!(error.code, ErrorCode::BadInput | ErrorCode::Stopped) => output::note(error),
+                // Such as a full disk. The line comes back, for the user to send again.
+                Err(error) if error.code == ErrorCode::Failed && std::io::stdin().is_terminal() => {
+                    output::note(error);
+                    unsent = text;
+                }
                 Err(error) => return Err(error),
             }
         }

@@ -8,7 +8,7 @@ use ember_protocol::{Error, GetSettings, Result, Secret, SetSecret, SetSetting};
 use serde_json::Value;
 
 use crate::output::{self, Exit, Format};
-use crate::terminal;
+use crate::{terminal, watch};
 
 #[derive(Subcommand)]
 pub enum Config {
@@ -46,6 +46,9 @@ impl Config {
             Self::Set { key, value } => {
                 let had_cloud = !settings.get().cloud.model.is_empty();
                 settings.set(&key, &value)?;
+                if key == "folders" {
+                    watch::with_progress(ember, ember.follow_grants()).await?;
+                }
                 let cloud = settings.get().cloud.clone();
                 if !had_cloud && !cloud.model.is_empty() && !cloud.allow_private {
                     let question = "May the cloud model see your memories, calendar, mail and files? Type yes or no:";

@@ -72,7 +72,7 @@ impl Conversations {
             }
             Self::Delete { id } => {
                 let conversation = ember.state().store.conversation(&id.into())?.id;
-                ember.run(DeleteConversation { conversation }).await.map(|()| Exit::Done)
+                watch::with_progress(ember, ember.run(DeleteConversation { conversation })).await.map(|()| Exit::Done)
             }
         }
     }

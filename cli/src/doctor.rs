@@ -5,7 +5,7 @@ use ember_protocol::Result;
 
 use crate::output::{self, Exit, Format};
 
-/// Goes back to the last backup, if the database is damaged.
+/// Goes back to the last backup, if the database is damaged or missing.
 pub fn restore(home: &Home) -> Result<()> {
     if Recovery::is_needed(home) {
         output::note(Recovery::of(home).carry_out()?);

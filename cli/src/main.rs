@@ -101,7 +101,7 @@ enum Command {
     Test(connections::Test),
     /// Check the installation
     Doctor {
-        /// If the database is damaged, set it aside and go back to the last backup
+        /// If the database is damaged or missing, go back to the last backup
         #[arg(long)]
         restore: bool,
     },

@@ -72,7 +72,8 @@ impl Memory {
                 .await
                 .and_then(|()| done(&id, "Unpinned.")),
             Self::Forget { id } => {
-                ember.run(ForgetFact { fact: id.as_str().into() }).await.and_then(|()| done(&id, "Forgotten."))
+                crate::watch::with_progress(ember, ember.run(ForgetFact { fact: id.as_str().into() })).await?;
+                done(&id, "Forgotten.")
             }
         }
     }

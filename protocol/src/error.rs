@@ -67,6 +67,7 @@ impl Error {
             StorageFull | QuotaExceeded => {
                 Self::failed(format!("Couldn't {doing}: the disk is full. Free some space and try again."))
             }
+            ReadOnlyFilesystem => Self::failed(format!("Couldn't {doing}: the disk is read-only.")),
             _ => Self::failed(format!("Couldn't {doing}: {error}.")),
         }
     }

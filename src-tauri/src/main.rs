@@ -89,7 +89,7 @@ async fn run(app: &AppHandle) -> Result<()> {
     Ok(())
 }
 
-/// Opens the data folder. If its database is damaged, the last backup is offered.
+/// Opens the data folder. If its database is damaged or missing, the last backup is offered.
 async fn open(app: &AppHandle) -> Result<Assistant> {
     let options = || Options::from_environment(Arc::new(Desktop(app.clone())));
     let home = options()?.home;

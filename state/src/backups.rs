@@ -1,16 +1,21 @@
-//! Backups of the database, and the way back from a damaged one.
+//! Backups of the database, and the way back from a damaged or missing one.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use ember_protocol::{Error, Result};
 use rusqlite::{Connection, OpenFlags};
 
+use crate::connection::{is_sound, log_index_of, log_of};
+use crate::files::remove;
 use crate::store::{Query, sweep_processes};
-use crate::{Home, Store};
+use crate::{Home, Store, damaged, schema};
 
 const DAILY_KEPT: usize = 7;
 const DAILY_PREFIX: &str = "daily-";
+/// The ending of a copy that is being written.
+const UNFINISHED: &str = "partial";
 
 /// A copy of the database.
 #[derive(Debug, Clone, PartialEq)]
@@ -28,6 +33,8 @@ impl Store {
         if path.exists() {
             return Ok(());
         }
+        self.require_writable()?;
+        remove_unfinished(home)?;
         self.copy_to(&path)?;
         let is_daily = |backup: &&Backup| {
             backup.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DAILY_PREFIX.as_bytes()))
@@ -37,53 +44,41 @@ impl Store {
 
     /// Writes a consistent copy of the database to a new file, without holding up other work.
     /// It reads every row, so it also finds damage.
-    pub fn copy_to(&self, path: &Path) -> Result<()> {
+    fn copy_to(&self, path: &Path) -> Result<()> {
         let copied = read_only(&self.home().database()).and_then(|db| copy(&db, path));
         self.note_damage(copied)
     }
 
-    /// Drops all backups, for they hold what has since been deleted.
+    /// Drops all backups.
     pub(crate) fn drop_backups(&self) -> Result<()> {
         let _lock = self.home().lock("backups")?;
-        std::fs::read_dir(self.home().backups())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .try_for_each(|file| remove(&file.path()))
+        files(self.home()).try_for_each(|file| remove(&file))
     }
 }
 
 /// The newest backup that is sound.
 pub fn latest(home: &Home) -> Option<Backup> {
-    list(home).into_iter().find(|backup| read_only(&backup.path).is_ok_and(|db| is_sound(&db)))
+    list(home).into_iter().find(|backup| is_usable(&backup.path))
 }
 
-/// Moves a damaged database to a folder of its own, and puts `backup` in its place, or nothing. Returns that folder.
-pub fn restore(home: &Home, backup: Option<&Backup>) -> Result<PathBuf> {
+/// Puts `backup`, or else an empty database, in the place of one that is damaged or missing.
+/// Returns the folder that what was left of that one has moved to.
+pub fn restore(home: &Home, backup: Option<&Backup>) -> Result<Option<PathBuf>> {
     let _opening = home.lock("open")?;
     if sweep_processes(home) {
         return Err(Error::conflict("Another Ember has the database open. Close it, and try again."));
     }
-    let restore = || {
-        std::fs::create_dir_all(home.damaged())?;
-        let aside = tempfile::Builder::new().prefix("database-").tempdir_in(home.damaged())?.keep();
-        let copy = tempfile::NamedTempFile::new_in(home.root())?;
-        if let Some(backup) = backup {
-            std::fs::copy(&backup.path, copy.path())?;
-            copy.as_file().sync_all()?;
-        }
-        // The log goes first: beside another database it would damage that too.
-        for name in ["ember.db-wal", "ember.db-shm", "ember.db"] {
-            if home.root().join(name).exists() {
-                std::fs::rename(home.root().join(name), aside.join(name))?;
-            }
-        }
-        if backup.is_some() {
-            copy.persist(home.database())?;
-        }
-        Ok(aside)
-    };
-    restore().map_err(|error: std::io::Error| Error::io("restore the database", &error))
+    let failed = |error| Error::io("restore the database", &error);
+    let scratch = home.scratch()?;
+    let restored = scratch.path().join("restored.db");
+    match backup {
+        Some(backup) => drop(std::fs::copy(&backup.path, &restored).map_err(failed)?),
+        None => write_empty(&restored)?,
+    }
+    File::open(&restored).and_then(|file| file.sync_all()).map_err(failed)?;
+    let aside = damaged::set_aside(home, &home.database())?;
+    std::fs::rename(restored, home.database()).map_err(failed)?;
+    Ok(aside)
 }
 
 /// Copies a database before it is migrated from `format`.
@@ -91,19 +86,40 @@ pub(crate) fn before_migration(home: &Home, db: &Connection, format: i64) -> Que
     copy(db, &home.backups().join(format!("format-{format}.db")))
 }
 
-/// Whether every page of a database can be read.
-pub(crate) fn is_sound(db: &Connection) -> bool {
-    db.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0)).is_ok_and(|verdict| verdict == "ok")
+/// Replaces the copy at `path` with the rows of `db`, whole or not at all. It keeps the time that it was made.
+pub(crate) fn rewrite(db: &Connection, path: &Path) -> Query<()> {
+    let failed = |error| Error::io(format_args!("rewrite {}", path.display()), &error);
+    let made = path.metadata().and_then(|file| file.modified()).map_err(failed)?;
+    let unfinished = write_beside(db, path)?;
+    File::open(&unfinished).and_then(|file| file.set_modified(made).and(file.sync_all())).map_err(failed)?;
+    remove(&log_of(path))?;
+    remove(&log_index_of(path))?;
+    Ok(std::fs::rename(unfinished, path).map_err(failed)?)
+}
+
+/// Removes the copies that a crash cut short. The caller holds the lock on the backups.
+pub(crate) fn remove_unfinished(home: &Home) -> Result<()> {
+    let is_unfinished =
+        |file: &PathBuf| file.extension().is_some_and(|end| end.to_string_lossy().starts_with(UNFINISHED));
+    files(home).filter(is_unfinished).try_for_each(|file| remove(&file))
 }
 
 /// The backups, newest first.
 pub(crate) fn list(home: &Home) -> Vec<Backup> {
-    let files = std::fs::read_dir(home.backups()).into_iter().flatten().flatten();
-    let backups =
-        files.filter_map(|file| Some(Backup { path: file.path(), made: file.metadata().ok()?.modified().ok()? }));
-    let mut backups: Vec<Backup> = backups.filter(|b| b.path.extension().is_some_and(|end| end == "db")).collect();
+    let databases = files(home).filter(|file| file.extension().is_some_and(|end| end == "db"));
+    let mut backups: Vec<Backup> =
+        databases.filter_map(|path| Some(Backup { made: path.metadata().ok()?.modified().ok()?, path })).collect();
     backups.sort_by(|a, b| (b.made, &b.path).cmp(&(a.made, &a.path)));
     backups
+}
+
+fn files(home: &Home) -> impl Iterator<Item = PathBuf> {
+    std::fs::read_dir(home.backups()).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// An emptied file is a sound database too, but none of Ember's.
+fn is_usable(path: &Path) -> bool {
+    read_only(path).is_ok_and(|db| is_sound(&db) && schema::format(&db).is_ok_and(|format| format > 0))
 }
 
 fn read_only(path: &Path) -> Query<Connection> {
@@ -112,24 +128,27 @@ fn read_only(path: &Path) -> Query<Connection> {
     Ok(db)
 }
 
+fn write_empty(path: &Path) -> Query<()> {
+    schema::migrate(&mut Connection::open(path)?, &schema::steps())
+}
+
 fn copy(db: &Connection, path: &Path) -> Query<()> {
-    let partial = path.with_extension("partial");
-    remove(&partial)?;
-    let copied = db.execute("VACUUM INTO ?", [partial.to_string_lossy()]);
-    if copied.is_err() {
-        remove(&partial)?;
-    }
-    copied?;
+    let unfinished = write_beside(db, path)?;
     let keep =
-        std::fs::File::open(&partial).and_then(|file| file.sync_all()).and_then(|()| std::fs::rename(&partial, path));
+        File::open(&unfinished).and_then(|file| file.sync_all()).and_then(|()| std::fs::rename(&unfinished, path));
     Ok(keep.map_err(|error| Error::io("write a backup", &error))?)
 }
 
-fn remove(path: &Path) -> Result<()> {
-    match std::fs::remove_file(path) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Error::io("remove a backup", &error)),
-        _ => Ok(()),
+/// Writes the rows of `db`, and nothing of its free space, to a file that is to take the place of `path`.
+fn write_beside(db: &Connection, path: &Path) -> Query<PathBuf> {
+    let unfinished = path.with_extension(UNFINISHED);
+    remove(&unfinished)?;
+    let copied = db.execute("VACUUM INTO ?", [unfinished.to_string_lossy()]);
+    if copied.is_err() {
+        remove(&unfinished)?;
     }
+    copied?;
+    Ok(unfinished)
 }
 
 #[cfg(test)]
@@ -140,7 +159,7 @@ mod tests {
     use rusqlite_migration::{M, Migrations};
 
     use super::*;
-    use crate::{State, schema, store, testing};
+    use crate::{State, connection, testing};
 
     #[test]
     fn a_week_of_daily_backups_is_kept() {
@@ -163,8 +182,8 @@ mod tests {
         let (_folder, state) = testing::open();
         let home = state.home.clone();
         drop(state);
-        let next = [schema::STEPS, &[M::up("CREATE TABLE later (x)")]].concat();
-        drop(store::connect(&home, &next).unwrap());
+        let next = [schema::steps(), vec![M::up("CREATE TABLE later (x)")]].concat();
+        drop(connection::connect(&home, &next).unwrap());
         let backup = read_only(&latest(&home).unwrap().path).unwrap();
         assert_eq!(Migrations::new(next).pending_migrations(&backup).unwrap(), 1);
 

@@ -49,7 +49,7 @@ impl Store {
         self.write(|db| execute(db, sql, params![conversation.pinned, conversation.id.as_str()])).map(drop)
     }
 
-    /// Deletes a conversation with its messages, runs and actions. [`Store::scrub`] then removes the traces.
+    /// Deletes a conversation with its messages, runs and actions. Within [`Store::purge`], it leaves no trace.
     pub fn delete_conversation(&self, id: &ConversationId) -> Result<()> {
         self.write(|db| execute(db, "DELETE FROM conversations WHERE id = ?", [id.as_str()])).map(drop)
     }

@@ -19,6 +19,16 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| Error::io(format_args!("write {}", path.display()), &error))
 }
 
+/// Removes a file, if it is there.
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    match std::fs::remove_file(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+            Err(Error::io(format_args!("remove {}", path.display()), &error))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Reads a text file with [`decode`].
 pub fn read_text(path: &Path) -> Result<String> {
     std::fs::read(path).map(|bytes| decode(&bytes)).map_err(|e| Error::io(format_args!("read {}", path.display()), &e))

@@ -58,7 +58,7 @@ impl Store {
         )
     }
 
-    /// Forgets, in one transaction. [`Store::scrub`] then removes the traces.
+    /// Forgets, in one transaction. Within [`Store::purge`], it leaves no trace.
     pub fn forget(&self, forgetting: Forgetting) -> Result<()> {
         self.write_durably(|db| {
             for fact in forgetting.facts {

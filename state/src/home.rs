@@ -175,6 +175,6 @@ impl Home {
 
     fn lock_file(&self, name: &str) -> Result<File> {
         let path = self.locks().join(name);
-        File::options().create(true).append(true).open(path).map_err(|e| Error::io("lock the data folder", &e))
+        File::options().create(true).append(true).open(path).map_err(|e| Error::io("write in the data folder", &e))
     }
 }

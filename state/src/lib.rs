@@ -3,14 +3,20 @@
 pub mod actions;
 pub mod audit;
 pub mod backups;
+pub mod chatgpt_marks;
 mod clock;
+mod connection;
 pub mod connections;
 pub mod conversations;
+pub mod damaged;
 pub mod documents;
 pub mod events;
+pub mod export;
 pub mod facts;
+mod fault;
 pub mod files;
 pub mod forget;
+mod grants;
 mod home;
 mod import;
 mod keychain;
@@ -18,6 +24,7 @@ mod lessons;
 pub mod lists;
 mod merge;
 pub mod message_index;
+mod purge;
 pub mod reminders;
 pub mod runs;
 mod schema;
@@ -50,9 +57,8 @@ pub struct State {
 }
 
 impl State {
-    /// Opens a data folder, making or migrating what it needs.
+    /// Opens a data folder, making or migrating what it needs. On a full or read-only disk it opens for reading.
     pub fn open(home: Home, clock: Arc<dyn Clock>) -> Result<Self> {
-        home.create()?;
         let store = Store::open(&home, clock.clone())?;
         let settings = SettingsFile::open(&home)?;
         Ok(Self { keychain: Keychain::default(), home, store, settings, clock })

@@ -6,7 +6,7 @@ use ember_protocol::{Error, Result};
 use rusqlite::Connection;
 
 use crate::store::{Query, row, rows};
-use crate::{Store, audit, schema};
+use crate::{Store, audit, connection, schema};
 
 /// The tables whose rows are added where their key is new, each after those that it refers to.
 const BY_KEY: [&str; 18] = [
@@ -37,16 +37,16 @@ impl Store {
         let unreadable =
             |error: &dyn std::fmt::Display| Error::bad_input(format!("The archive's database can't be read: {error}."));
         let mut other = Connection::open(path).map_err(|error| unreadable(&error))?;
-        let format: i64 = other.query_row("PRAGMA user_version", [], |row| row.get(0)).map_err(|e| unreadable(&e))?;
-        if format > schema::STEPS.len() as i64 {
+        let format = schema::format(&other).map_err(|e| unreadable(&e))?;
+        if format > schema::steps().len() as i64 {
             return Err(Error::refused(
                 "That archive was written by a newer Ember. Update Ember, and import it again.",
             ));
         }
-        if !crate::backups::is_sound(&other) {
+        if !connection::is_sound(&other) {
             return Err(unreadable(&"it is damaged"));
         }
-        schema::migrate(&mut other, schema::STEPS)?;
+        schema::migrate(&mut other, &schema::steps())?;
         drop(other);
         self.with(|db| {
             db.execute("ATTACH ? AS other", [path.to_string_lossy()])?;
@@ -68,12 +68,13 @@ impl Store {
         self.with(|db| {
             let removals: i64 = db.query_row("SELECT count FROM index_removals", [], |row| row.get(0))?;
             let mut empty = Connection::open_in_memory()?;
-            schema::migrate(&mut empty, schema::STEPS)?;
+            schema::migrate(&mut empty, &schema::steps())?;
             // A process that has a copy of the search index must see that it is void.
             empty.execute("UPDATE index_removals SET count = ?", [removals + 1])?;
-            rusqlite::backup::Backup::new(&empty, db)?.run_to_completion(i32::MAX, std::time::Duration::ZERO, None)?;
+            connection::overwrite(db, &empty)?;
             Ok(db.execute_batch("VACUUM")?)
         })?;
+        self.drop_backups()?;
         self.scrub()
     }
 }
@@ -110,7 +111,7 @@ mod tests {
     fn every_table_is_merged_or_rebuilt() {
         let by_hand =
             ["audit", "message_vectors", "spending", "spending_alerts", "unembedded_messages", "unread_messages"];
-        let rebuilt = ["documents", "index_removals", "mcp_offers", "passages"];
+        let rebuilt = ["documents", "granted_folders", "index_removals", "mcp_offers", "passages"];
         let (_folder, state) = crate::testing::open();
         let sql = "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
         let mut tables: Vec<String> = state.store.read(|db| rows(db, sql, [], |row| Ok(row.get(0)?))).unwrap();

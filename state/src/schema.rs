@@ -4,6 +4,7 @@ use ember_protocol::Error;
 use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
+use crate::chatgpt_marks;
 use crate::store::Query;
 
 const FORMAT_1: &str = concat!(
@@ -19,7 +20,18 @@ const FORMAT_1: &str = concat!(
 );
 
 /// The migrations, oldest first. Their number is the format that this version writes.
-pub(crate) const STEPS: &[M<'_>] = &[M::up(FORMAT_1), M::up(include_str!("schema/format-2.sql"))];
+pub(crate) fn steps() -> Vec<M<'static>> {
+    vec![
+        M::up(FORMAT_1),
+        M::up(include_str!("schema/format-2.sql")),
+        M::up_with_hook(include_str!("schema/format-3.sql"), chatgpt_marks::clean_imported),
+    ]
+}
+
+/// The format of a database. It is 0 for one that Ember has never written.
+pub(crate) fn format(db: &Connection) -> Query<i64> {
+    Ok(db.query_row("PRAGMA user_version", [], |row| row.get(0))?)
+}
 
 /// Brings a database up to the last of `steps`, in one transaction.
 pub(crate) fn migrate(db: &mut Connection, steps: &[M]) -> Query<()> {

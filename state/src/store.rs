@@ -1,89 +1,109 @@
-//! The connection to the database, and the conversions that all queries share.
+//! The open database, and the conversions that all queries share.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use chrono::{DateTime, TimeZone};
 use chrono_tz::Tz;
-use ember_protocol::{Clock, Error, Result, RunId, Timestamp};
+use ember_protocol::{Clock, Error, ErrorCode, Result, RunId, Timestamp};
 use parking_lot::Mutex;
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, Row, Transaction, TransactionBehavior};
-use rusqlite_migration::M;
+use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Home, Lock, backups, schema};
+use crate::connection::{self, Stamp, damage_mark};
+pub(crate) use crate::fault::Query;
+use crate::fault::damaged;
+use crate::{Home, Lock, schema};
 
 /// The database. Its methods block briefly, and cloning is cheap.
 #[derive(Clone)]
 pub struct Store(Arc<Open>);
 
 struct Open {
-    connection: Mutex<Connection>,
+    link: Mutex<Link>,
     clock: Arc<dyn Clock>,
     home: Home,
-    /// Names this process in leases. Its lock shows others that the process is alive.
+    /// Names this process in leases.
     holder: String,
-    _alive: Lock,
 }
 
-/// Anything that can go wrong inside a query, so that `?` works on all of it.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
-    #[error(transparent)]
-    Sql(#[from] rusqlite::Error),
-    #[error(transparent)]
-    Json(#[from] serde_json::Error),
-    #[error(transparent)]
-    Ember(#[from] Error),
+struct Link {
+    db: Connection,
+    source: Source,
 }
 
-/// The result inside a query.
-pub(crate) type Query<T> = Result<T, Fault>;
+enum Source {
+    /// The database itself. The lock shows other processes that this one is alive.
+    File { _alive: Lock },
+    /// A copy in memory that is only read, while the disk takes no writing. Each write tries the file again.
+    StandIn(Stamp),
+    /// A copy in memory that is being changed, on its way to a file of its own.
+    Copy,
+}
 
 const HOLDER_PREFIX: &str = "process-";
 
-impl Store {
-    pub(crate) fn open(home: &Home, clock: Arc<dyn Clock>) -> Result<Self> {
+impl Link {
+    fn open(home: &Home, holder: &str) -> Result<Self> {
+        let cause = match Self::to_file(home, holder) {
+            Err(cause) if cause.code == ErrorCode::Failed => cause,
+            opened => return opened,
+        };
+        match connection::stand_in(home, &schema::steps()).map_err(Error::from) {
+            Ok((db, stamp)) => Ok(Self { db, source: Source::StandIn(stamp) }),
+            Err(error) if error.code == ErrorCode::Failed => Err(cause),
+            Err(refusal) => Err(refusal),
+        }
+    }
+
+    fn to_file(home: &Home, holder: &str) -> Result<Self> {
+        home.create()?;
         let _opening = home.lock("open")?;
-        let connection = connect(home, schema::STEPS)?;
         if !sweep_processes(home) {
             // What a crash left. If it stays, the next start tries again.
             let _ = std::fs::remove_dir_all(home.scratches());
         }
+        let alive = home.lock(holder)?;
+        Ok(Self { db: connection::connect(home, &schema::steps())?, source: Source::File { _alive: alive } })
+    }
+}
+
+impl Store {
+    pub(crate) fn open(home: &Home, clock: Arc<dyn Clock>) -> Result<Self> {
         let holder = format!("{HOLDER_PREFIX}{}", RunId::random());
-        let alive = home.lock(&holder)?;
-        Ok(Self(Arc::new(Open {
-            connection: Mutex::new(connection),
-            clock,
-            home: home.clone(),
-            holder,
-            _alive: alive,
-        })))
+        let link = Mutex::new(Link::open(home, &holder)?);
+        Ok(Self(Arc::new(Open { link, clock, home: home.clone(), holder })))
     }
 
-    /// Removes every trace of deleted rows from the write-ahead log, and drops the backups that still hold them.
-    pub fn scrub(&self) -> Result<()> {
-        let busy: bool = self.with(|db| Ok(db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?))?;
-        self.drop_backups()?;
-        if busy {
-            return Err(Error::conflict(
-                "It is deleted, but another Ember is reading the database, so traces stay on disk until that closes.",
-            ));
-        }
-        Ok(())
+    /// A store over another database, which is in memory.
+    pub(crate) fn over(&self, db: Connection) -> Self {
+        let link = Mutex::new(Link { db, source: Source::Copy });
+        Self(Arc::new(Open {
+            link,
+            clock: self.0.clock.clone(),
+            home: self.home().clone(),
+            holder: self.holder().into(),
+        }))
+    }
+
+    /// A copy of the database as it is now. Changes to it reach no disk.
+    pub(crate) fn in_memory(&self) -> Result<Self> {
+        Ok(self.over(self.look(|db| connection::load(db))?))
+    }
+
+    /// Fails with the cause while the database can only be read.
+    pub fn require_writable(&self) -> Result<()> {
+        self.with(|_| Ok(()))
     }
 
     /// Reads the whole database, and fails if it is damaged.
     pub fn check_integrity(&self) -> Result<()> {
-        self.with(|db| if backups::is_sound(db) { Ok(()) } else { Err(damaged().into()) })
+        self.look(|db| if connection::is_sound(db) { Ok(()) } else { Err(damaged().into()) })
     }
 
     /// Runs queries that see one consistent state.
     pub(crate) fn read<T>(&self, query: impl FnOnce(&Connection) -> Query<T>) -> Result<T> {
-        self.with(|db| query(&*db.transaction()?))
+        self.look(|db| query(&*db.transaction()?))
     }
 
     /// Runs statements as one transaction, which survives the death of the process.
@@ -101,9 +121,22 @@ impl Store {
         })
     }
 
-    /// The bare connection, for what cannot run inside a transaction.
+    /// The bare connection, for a change that cannot run inside a transaction.
     pub(crate) fn with<T>(&self, work: impl FnOnce(&mut Connection) -> Query<T>) -> Result<T> {
-        self.note_damage(work(&mut self.0.connection.lock()))
+        let mut link = self.0.link.lock();
+        if matches!(link.source, Source::StandIn(_)) {
+            *link = Link::to_file(self.home(), self.holder())?;
+        }
+        self.note_damage(work(&mut link.db))
+    }
+
+    /// The bare connection, for reading alone.
+    fn look<T>(&self, work: impl FnOnce(&mut Connection) -> Query<T>) -> Result<T> {
+        let mut link = self.0.link.lock();
+        if matches!(&link.source, Source::StandIn(stamp) if *stamp != Stamp::of(&self.home().database())) {
+            *link = Link::open(self.home(), self.holder())?;
+        }
+        self.note_damage(work(&mut link.db))
     }
 
     /// Passes a result on. If it shows damage, the next start checks the database and offers a backup.
@@ -142,52 +175,6 @@ impl Store {
     }
 }
 
-/// Opens the database and migrates it. One that is damaged or too new is refused before anything is written.
-pub(crate) fn connect(home: &Home, migrations: &[M]) -> Query<Connection> {
-    let was_emptied = home.database().metadata().is_ok_and(|file| file.len() == 0) && !backups::list(home).is_empty();
-    if was_emptied {
-        return Err(damaged().into());
-    }
-    let mut db = Connection::open(home.database())?;
-    db.busy_timeout(Duration::from_secs(10))?;
-    // Closing a connection would otherwise write the log into a database that is refused.
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    let format: i64 = db.query_row("PRAGMA user_version", [], |row| row.get(0))?;
-    if format > migrations.len() as i64 {
-        let path = home.root().display();
-        let message = format!("{path} was written by a newer Ember, and is untouched. Update Ember.");
-        return Err(Error::refused(message).into());
-    }
-    if damage_mark(home).exists() {
-        if !backups::is_sound(&db) {
-            return Err(damaged().into());
-        }
-        std::fs::remove_file(damage_mark(home)).map_err(|error| Error::io("write in the data folder", &error))?;
-    }
-    db.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-         PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
-    )?;
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    db.set_prepared_statement_cache_capacity(128);
-    if (1..migrations.len() as i64).contains(&format) {
-        backups::before_migration(home, &db, format)?;
-    }
-    schema::migrate(&mut db, migrations)?;
-    Ok(db)
-}
-
-/// A file whose presence makes the next start check the whole database, which is too slow for every start.
-fn damage_mark(home: &Home) -> PathBuf {
-    home.root().join("state").join("check-database")
-}
-
-fn damaged() -> Error {
-    Error::damaged(
-        "Ember's database is damaged. Open Ember again, or run `ember doctor --restore`, to get the last backup.",
-    )
-}
-
 pub(crate) fn commit<T>(db: &mut Connection, change: impl FnOnce(&Transaction) -> Query<T>) -> Query<T> {
     let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let value = change(&transaction)?;
@@ -213,21 +200,6 @@ pub(crate) fn sweep_processes(home: &Home) -> bool {
         }
     }
     any_is_alive
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Ember(error) => error,
-            Fault::Json(error) => Error::damaged(format!("A stored record can't be read: {error}.")),
-            Fault::Sql(error) => match error.sqlite_error_code() {
-                Some(ErrorCode::DiskFull) => Error::failed("The disk is full. Free some space and try again."),
-                Some(ErrorCode::DatabaseBusy) => Error::conflict("Another Ember is using the database. Try again."),
-                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(),
-                _ => Error::failed(format!("The database failed: {error}.")),
-            },
-        }
-    }
 }
 
 /// A stored time in the user's zone.

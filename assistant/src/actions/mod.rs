@@ -31,14 +31,19 @@ pub(crate) async fn execute(
             Err(_) => (ActionStatus::Unknown, Err(Error::failed("The tool crashed, and I don't know how far it got."))),
         };
         let outcome = result.clone().unwrap_or_else(|error| Outcome { text: error.message, ..Outcome::default() });
-        store.finish_action(&id, status, &outcome)?;
+        let stored = store.finish_action(&id, status, &outcome);
         let record = store.action(&id)?;
-        audit(&core, AuditKind::Action, &record, &record.action.summary)?;
-        if record.action.effect != Effect::Read {
-            core.changed(Topic::Today);
-            core.changed(Topic::Memory);
+        let summary = &record.action.summary;
+        let recorded = stored.and_then(|()| audit(&core, AuditKind::Action, &record, summary));
+        if record.action.effect == Effect::Read {
+            return recorded.and(result);
         }
-        result
+        core.changed(Topic::Today);
+        core.changed(Topic::Memory);
+        let outcome = result?;
+        // A bare failure would have the user do it a second time.
+        recorded.map_err(|error| Error::failed(format!("This was done, but I couldn't log it: {summary}. {error}")))?;
+        Ok(outcome)
     });
     task.await.map_err(|_| Error::failed("The action crashed."))?
 }

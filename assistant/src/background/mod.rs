@@ -10,7 +10,7 @@ use ember_protocol::{ConversationId, Event, Result, Topic};
 use tokio::task::JoinSet;
 
 use crate::core::Core;
-use crate::{blocking, history, run};
+use crate::{blocking, damaged_copies, grants, history, run};
 
 const TRY_LOCK_AGAIN: Duration = Duration::from_secs(5);
 
@@ -32,6 +32,7 @@ pub(crate) async fn run(core: Arc<Core>) {
     tasks.spawn(run_mind(core.clone()));
     tasks.spawn(crate::data::recovery::keep_backing_up(core.clone()));
     tasks.spawn(ember_tools::documents::index::keep_current(core.state.clone(), core.closing.clone()));
+    tasks.spawn(grants::keep_following(core.clone()));
     tasks.spawn(mirror_shared_calendar(core.clone()));
     core.closing.cancelled().await;
     // Each task sees `closing` and may save its state; one that is in the middle of a long job is dropped.
@@ -43,6 +44,14 @@ pub(crate) async fn resume_runs(core: Arc<Core>) {
     match core.state.store.open_runs() {
         Ok(runs) => runs.iter().for_each(|run| run::drive(&core, run)),
         Err(error) => core.emit(Event::Notice { text: error.message }),
+    }
+}
+
+/// Brings up what is amiss with the data folder.
+pub(crate) async fn look_at_data(core: Arc<Core>) {
+    match core.state.store.require_writable() {
+        Ok(()) => damaged_copies::offer_to_delete(&core).await,
+        Err(error) => core.emit(Event::Notice { text: format!("For now you can only read and export. {error}") }),
     }
 }
 

@@ -11,7 +11,7 @@ use ember_protocol::{
 use super::Table;
 use crate::core::Core;
 use crate::distinct::add_new;
-use crate::{actions, blocking, excerpt, run, snapshot, turn};
+use crate::{actions, blocking, damaged_copies, excerpt, run, snapshot, turn};
 
 pub(super) fn register(table: &mut Table) {
     table.add(send);
@@ -97,5 +97,6 @@ async fn delete(core: Arc<Core>, command: DeleteConversation) -> Result<()> {
     let deleted = blocking(move || mind.delete_conversation(&command.conversation)).await;
     core.library.forget_prompts();
     [Topic::Conversations, Topic::Memory, Topic::Activity].into_iter().for_each(|topic| core.changed(topic));
+    damaged_copies::offer_to_delete(&core).await;
     deleted
 }

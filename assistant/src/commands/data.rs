@@ -1,9 +1,10 @@
 //! The user's data, in and out.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use ember_protocol::{Approval, EraseEverything, Error, ExportConversation, ExportData, ImportData, Result};
+use ember_protocol::{Approval, Decision, EraseEverything, Error, ExportConversation, ExportData, ImportData, Result};
 
 use super::Table;
 use crate::core::Core;
@@ -32,25 +33,26 @@ async fn export_conversation(core: Arc<Core>, command: ExportConversation) -> Re
     let text = data::markdown::conversation(&core.state.store, &command.conversation)?;
     check_ending(&command.path, &["md", "markdown", "txt"])?;
     check_target(&core, &command.path).await?;
-    ember_state::files::write_atomically(&command.path, text.as_bytes())
+    blocking(move || ember_state::export::write(&command.path, |file| file.write_all(text.as_bytes()))).await
 }
 
 /// Keeps an export out of the data folder, and asks before it replaces a file.
 pub(super) async fn check_target(core: &Core, path: &Path) -> Result<()> {
     let real = |path: &Path| path.canonicalize().ok();
-    let folder = std::path::absolute(path).ok().and_then(|path| real(path.parent()?));
-    if folder.zip(real(core.state.home.root())).is_some_and(|(folder, home)| folder.starts_with(home)) {
+    let place = real(path).or_else(|| real(std::path::absolute(path).ok()?.parent()?));
+    if place.zip(real(core.state.home.root())).is_some_and(|(place, home)| place.starts_with(home)) {
         return Err(Error::bad_input("That is inside Ember's data folder. Choose a place outside it."));
     }
     if !path.exists() {
         return Ok(());
     }
     let detail = format!("The export would take the place of {}.", path.display());
-    let refusal =
-        |_| Error::refused(format!("{} is already there, and is unchanged. Choose another name.", path.display()));
-    core.confirm(Approval { title: "Replace this file?".into(), detail, button: "Replace".into() })
-        .await
-        .map_err(refusal)
+    match core.ask(Approval { title: "Replace this file?".into(), detail, button: "Replace".into() }).await {
+        Some(Decision::Approve) => Ok(()),
+        _ => {
+            Err(Error::refused(format!("{} is already there, and is unchanged. Choose another name.", path.display())))
+        }
+    }
 }
 
 async fn erase(core: Arc<Core>, _: EraseEverything) -> Result<()> {

@@ -9,8 +9,8 @@ use ember_protocol::{
 };
 
 use super::Table;
-use crate::blocking;
 use crate::core::Core;
+use crate::{blocking, damaged_copies};
 
 pub(super) fn register(table: &mut Table) {
     table.add(list);
@@ -39,6 +39,7 @@ async fn forget(core: Arc<Core>, command: ForgetFact) -> Result<()> {
     let forgotten = change(&core, |mind| mind.forget(&Doomed { facts: vec![command.fact], ..Doomed::default() })).await;
     core.library.forget_prompts();
     [Topic::Conversations, Topic::Activity].into_iter().for_each(|topic| core.changed(topic));
+    damaged_copies::offer_to_delete(&core).await;
     forgotten
 }
 

@@ -7,7 +7,7 @@ use ember_state::SettingsChange;
 
 use super::Table;
 use crate::core::Core;
-use crate::{blocking, permissions};
+use crate::{blocking, grants, permissions};
 
 pub(super) fn register(table: &mut Table) {
     table.add(get);
@@ -50,10 +50,11 @@ pub(super) async fn save(core: &Core, change: &SettingsChange) -> Result<()> {
     if let Some(approval) = permissions::widening(&core.state.settings.get(), &change.after) {
         core.confirm(approval).await?;
     }
+    let changes_folders = core.state.settings.get().folders != change.after.folders;
     core.state.settings.save(change)?;
     core.library.refresh();
     core.changed(Topic::Settings);
-    Ok(())
+    if changes_folders { grants::follow(core).await } else { Ok(()) }
 }
 
 async fn set_secret(core: Arc<Core>, command: SetSecret) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Reminders, events and lists. Changes to them are tool calls.
 
+use std::io::Write;
 use std::sync::Arc;
 
 use ember_protocol::{
@@ -45,7 +46,11 @@ async fn export_calendar(core: Arc<Core>, _: ExportCalendar) -> Result<String> {
 async fn save_calendar(core: Arc<Core>, SaveCalendar { path }: SaveCalendar) -> Result<()> {
     super::data::check_ending(&path, &["ics"])?;
     super::data::check_target(&core, &path).await?;
-    blocking(move || ember_state::files::write_atomically(&path, calendar::export(&core.state)?.as_bytes())).await
+    blocking(move || {
+        let text = calendar::export(&core.state)?;
+        ember_state::export::write(&path, |file| file.write_all(text.as_bytes()))
+    })
+    .await
 }
 
 async fn parse_time(core: Arc<Core>, command: ParseTime) -> Result<Option<Timestamp>> {

@@ -92,19 +92,32 @@ impl Core {
 
     /// Asks the user, and fails unless they approve.
     pub async fn confirm(&self, approval: Approval) -> Result<()> {
-        let _one_at_a_time = self.dialog.lock().await;
-        let decision = self.shell.ask(approval.clone()).await;
-        if let Some(decision) = decision {
-            let summary = &format!("You {}: {}", decision.in_the_past(), approval.title);
-            let entry = Audit { kind: AuditKind::Approval, run: None, action: None, summary, detail: &approval.detail };
-            ember_guard::audit(&self.state.store, entry)?;
-            self.changed(Topic::Activity);
-        }
+        let (decision, logged) = self.ask_and_log(approval).await;
+        logged?;
         match decision {
             Some(Decision::Approve) => Ok(()),
             Some(Decision::Deny) => Err(Error::refused("You said no, so nothing has changed.")),
             None => Err(Error::refused("This needs your approval, and nothing has changed without it.")),
         }
+    }
+
+    /// Asks the user about something that must also work when the disk has no room to log the answer.
+    pub async fn ask(&self, approval: Approval) -> Option<Decision> {
+        let (decision, logged) = self.ask_and_log(approval).await;
+        if let Err(error) = logged {
+            tracing::warn!(code = ?error.code, "an answer is missing from the audit log");
+        }
+        decision
+    }
+
+    async fn ask_and_log(&self, approval: Approval) -> (Option<Decision>, Result<()>) {
+        let _one_at_a_time = self.dialog.lock().await;
+        let Some(decision) = self.shell.ask(approval.clone()).await else { return (None, Ok(())) };
+        let summary = &format!("You {}: {}", decision.in_the_past(), approval.title);
+        let entry = Audit { kind: AuditKind::Approval, run: None, action: None, summary, detail: &approval.detail };
+        let logged = ember_guard::audit(&self.state.store, entry);
+        self.changed(Topic::Activity);
+        (Some(decision), logged)
     }
 
     /// What a tool works with.

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ember_protocol::{Error, Result};
-use ember_state::{State, files};
+use ember_state::{State, export, files};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -18,17 +18,13 @@ const MAX_SETTINGS_BYTES: u64 = 1_000_000;
 
 /// Writes the archive. The file appears only once it is whole.
 pub(crate) fn write(state: &State, path: &Path) -> Result<()> {
-    let failed = |error| Error::io(format_args!("write {}", path.display()), &error);
-    let (root, path) = (state.home.root(), std::path::absolute(path).map_err(failed)?);
-    let scratch = state.home.scratch()?;
-    let database = scratch.path().join(DATABASE);
-    state.store.copy_to(&database)?;
+    let (root, mut database) = (state.home.root(), export::database(state, path)?);
     let settings = state.home.settings().exists().then(|| files::read_text(&state.home.settings())).transpose()?;
-    let write = || {
-        let mut zip = ZipWriter::new(tempfile::NamedTempFile::new_in(path.parent().unwrap_or(root))?);
+    export::write(path, |file| {
+        let mut zip = ZipWriter::new(file);
         let options = SimpleFileOptions::default().large_file(true).unix_permissions(0o600);
         zip.start_file(DATABASE, options)?;
-        io::copy(&mut File::open(&database)?, &mut zip)?;
+        io::copy(&mut database, &mut zip)?;
         if let Some(settings) = settings {
             zip.start_file(SETTINGS, options)?;
             zip.write_all(ember_guard::credentials::redact(&settings).as_bytes())?;
@@ -42,12 +38,9 @@ pub(crate) fn write(state: &State, path: &Path) -> Result<()> {
                 }
             }
         }
-        let file = zip.finish()?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
+        zip.finish()?;
         Ok(())
-    };
-    write().map_err(failed)
+    })
 }
 
 /// The archive's settings file, if it has one.

@@ -1,4 +1,4 @@
-//! Backups, and the way back from a damaged database.
+//! Backups, and the way back from a damaged or missing database.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +21,7 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    /// Whether the database is damaged. It reads all of it.
+    /// Whether the database is damaged or missing. It reads all of it.
     pub fn is_needed(home: &Home) -> bool {
         let opened = State::open(home.clone(), Arc::new(SystemClock));
         opened.and_then(|state| state.store.check_integrity()).is_err_and(|error| error.code == ErrorCode::Damaged)
@@ -38,19 +38,26 @@ impl Recovery {
             Some(time) => {
                 (format!("Ember can go back to the backup of {time}. What came later will be missing."), "Restore")
             }
-            None => ("There is no backup, so Ember would start with no conversations.".into(), "Start afresh"),
+            None => ("There is no sound backup, so Ember would start with no conversations.".into(), "Start afresh"),
         };
-        let detail = format!("{what}\n\nThe damaged file is kept, in {}.", self.home.damaged().display());
-        Approval { title: "Ember's database is damaged".into(), detail, button: button.into() }
+        let database = self.home.database();
+        let (title, more) = if database.exists() {
+            ("Ember's database is damaged", format!("The damaged file is kept, in {}.", self.home.damaged().display()))
+        } else {
+            ("Ember's database is missing", format!("If you moved it, put it back as {} instead.", database.display()))
+        };
+        Approval { title: title.into(), detail: format!("{what}\n\n{more}"), button: button.into() }
     }
 
-    /// Sets the database aside and puts the backup in its place. It says what it did.
+    /// Sets what is left of the database aside, and puts the backup in its place. It says what it did.
     pub fn carry_out(&self) -> Result<String> {
         let aside = backups::restore(&self.home, self.backup.as_ref())?;
-        let done = self.made().map_or("There was no backup, so Ember starts afresh.".into(), |time| {
-            format!("Restored the backup of {time}.")
-        });
-        Ok(format!("{done} The damaged database is in {}.", aside.display()))
+        let mut done = match self.made() {
+            Some(time) => format!("Restored the backup of {time}."),
+            None => "There was no sound backup, so Ember starts afresh.".into(),
+        };
+        done.extend(aside.map(|aside| format!(" The damaged database is in {}.", aside.display())));
+        Ok(done)
     }
 
     fn made(&self) -> Option<String> {

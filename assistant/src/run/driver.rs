@@ -38,7 +38,7 @@ pub(super) async fn drive(core: &Arc<Core>, run: &RunId, handle: &Handle) {
     let ended = match cause {
         Some(cause) => {
             driver.cancel_workers().await;
-            ending::finish(core, run, cause).await
+            ending::finish_when_possible(core, run, cause).await
         }
         None => {
             driver.workers.shutdown().await;

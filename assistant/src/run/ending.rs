@@ -1,23 +1,44 @@
 //! How a run ends: its reply, its caveats, and who hears of it.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use ember_mind::Observation;
 use ember_protocol::{
-    About, Error, Event, Labels, Message, Notification, Result, Run, RunId, RunStatus, Step, StepStatus, Strategy,
-    Task, Topic,
+    About, Error, ErrorCode, Event, Labels, Message, Notification, Result, Run, RunId, RunStatus, Step, StepStatus,
+    Strategy, Task, ToolName, Topic,
 };
 use ember_state::runs::Ending;
 
 use crate::core::Core;
-use crate::{blocking, claims, excerpt, plan, snapshot};
+use crate::{blocking, claims, damaged_copies, excerpt, plan, snapshot};
 
 /// A run that took this long may have lost the user's attention.
 const LONG_SECONDS: i64 = 20;
 
+const TRY_AGAIN: Duration = Duration::from_secs(1);
+
 /// Why a run ends.
+#[derive(Clone)]
 pub(super) enum Cause {
     AllSettled,
     Stopped,
     Failed(Error),
+}
+
+/// Like [`finish`]. An end that can't be stored now is stored once the disk has room, so the run doesn't hang.
+pub(super) async fn finish_when_possible(core: &Arc<Core>, id: &RunId, cause: Cause) -> Result<()> {
+    let finished = finish(core, id, cause.clone()).await;
+    let may_pass = |error: &Error| matches!(error.code, ErrorCode::Failed | ErrorCode::Conflict);
+    if finished.as_ref().is_err_and(may_pass) {
+        let (core, id) = (core.clone(), id.clone());
+        tokio::spawn(async move {
+            while core.closing.run_until_cancelled(tokio::time::sleep(TRY_AGAIN)).await.is_some()
+                && finish(&core, &id, cause.clone()).await.as_ref().is_err_and(may_pass)
+            {}
+        });
+    }
+    finished
 }
 
 pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> {
@@ -48,7 +69,11 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     let run = snapshot::announce(core, id)?;
     tracing::info!(run = %id, status = ?run.status, steps = run.steps.len(), "a run ended");
     notify(core, &run);
-    tell_mind(core, &run, message).await
+    tell_mind(core, &run, message).await?;
+    if run.actions.iter().any(|action| action.tool == ToolName::MemoryForget.as_str()) {
+        damaged_copies::offer_to_delete(core).await;
+    }
+    Ok(())
 }
 
 fn compose(steps: &[Step], sinks: &[&Step], cause: Cause) -> Ending {

@@ -61,6 +61,6 @@ pub(crate) async fn stop(core: &Core, run: &RunId) -> Result<()> {
 }
 
 /// Ends a run that cannot go on.
-pub(crate) async fn fail(core: &Core, run: &RunId, error: ember_protocol::Error) -> Result<()> {
-    ending::finish(core, run, ending::Cause::Failed(error)).await
+pub(crate) async fn fail(core: &Arc<Core>, run: &RunId, error: ember_protocol::Error) -> Result<()> {
+    ending::finish_when_possible(core, run, ending::Cause::Failed(error)).await
 }

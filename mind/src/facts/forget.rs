@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ember_protocol::{ConversationId, FactId, Message, MessageId, Result, Role, Timestamp};
+use ember_state::Store;
 use ember_state::facts::FactRecord;
 use ember_state::forget::Forgetting;
 use regex::Regex;
@@ -122,50 +123,46 @@ impl Mind {
     fn forget_until(&self, doomed: &Doomed, until: Option<Timestamp>) -> Result<()> {
         let _writing = self.lock_facts()?;
         let store = self.store();
-        let mut facts = doomed.facts.iter().map(|id| store.fact(id)).collect::<Result<Vec<_>>>()?;
-        add_predecessors(&mut facts, store.facts()?);
-
-        let mut messages: BTreeSet<MessageId> = doomed.messages.iter().chain(&doomed.request).cloned().collect();
-        let mut telling = BTreeSet::new();
-        let mut texts = Vec::new();
-        for id in &doomed.messages {
-            let message = store.message(id)?;
-            telling.extend(stems(&message.text));
-            texts.extend((message.role == Role::User).then_some(message.text));
-        }
-        for fact in &facts {
-            let words = telling_words(&fact.text);
-            let own: BTreeSet<String> = words.iter().map(|word| stem(word)).collect();
-            let mut found = store.exchanges_of_fact(&fact.id)?;
-            found.extend(store.replies_using_fact(&fact.id)?.into_iter().filter(|m| !stems(&m.text).is_disjoint(&own)));
-            let says_it = |m: &Message| until.is_none_or(|until| m.time <= until) && says_of_user(&m.text, &own);
-            found.extend(store.messages_with_words(&words)?.into_iter().filter(says_it));
-            messages.extend(found.into_iter().map(|message| message.id));
-            telling.extend(own);
-            texts.push(fact.text.clone());
-        }
-
+        let named = doomed.facts.iter().map(|id| store.fact(id)).collect::<Result<Vec<_>>>()?;
+        let said = doomed.messages.iter().map(|id| store.message(id)).collect::<Result<Vec<_>>>()?;
+        let known = store.facts()?;
+        let mut facts = named.clone();
+        add_predecessors(&mut facts, known.clone());
+        // A backup may hold one of them under an id that it has since lost.
+        let is_double = |old: &FactRecord| {
+            named.iter().any(|fact| fact.text.eq_ignore_ascii_case(&old.text))
+                && known.iter().all(|fact| fact.id != old.id)
+        };
+        // A backup may have a message from before a fact was learned from it, and one that has since been deleted.
+        let mut messages = messages_telling(store, &facts, until)?;
+        messages.extend(doomed.messages.iter().chain(&doomed.request).cloned());
+        let mut telling: BTreeSet<String> = said.iter().flat_map(|message| stems(&message.text)).collect();
+        telling.extend(facts.iter().flat_map(|fact| telling_words(&fact.text)).map(|word| stem(&word)));
         let gives_away = |text: &str| !stems(text).is_disjoint(&telling);
-        let ids: Vec<FactId> = facts.into_iter().map(|fact| fact.id).collect();
-        store.forget(Forgetting { facts: &ids, messages: &Vec::from_iter(messages), gives_away: &gives_away })?;
-        for text in &texts {
-            store.erase_audit_holding(text)?;
-        }
-        store.scrub()
+        let mut texts: Vec<&str> = facts.iter().map(|fact| fact.text.as_str()).collect();
+        texts.extend(said.iter().filter(|message| message.role == Role::User).map(|message| message.text.as_str()));
+
+        store.purge(|store| {
+            let mut facts = facts.clone();
+            facts.extend(store.facts()?.into_iter().filter(is_double));
+            let messages = Vec::from_iter(&messages | &messages_telling(store, &facts, until)?);
+            let ids: Vec<FactId> = facts.into_iter().map(|fact| fact.id).collect();
+            store.forget(Forgetting { facts: &ids, messages: &messages, gives_away: &gives_away })?;
+            texts.iter().try_for_each(|text| store.erase_audit_holding(text))
+        })
     }
 
     /// Deletes a conversation for good, with the facts that were learned from it alone.
     pub fn delete_conversation(&self, conversation: &ConversationId) -> Result<()> {
         let _writing = self.lock_facts()?;
-        let store = self.store();
-        let before = store.facts()?;
-        store.delete_conversation(conversation)?;
-        let kept: BTreeSet<FactId> = store.facts()?.into_iter().map(|fact| fact.id).collect();
-        // Other conversations' prompts may have held those facts, and the audit log keeps what went to the cloud.
-        for gone in before.iter().filter(|fact| !kept.contains(&fact.id)) {
-            store.erase_audit_holding(&gone.text)?;
-        }
-        store.scrub()
+        self.store().purge(|store| {
+            let before = store.facts()?;
+            store.delete_conversation(conversation)?;
+            let kept: BTreeSet<FactId> = store.facts()?.into_iter().map(|fact| fact.id).collect();
+            // Other conversations' prompts may have held those facts, and the audit log keeps what went to the cloud.
+            let mut gone = before.iter().filter(|fact| !kept.contains(&fact.id));
+            gone.try_for_each(|fact| store.erase_audit_holding(&fact.text))
+        })
     }
 
     /// What "that" means in "forget that". "Forget it" means "never mind", and points at nothing.
@@ -186,6 +183,20 @@ impl Mind {
         }
         Ok(ids.into_iter().collect())
     }
+}
+
+/// The messages of one database that said or repeated any of `facts`, apart from those that say it again after `until`.
+fn messages_telling(store: &Store, facts: &[FactRecord], until: Option<Timestamp>) -> Result<BTreeSet<MessageId>> {
+    let mut found = Vec::new();
+    for fact in facts {
+        let words = telling_words(&fact.text);
+        let own: BTreeSet<String> = words.iter().map(|word| stem(word)).collect();
+        found.extend(store.exchanges_of_fact(&fact.id)?);
+        found.extend(store.replies_using_fact(&fact.id)?.into_iter().filter(|m| !stems(&m.text).is_disjoint(&own)));
+        let says_it = |m: &Message| until.is_none_or(|until| m.time <= until) && says_of_user(&m.text, &own);
+        found.extend(store.messages_with_words(&words)?.into_iter().filter(says_it));
+    }
+    Ok(found.into_iter().map(|message| message.id).collect())
 }
 
 /// Adds the facts that `facts` replaced, and those that these replaced: they would give the subject away.

@@ -63,6 +63,7 @@ pub(super) fn update_for(state: &State, patience: Duration) -> Result<usize> {
 }
 
 fn update(state: &State, should_stop: impl Fn() -> bool) -> Result<usize> {
+    state.follow_grants()?;
     let present = documents(state);
     let mut known = HashMap::new();
     for file in state.store.indexed_files()? {
@@ -88,7 +89,10 @@ fn update(state: &State, should_stop: impl Fn() -> bool) -> Result<usize> {
             Err(error) => (Vec::new(), Some(error.message)),
         };
         let _writing = state.home.lock("index")?;
-        state.store.index_file(&IndexedFile { path: path.clone(), stamp: stamp.clone(), problem }, &passages)?;
+        // The grant may have been taken back while the files were being read.
+        if roots(state).iter().any(|root| Path::new(path).starts_with(root)) {
+            state.store.index_file(&IndexedFile { path: path.clone(), stamp: stamp.clone(), problem }, &passages)?;
+        }
     }
     Ok(0)
 }
