@@ -21,6 +21,8 @@ const MAX_IMPORT_BYTES: u64 = 2_000_000_000;
 const BATCH: (usize, usize) = (500, 4_000_000);
 /// An import waits for this many messages to be embedded. The memory agent does the rest.
 const EMBEDDED_AT_IMPORT: u32 = 5_000;
+/// A report names at most so many of the things that were left out.
+const NAMED_IN_REPORT: usize = 50;
 
 /// Stores messages in batches as they are read.
 pub(crate) struct Intake<'a> {
@@ -30,6 +32,10 @@ pub(crate) struct Intake<'a> {
     batch_bytes: usize,
     read: u64,
     added: u64,
+    /// The messages that were stored before.
+    known: u64,
+    /// What couldn't be taken, each with the reason.
+    left_out: Vec<String>,
 }
 
 impl<'a> Intake<'a> {
@@ -46,7 +52,16 @@ impl<'a> Intake<'a> {
                 path.display()
             )));
         }
-        Ok(Self { core, size: file.len(), batch: Vec::new(), batch_bytes: 0, read: 0, added: 0 })
+        Ok(Self {
+            core,
+            size: file.len(),
+            batch: Vec::new(),
+            batch_bytes: 0,
+            read: 0,
+            added: 0,
+            known: 0,
+            left_out: Vec::new(),
+        })
     }
 
     /// Takes a message, which ends `position` bytes into the file.
@@ -57,23 +72,33 @@ impl<'a> Intake<'a> {
         if self.batch.len() >= BATCH.0 || self.batch_bytes >= BATCH.1 { self.store(position) } else { Ok(()) }
     }
 
-    /// Stores the rest, indexes it, and says what was added.
+    /// Stores the rest, indexes it, and says what was added and what was left out.
     pub fn finish(mut self) -> Result<String> {
         self.store(self.size)?;
-        let mut report = match (self.added, self.read - self.added) {
-            (0, 0) => return Ok("Nothing was added: that file holds no messages.".into()),
-            (0, _) => return Ok("Nothing was added: Ember already has every message in that file.".into()),
+        let mut report = match (self.added, self.known) {
+            (0, 0) if self.read == 0 && self.left_out.is_empty() => {
+                "Nothing was added: that file holds no messages.".into()
+            }
+            (0, 0) => "Nothing was added.".into(),
+            (0, _) if self.left_out.is_empty() => {
+                "Nothing was added: Ember already has every message in that file.".into()
+            }
+            (0, known) => format!("Nothing was added: Ember already has {} of that file.", messages(known)),
             (added, 0) => format!("Imported {}.", messages(added)),
             (added, known) => {
                 format!("Imported {}, and left out {} that Ember already had.", messages(added), messages(known))
             }
         };
-        let waiting = self.core.mind.index_messages(EMBEDDED_AT_IMPORT)?;
+        let waiting = if self.added > 0 { self.core.mind.index_messages(EMBEDDED_AT_IMPORT)? } else { 0 };
         if waiting > 0 {
             report += &format!(
                 " All can be found by their words. The memory agent, or `ember memory consolidate`, will index {} by meaning too.",
                 messages(waiting.into())
             );
+        }
+        report.extend(self.left_out.iter().take(NAMED_IN_REPORT).map(|what| format!("\nLeft out: {what}.")));
+        if self.left_out.len() > NAMED_IN_REPORT {
+            report += &format!("\nLeft out: {} more like these.", self.left_out.len() - NAMED_IN_REPORT);
         }
         Ok(report)
     }
@@ -84,7 +109,10 @@ impl<'a> Intake<'a> {
         }
         self.batch_bytes = 0;
         let title = |first: &Message| ember_mind::title(&first.text);
-        self.added += self.core.state.store.import_messages(std::mem::take(&mut self.batch), title)?;
+        let count = self.batch.len() as u64;
+        let added = self.core.state.store.import_messages(std::mem::take(&mut self.batch), title)?;
+        self.added += added;
+        self.known += count - added;
         self.core.emit(Event::Import { done: done.min(self.size), total: self.size });
         Ok(())
     }

@@ -5,18 +5,23 @@ use std::io::Read;
 
 use chrono::DateTime;
 use ember_protocol::{Error, Labels, MAX_MESSAGE_BYTES, Message, Result, Role, Timestamp};
+use ember_state::chatgpt_marks;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::json_list::{self, Limit};
+use crate::excerpt;
 
 const CONVERSATION: Limit = Limit { bytes: 200_000_000, refusal: "one conversation is over the limit of 200 MB" };
+const NO_MESSAGES: &str = r#"a conversation has neither "mapping" nor "chat_messages""#;
 
 /// A conversation that was read.
 pub(super) struct Imported {
     pub title: String,
     pub messages: Vec<Message>,
+    /// What couldn't be taken of it, each with the reason.
+    pub left_out: Vec<String>,
 }
 
 /// Whether a JSON array starts with a conversation of either app.
@@ -25,11 +30,27 @@ pub(super) fn is_export(json: impl Read) -> bool {
         .is_some_and(|fields| fields.contains_key("mapping") || fields.contains_key("chat_messages"))
 }
 
-/// Gives `take` each conversation, with the number of bytes read so far.
+/// Gives `take` each conversation, with the number of bytes read so far. One that can't be read stops no other.
 pub(super) fn read(name: &str, json: impl Read, mut take: impl FnMut(Imported, u64) -> Result<()>) -> Result<()> {
     let unreadable =
         |problem: String| Error::bad_input(format!("{name} can't be read as a ChatGPT or Claude export: {problem}."));
-    let each = |conversation: Conversation, position: u64| take(conversation.imported().map_err(unreadable)?, position);
+    let mut number = 0;
+    let each = |item: Value, position: u64| {
+        number += 1;
+        if number == 1 && item.get("mapping").is_none() && item.get("chat_messages").is_none() {
+            return Err(unreadable(NO_MESSAGES.into()));
+        }
+        let name = match item["title"].as_str().or(item["name"].as_str()).filter(|title| !title.trim().is_empty()) {
+            Some(title) => format!("“{}”", excerpt::shorten(title, 80)),
+            None => format!("conversation {number}"),
+        };
+        let conversation = Conversation::deserialize(item).map_err(|error| excerpt::shorten(&error.to_string(), 120));
+        let imported = conversation.and_then(|conversation| conversation.imported(&name)).unwrap_or_else(|problem| {
+            let left_out = vec![format!("{name}, which can't be read ({problem})")];
+            Imported { title: String::new(), messages: Vec::new(), left_out }
+        });
+        take(imported, position)
+    };
     json_list::read(json, CONVERSATION, each, |error| unreadable(error.to_string()))
 }
 
@@ -73,23 +94,27 @@ struct Turn {
 }
 
 impl Conversation {
-    fn imported(self) -> Result<Imported, String> {
+    /// `name` stands for it in a report.
+    fn imported(self, name: &str) -> Result<Imported, String> {
         let (app, turns) = match (&self.mapping, self.chat_messages) {
             (Some(tree), _) => ("ChatGPT", chatgpt_turns(tree, self.current_node.as_deref())),
             (None, Some(list)) => ("Claude", list.into_iter().filter_map(claude_turn).collect()),
-            (None, None) => return Err("a conversation has neither \"mapping\" nor \"chat_messages\"".into()),
+            (None, None) => return Err(NO_MESSAGES.into()),
         };
         let title = self.title.or(self.name).unwrap_or_default();
         let mut time = self.created_at.or(self.create_time.and_then(from_seconds)).unwrap_or_default();
         // The oldest exports give a conversation no id.
         let id = self.conversation_id.or(self.id).or(self.uuid).unwrap_or_else(|| format!("{title} {time}"));
-        let mut messages = Vec::new();
+        let (mut messages, mut left_out) = (Vec::new(), Vec::new());
         for (number, turn) in turns.into_iter().enumerate().filter(|(_, turn)| !turn.text.trim().is_empty()) {
-            if turn.text.len() > MAX_MESSAGE_BYTES {
-                return Err(format!("\"{title}\" has a message over the limit of 1 MB"));
-            }
             time = turn.time.unwrap_or(time);
             let is_user = turn.role == Role::User;
+            if turn.text.len() > MAX_MESSAGE_BYTES {
+                let (whose, start) =
+                    (if is_user { "your message" } else { "the reply" }, excerpt::shorten(&turn.text, 30));
+                left_out.push(format!("{whose} “{start}” in {name}, which is over the limit of 1 MB"));
+                continue;
+            }
             messages.push(Message {
                 id: turn.id.unwrap_or_else(|| format!("{id}/{number}")).into(),
                 conversation: id.as_str().into(),
@@ -107,7 +132,7 @@ impl Conversation {
                 },
             });
         }
-        Ok(Imported { title, messages })
+        Ok(Imported { title, messages, left_out })
     }
 }
 
@@ -126,6 +151,7 @@ fn chatgpt_turns(tree: &HashMap<String, Node>, current: Option<&str>) -> Vec<Tur
         let parts =
             message["content"]["parts"].as_array()?.iter().filter_map(|part| part.as_str().or(part["text"].as_str()));
         let (id, text) = (message["id"].as_str().map(str::to_owned), parts.collect::<Vec<_>>().join("\n"));
+        let text = if role == Role::Assistant { chatgpt_marks::as_shown(&text).into_owned() } else { text };
         Some(Turn { id, role, time: time(node), text })
     };
     let mut turns: Vec<Turn> = branch.filter_map(turn).collect();
