@@ -10,6 +10,7 @@ mod rig;
 mod script;
 pub mod servers;
 mod tool_call;
+mod traces;
 
 pub use chat_server::ChatServer;
 pub use command::{Ember, Output};
@@ -17,3 +18,4 @@ pub use reader::subject;
 pub use recorder::Recorder;
 pub use rig::{Rig, TestClock, TestShell};
 pub use script::{Reply, Script, prompt_text};
+pub use traces::{database_in, files_holding};

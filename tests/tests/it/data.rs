@@ -113,6 +113,30 @@ async fn an_export_replaces_nothing_unasked() {
     assert_eq!(std::fs::read_to_string(mine).unwrap(), "Mine");
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_killed_export_leaves_nothing() {
+    let ember = Ember::default();
+    ember.json(&["ask", "Remind me to feed the quokka tomorrow at 5pm"]).await;
+    // A long note, so that the export is under way for a while.
+    std::fs::File::create(ember.home().join("notes/Long.md")).unwrap().set_len(2_000_000_000).unwrap();
+    let target = ember.folder().canonicalize().unwrap().join("target");
+    std::fs::create_dir(&target).unwrap();
+    let mut export = ember.command(&["export", "target/ember.zip"]).spawn().unwrap();
+    let open_files = format!("/proc/{}/fd", export.id().unwrap());
+    let is_being_written = |file: std::fs::DirEntry| {
+        let is_there = file.path().read_link().is_ok_and(|path| path.starts_with(&target));
+        is_there && file.path().metadata().is_ok_and(|file| file.len() > 0)
+    };
+    while !std::fs::read_dir(&open_files).unwrap().flatten().any(is_being_written) {
+        assert_eq!(export.try_wait().unwrap(), None);
+        tokio::time::sleep(std::time::Duration::from_millis(2)).await;
+    }
+    export.kill().await.unwrap();
+    assert_eq!(target.read_dir().unwrap().count(), 0);
+    assert!(!holds(&ember.home().join("state"), "quokka"));
+}
+
 #[tokio::test]
 async fn erasing_asks_first_and_leaves_no_trace() {
     let rig = lived_in().await;

@@ -7,17 +7,19 @@ use ember_assistant::Home;
 use ember_protocol::{Decision, ImportData, ResumeRun, Run, RunId, RunStatus};
 use ember_tests::cases::stored;
 use ember_tests::servers::Server;
-use ember_tests::{Ember, Rig, Script, TestClock};
-use serde_json::Value;
+use ember_tests::{Ember, Rig, Script, TestClock, files_holding};
+use serde_json::{Value, json};
+
+use crate::imports::{chatgpt, import, texts};
 
 /// Soon after the fixtures' last turns, while their questions are still open.
 const SOON_AFTER: &str = "2026-12-29T14:00:00Z";
 
-fn fixture(path: &str) -> PathBuf {
+pub fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in from.read_dir().unwrap().map(Result::unwrap) {
         let target = to.join(entry.file_name());
@@ -173,4 +175,39 @@ async fn an_archive_of_format_1_is_imported_with_its_runs() {
         };
         assert_eq!(specs(&imported), specs(&opened));
     }
+}
+
+#[tokio::test]
+async fn the_backup_of_an_earlier_format_is_rid_of_things_and_keeps_its_format() {
+    let ember = Ember::default();
+    copy(&fixture("format-1/home"), &ember.home());
+    let text = "INSERT INTO documents VALUES ('/once/granted/lease.txt', '1 1', NULL);
+                INSERT INTO passages (document, title, text) VALUES ('/once/granted/lease.txt', 'lease.txt', 'Marzipan')";
+    rusqlite::Connection::open(ember.home().join("ember.db")).unwrap().execute_batch(text).unwrap();
+    let facts = ember.json(&["memory", "list"]).await;
+    assert_eq!(files_holding(&ember.home(), "marzipan"), [""; 0]);
+
+    let backup = ember.home().join("backups/format-1.db");
+    let number = |sql| rusqlite::Connection::open(&backup).unwrap().query_row(sql, [], |row| row.get::<_, i64>(0));
+    ember.json(&["memory", "forget", facts[0]["id"].as_str().unwrap()]).await;
+    assert_eq!(number("SELECT count(*) FROM facts"), Ok(0));
+    assert_eq!(ember.run(&["conversations", "delete", "first"]).await.code, 0);
+    assert_eq!(files_holding(&ember.home(), "walnut"), [""; 0]);
+    assert_eq!((number("PRAGMA user_version"), number("SELECT count(*) FROM reminders")), (Ok(1), Ok(1)));
+}
+
+#[tokio::test]
+async fn replies_that_format_1_imported_lose_their_marks_and_are_not_imported_again() {
+    let home = unfinished();
+    let (question, reply) = ("When do plums ripen?", "In August. \u{e200}cite\u{e202}turn0search4\u{e201}");
+    let rows = format!(
+        "INSERT INTO conversations (id, title, updated) VALUES ('Plums', 'Plums', 0);
+         INSERT INTO messages (id, conversation, role, speaker, time, text) VALUES
+             ('Plums-0', 'Plums', 'user', NULL, 0, '{question}'), ('Plums-1', 'Plums', 'assistant', 'ChatGPT', 0, '{reply}')"
+    );
+    rusqlite::Connection::open(home.path().join("ember.db")).unwrap().execute_batch(&rows).unwrap();
+    let rig = open(home.path());
+    assert_eq!(texts(&rig, "Plums"), [question, "In August."]);
+    assert_eq!(rig.ember.state().store.search_conversations("turn0search4", 9).unwrap(), []);
+    assert!(import(&rig, json!([chatgpt("Plums", &[question, reply])])).await.starts_with("Nothing was added"));
 }

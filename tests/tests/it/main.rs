@@ -3,17 +3,22 @@
 
 mod agents;
 mod approvals;
+mod backups;
 mod caldav;
 mod chains;
 mod cloud;
 mod command_line;
 mod conversation;
 mod data;
+#[cfg(target_os = "linux")]
+mod disks;
 mod documents;
 mod errands;
 mod everyday;
 mod formats;
+mod grants;
 mod guard;
+mod imports;
 mod mail;
 mod manual;
 mod mcp;

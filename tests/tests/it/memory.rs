@@ -5,7 +5,7 @@ use std::path::Path;
 use ember_protocol::{
     Decision, DeleteConversation, ForgetFact, ListFacts, RunStatus, SearchMemory, SendMessage, Undo, VerifyAudit,
 };
-use ember_tests::{Ember, Rig, Script};
+use ember_tests::{Ember, Rig, Script, files_holding};
 use serde_json::json;
 
 async fn facts(rig: &Rig) -> Vec<String> {
@@ -14,18 +14,6 @@ async fn facts(rig: &Rig) -> Vec<String> {
 
 fn last_prompt(script: &Script) -> String {
     script.prompts().pop().unwrap()
-}
-
-/// The files under `folder` whose bytes hold `word`, in any case.
-fn files_holding(folder: &Path, word: &str) -> Vec<String> {
-    let holding = |entry: std::io::Result<std::fs::DirEntry>| match entry.unwrap().path() {
-        path if path.is_dir() => files_holding(&path, word),
-        path => {
-            let holds = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).to_lowercase().contains(word);
-            Vec::from_iter(holds.then(|| path.file_name().unwrap().to_string_lossy().into_owned()))
-        }
-    };
-    std::fs::read_dir(folder).unwrap().flat_map(holding).collect()
 }
 
 fn count_in_database(home: &Path, word: &str) -> usize {
