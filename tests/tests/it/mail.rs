@@ -4,6 +4,8 @@ use ember_protocol::{Call, CallTool, Connection, Decision, ListDrafts, RunStatus
 use ember_tests::servers::{PASSWORD, Server};
 use ember_tests::{ChatServer, Ember, Rig, Script};
 use serde_json::json;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
 
 pub fn mail(from: &str, subject: &str, body: &str) -> String {
     let id = subject.len();
@@ -82,6 +84,8 @@ async fn a_server_without_encryption_or_a_wrong_password_is_named() {
     let test = async || rig.ember.run(TestConnection { connection: Connection::Mail }).await.unwrap_err().message;
     rig.set("mail.smtp_url", &format!("smtp://127.0.0.1:{}?tls=required", smtp.ports[0]));
     assert!(test().await.contains("no encryption"));
+    rig.set("mail.smtp_url", &format!("smtps://127.0.0.1:{}", smtp.ports[1]));
+    assert!(test().await.contains("write it as smtp://127.0.0.1"));
     rig.ember.state().keychain.set(Secret::MailPassword, "wrong").unwrap();
     assert!(test().await.contains("didn't accept the password"));
 }
@@ -103,6 +107,71 @@ async fn searching_and_reading_mark_nothing_read() {
         unread.starts_with("I found 3 unread mails:\n\n- **Kim Park**: Lunch on Friday") && unread.contains(r"\[Win\]"),
         "{unread}"
     );
+}
+
+/// Serves one mail as a server without LITERAL+ does. It answers `failure` to the command that holds `failing`, or
+/// hangs up if that is blank.
+async fn answer_strictly(stream: TcpStream, failing: &str, failure: &str) -> std::io::Result<()> {
+    let mut stream = BufReader::new(stream);
+    stream.write_all(b"* OK ready\r\n").await?;
+    let mut command = String::new();
+    while stream.read_line(&mut command).await? > 0 {
+        let is_impatient = command.ends_with("+}\r\n");
+        if command.ends_with("}\r\n") && !is_impatient {
+            stream.write_all(b"+ go ahead\r\n").await?;
+            continue;
+        }
+        let (tag, header) = (command.split(' ').next().unwrap(), "From: ann@example.com\r\nSubject: Boiler\r\n\r\n");
+        let reply = match command.contains(failing) {
+            true if failure.is_empty() => break,
+            true => format!("{tag} {failure}"),
+            false if is_impatient => format!("{tag} BAD Parse error"),
+            false if command.contains("SEARCH") => format!("* SEARCH 1\r\n{tag} OK done"),
+            false if command.contains("FETCH") => {
+                format!("* 1 FETCH (UID 1 FLAGS () BODY[HEADER] {{{}}}\r\n{header})\r\n{tag} OK done", header.len())
+            }
+            false => format!("{tag} OK done"),
+        };
+        stream.write_all(format!("{reply}\r\n").as_bytes()).await?;
+        command.clear();
+    }
+    Ok(())
+}
+
+async fn strict_account(failing: &'static str, failure: &'static str) -> Rig {
+    let (rig, listener) = (Rig::new(&Script::new(|_| "")), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    rig.set("mail.address", "me@example.com");
+    rig.set("mail.imap_url", &format!("imap://{}", listener.local_addr().unwrap()));
+    rig.ember.state().keychain.set(Secret::MailPassword, PASSWORD).unwrap();
+    tokio::spawn(async move {
+        while let Ok((stream, _)) = listener.accept().await {
+            tokio::spawn(answer_strictly(stream, failing, failure));
+        }
+    });
+    rig
+}
+
+#[tokio::test]
+async fn a_search_that_the_server_refuses_is_an_error() {
+    for (failing, failure, cause) in [
+        ("SEARCH", "NO [UNAVAILABLE] The index is down", "The index is down"),
+        ("SEARCH", "BAD Too long", "refused the search (Too long)"),
+        ("SEARCH", "", "connection lost"),
+        ("FETCH", "NO Try later", "Try later"),
+    ] {
+        let run = strict_account(failing, failure).await.say("Do I have any unread emails?").await;
+        assert!(run.status == RunStatus::Failed && run.steps[0].error.as_ref().unwrap().contains(cause), "{run:#?}");
+    }
+    let rig = strict_account("LIST", "NO No folders now").await;
+    assert!(rig.call("mail.search", json!({ "to": "kim" })).await.unwrap_err().message.contains("No folders now"));
+    assert!(ember_tools::mail::known_as("Kim", &rig.context()).await.is_err());
+}
+
+#[tokio::test]
+async fn accents_are_found_on_a_server_without_literal_plus() {
+    let rig = strict_account("DELETE ", "NO").await;
+    let found = rig.call("mail.search", json!({ "words": "café crème" })).await.unwrap().text;
+    assert!(found.starts_with("I found 1 mail") && found.contains("Boiler"), "{found}");
 }
 
 #[tokio::test]

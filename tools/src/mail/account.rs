@@ -53,8 +53,7 @@ impl Server {
                 Protocol::Smtp => says::no_outgoing_server(cx.language),
             }));
         }
-        let own = mail.address.parse::<Mailbox>().map(|own| own.email.to_string()).unwrap_or_default();
-        let server = Self::parse(protocol, url, &own)?;
+        let server = Self::parse(protocol, url, &bare_address(&mail.address))?;
         Url::parse(url).map_or(Ok(()), |url| cx.net.check(Purpose::Configured, &url))?;
         Ok(server)
     }
@@ -107,7 +106,7 @@ impl Server {
     }
 
     pub fn failure(&self, cause: &str) -> Error {
-        let cause: String = cause.chars().filter(|c| !c.is_control()).take(200).collect();
+        let cause = short_line(cause);
         Error::unavailable(if cause.contains("certificate") {
             format!(
                 "The certificate of {} can't be trusted ({cause}), so I sent it nothing. Check the address.",
@@ -125,12 +124,30 @@ impl Server {
         ))
     }
 
+    pub fn refused_search(&self, reason: &str) -> Error {
+        Error::unavailable(format!(
+            "The mail server {} refused the search ({}). Try other words, or try again later.",
+            self.host,
+            short_line(reason)
+        ))
+    }
+
     pub fn unencrypted(&self) -> Error {
         Error::refused(format!(
             "{} offers no encryption on that port, so I sent it nothing. Use its TLS port.",
             self.host
         ))
     }
+}
+
+/// A server's own words, fit for an error.
+fn short_line(text: &str) -> String {
+    text.chars().filter(|c| !c.is_control()).take(200).collect()
+}
+
+/// The address alone, of one that may come with a name. It is blank if there is none.
+pub(crate) fn bare_address(typed: &str) -> String {
+    typed.parse::<Mailbox>().map(|mailbox| mailbox.email.to_string()).unwrap_or_default()
 }
 
 /// The user, as a mail's sender.

@@ -1,10 +1,9 @@
 //! The mailbox over IMAP. Folders are opened read-only and bodies are peeked at, so nothing gets marked read.
 
 use async_imap::error::Error as ImapError;
-use async_imap::types::{Fetch, Flag, Name, NameAttribute};
+use async_imap::imap_proto::{AttributeValue, MailboxDatum, NameAttribute, Response, Status};
 use async_imap::{Client, Session};
 use ember_protocol::{Error, Result};
-use futures::TryStreamExt;
 
 use super::account::{self, Protocol, Security, Server, Stream, TIMEOUT};
 use super::received::Received;
@@ -15,6 +14,9 @@ pub(super) const INBOX: &str = "INBOX";
 /// A mail's text comes before its attachments, so its start is enough.
 const START: &str = "(UID FLAGS BODY.PEEK[]<0.200000>)";
 const HEADERS: &str = "(UID FLAGS BODY.PEEK[HEADER])";
+
+/// Ends the line that announces a literal. No other part of a command holds it.
+const BEFORE_LITERAL: &str = "\r\n";
 
 /// A session that is encrypted and signed in.
 pub(super) struct Mailbox {
@@ -70,29 +72,28 @@ impl Mailbox {
         let Some(name) = self.name_of(folder).await? else { return Ok(Matches::default()) };
         self.examine(&name).await?;
         let charset = if criteria.is_ascii() { "" } else { "CHARSET UTF-8 " };
-        let found = self.server.within(self.session.uid_search(format!("{charset}{criteria}"))).await?;
-        let mut ids: Vec<u32> = found.into_iter().collect();
+        let found = |response: &Response| match response {
+            Response::MailboxData(MailboxDatum::Search(ids)) => Some(ids.clone()),
+            _ => None,
+        };
+        let mut ids = self.command(&format!("UID SEARCH {charset}{criteria}"), found).await?.concat();
         ids.sort_unstable_by_key(|&id| std::cmp::Reverse(id));
         if ids.is_empty() {
             return Ok(Matches::default());
         }
         let set = ids.iter().take(limit).map(u32::to_string).collect::<Vec<_>>().join(",");
         let parts = if matches!(depth, Depth::Text) { START } else { HEADERS };
-        let fetch = async { self.session.uid_fetch(set, parts).await?.try_collect::<Vec<Fetch>>().await };
-        let mut fetched = self.server.within(fetch).await?;
-        fetched.sort_by_key(|mail| std::cmp::Reverse(mail.uid));
-        let newest = fetched.iter().filter_map(|mail| {
-            let is_unread = !mail.flags().any(|flag| flag == Flag::Seen);
-            Some(Received { is_unread, ..Received::parse(mail.body().or(mail.header())?)? })
-        });
-        Ok(Matches { newest: newest.collect(), count: ids.len() })
+        let mut mails = self.command(&format!("UID FETCH {set} {parts}"), fetched).await?;
+        mails.sort_by_key(|(id, _)| std::cmp::Reverse(*id));
+        Ok(Matches { newest: mails.into_iter().map(|(_, mail)| mail).collect(), count: ids.len() })
     }
 
     /// Files a copy of a sent mail, unless the provider already has.
     pub async fn file_as_sent(&mut self, message_id: &str, mail: &[u8]) -> Result<()> {
         let criteria = format!("HEADER Message-ID {}", string(message_id));
+        // Where the server won't say, two copies are better than none.
         if let Some(folder) = self.name_of(Folder::Sent).await?
-            && self.search(Folder::Sent, &criteria, 1, Depth::Headers).await?.count == 0
+            && !self.search(Folder::Sent, &criteria, 1, Depth::Headers).await.is_ok_and(|filed| filed.count > 0)
         {
             self.server.within(self.session.append(folder, Some("(\\Seen)"), None, mail)).await?;
         }
@@ -110,13 +111,54 @@ impl Mailbox {
             Folder::Sent => (&[NameAttribute::Sent], &["Sent", "Sent Items", "Sent Messages", "INBOX.Sent"]),
             Folder::Archive => (&[NameAttribute::All, NameAttribute::Archive], &["Archive", "INBOX.Archive"]),
         };
-        let list = async { self.session.list(None, Some("*")).await?.try_collect::<Vec<Name>>().await };
-        let all = self.server.within(list).await?;
-        let marked = all.iter().find(|folder| folder.attributes().iter().any(|mark| marks.contains(mark)));
-        Ok(marked
-            .or_else(|| all.iter().find(|folder| usual.contains(&folder.name())))
-            .map(|folder| folder.name().to_owned()))
+        let listed = |response: &Response| match response {
+            Response::MailboxData(MailboxDatum::List(folder)) => Some(folder.clone().into_owned()),
+            _ => None,
+        };
+        let all = self.command("LIST \"\" *", listed).await?;
+        let marked = all.iter().find(|folder| folder.name_attributes.iter().any(|mark| marks.contains(mark)));
+        let folder = marked.or_else(|| all.iter().find(|folder| usual.contains(&&*folder.name)));
+        Ok(folder.map(|folder| folder.name.to_string()))
     }
+
+    /// Runs a command, and returns what `pick` takes from the responses.
+    ///
+    /// The library's own search, fetch and list take a refusal or a lost connection for an empty answer, and don't
+    /// wait for leave to send a literal, which a server without LITERAL+ insists on.
+    async fn command<T>(&mut self, command: &str, pick: impl Fn(&Response) -> Option<T>) -> Result<Vec<T>> {
+        let session = &mut self.session;
+        let exchange = async move {
+            let (mut lines, mut picked) = (command.split(BEFORE_LITERAL), Vec::new());
+            let own_tag = session.run_command(lines.next().unwrap_or_default()).await?;
+            loop {
+                let response = session.read_response().await?.ok_or(ImapError::ConnectionLost)?;
+                match response.parsed() {
+                    Response::Continue(_) => session.run_command_untagged(lines.next().unwrap_or_default()).await?,
+                    Response::Done { tag, status, outcome } if *tag == own_tag => {
+                        let reason = outcome.information.as_deref().unwrap_or("no reason given").to_owned();
+                        return Ok::<_, ImapError>(if *status == Status::Ok { Ok(picked) } else { Err(reason) });
+                    }
+                    other => picked.extend(pick(other)),
+                }
+            }
+        };
+        self.server.within(exchange).await?.map_err(|reason| self.server.refused_search(&reason))
+    }
+}
+
+/// The mail in a response, with its id.
+fn fetched(response: &Response) -> Option<(u32, Received)> {
+    let Response::Fetch(_, attributes) = response else { return None };
+    let (mut id, mut is_unread, mut mail) = (0, true, None);
+    for attribute in attributes {
+        match attribute {
+            AttributeValue::Uid(uid) => id = *uid,
+            AttributeValue::Flags(flags) => is_unread = !flags.iter().any(|flag| flag.eq_ignore_ascii_case("\\Seen")),
+            AttributeValue::BodySection { data: Some(bytes), .. } => mail = Received::parse(bytes),
+            _ => {}
+        }
+    }
+    Some((id, Received { is_unread, ..mail? }))
 }
 
 /// Text as one IMAP string, which nothing in it can end.
@@ -125,6 +167,6 @@ pub(super) fn string(text: &str) -> String {
     if text.is_ascii() {
         format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
     } else {
-        format!("{{{}+}}\r\n{text}", text.len())
+        format!("{{{}}}{BEFORE_LITERAL}{text}", text.len())
     }
 }

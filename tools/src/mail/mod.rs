@@ -17,6 +17,7 @@ use std::sync::Arc;
 use ember_protocol::{Draft, Error, Result};
 use ember_state::State;
 
+pub(crate) use account::bare_address;
 pub use invitation::invitation;
 pub use letter::Letter;
 pub use people::{addresses_in, known_as, written};

@@ -32,12 +32,12 @@ pub async fn known_as(name: &str, cx: &Context) -> Result<(Vec<Correspondent>, L
     }
     // If the mailbox can't be reached, the user is asked for the address.
     if known.is_empty()
+        && !asked.is_empty()
         && let Ok(mut mailbox) = Mailbox::open(cx).await
     {
         for (folder, field) in [(Folder::Sent, "TO"), (Folder::Inbox, "FROM")] {
             let criteria: Vec<String> = asked.iter().map(|word| format!("{field} {}", string(word))).collect();
-            let mails =
-                mailbox.search(folder, &criteria.join(" "), 100, Depth::Headers).await.unwrap_or_default().newest;
+            let mails = mailbox.search(folder, &criteria.join(" "), 100, Depth::Headers).await?.newest;
             let people = mails.into_iter().flat_map(|mail| if folder == Folder::Sent { mail.to } else { mail.from });
             known.extend(people.filter(|one| is_called(one, name)));
             if folder == Folder::Inbox {

@@ -25,7 +25,7 @@ impl Outbox {
     pub async fn open(server: &Server, cx: &Context) -> Result<Self> {
         // The computer's name would end up in the mail's headers.
         let hello = ClientId::Ipv4(std::net::Ipv4Addr::LOCALHOST);
-        let stream = Box::new(server.connect(cx).await?);
+        let stream = Box::new(server.connect(cx).await.map_err(|error| suggest_starttls(server, error))?);
         let mut connection = server.within(AsyncSmtpConnection::connect_with_transport(stream, &hello)).await?;
         if server.security == Security::StartTls {
             if !connection.can_starttls() {
@@ -65,4 +65,13 @@ impl Outbox {
         // The mail has gone or not, whatever the goodbye does.
         let _ = timeout(TIMEOUT / 10, self.0.quit()).await;
     }
+}
+
+/// Some providers have no port that is encrypted from the first byte, and their pages still call it SSL.
+fn suggest_starttls(server: &Server, error: Error) -> Error {
+    if server.security != Security::Tls || error.message.contains("certificate") {
+        return error;
+    }
+    let advice = format!("If it uses STARTTLS on port 587, as iCloud does, write it as smtp://{}.", server.host);
+    Error { message: format!("{error} {advice}"), ..error }
 }
