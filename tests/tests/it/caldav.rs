@@ -111,6 +111,31 @@ async fn each_change_takes_a_dialog_and_reaches_the_server() {
 }
 
 #[tokio::test]
+async fn the_dialog_names_who_will_be_told() {
+    let shared = Shared::new().await;
+    shared.rig.set("mail.address", "Me <me@example.com>");
+    let guests = "ATTENDEE:mailto:me@example.com\r\nATTENDEE;CN=Ann Lee:mailto:ann@example.com\r\n\
+                  ATTENDEE;EMAIL=bo@example.com:/principal/7\r\nATTENDEE;SCHEDULE-AGENT=CLIENT:mailto:cy@example.com\r\n";
+    for (organizer, told) in [("me", "Ann Lee <ann@example.com>\nbo@example.com"), ("kim", "kim@example.com")] {
+        let event = format!(
+            "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:other\r\nBEGIN:VEVENT\r\nUID:picnic\r\nDTSTAMP:20260301T000000Z\r\n\
+             DTSTART:20260306T120000Z\r\nDURATION:PT1H\r\nSUMMARY:Picnic\r\nORGANIZER:mailto:{organizer}@example.com\r\n\
+             {guests}END:VEVENT\r\nEND:VCALENDAR\r\n"
+        );
+        shared.other("PUT", "picnic.ics", &event).await;
+        shared.test().await;
+        for text in ["Move the picnic to tomorrow at 3pm", "Remove the picnic from my calendar"] {
+            shared.rig.shell.will(Decision::Deny);
+            let run = shared.rig.say_in(&format!("{organizer} {text}"), text).await;
+            let dialog = shared.rig.shell.dialogs.lock().pop().unwrap_or_else(|| panic!("{run:#?}"));
+            assert!(dialog.detail.ends_with(&format!("mail about this to:\n{told}")), "{dialog:?}");
+        }
+    }
+    shared.rig.say("Move choir practice to tomorrow at 8pm").await;
+    assert!(!shared.rig.shell.dialogs.lock()[0].detail.contains("mail about this"));
+}
+
+#[tokio::test]
 async fn a_conflicting_edit_is_reported_and_not_overwritten() {
     let shared = Shared::new().await;
     shared.test().await;

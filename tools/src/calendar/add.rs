@@ -106,7 +106,7 @@ impl LocalTool for Add {
             title,
             times: details.times,
         };
-        Ok(change.prepare())
+        change.prepare(scope)
     }
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {

@@ -95,7 +95,7 @@ impl LocalTool for Move {
             times: Some(times),
             title: entry.instance.title.clone(),
         };
-        Ok(change.prepare())
+        change.prepare(scope)
     }
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {

@@ -4,6 +4,7 @@ mod add;
 mod answers;
 mod change;
 pub(crate) mod entry;
+mod guests;
 pub(crate) mod ics;
 mod list;
 mod remove;

@@ -52,7 +52,7 @@ impl LocalTool for Remove {
             times: None,
             title: entry.instance.title,
         };
-        Ok(change.prepare())
+        change.prepare(scope)
     }
 
     fn undo(record: &Value, scope: &Scope) -> Result<()> {

@@ -6,6 +6,7 @@ use ember_state::swap::Swap;
 use serde_json::Value;
 
 use super::entry::clashes;
+use super::guests;
 use crate::arguments;
 use crate::local::{Prepared, Scope, Texts, fingerprint, undo_record};
 
@@ -24,10 +25,13 @@ pub(super) struct Change {
 }
 
 impl Change {
-    pub fn prepare(self) -> Prepared {
-        let Self { swap, verb, title, detail, texts, times } = self;
+    pub fn prepare(self, scope: &Scope) -> Result<Prepared> {
+        let Self { swap, verb, title, mut detail, texts, times } = self;
         let events = || swap.before.iter().chain(&swap.after);
         let is_shared = events().any(|event| event.remote.is_some());
+        if is_shared && let Some(notice) = guests::notice(events(), &scope.cx.state.settings.get())? {
+            detail = format!("{detail}\n\n{notice}");
+        }
         let effect = if is_shared { Effect::ExternalWrite } else { Effect::InternalWrite };
         let proposal = Proposal {
             detail,
@@ -53,7 +57,7 @@ impl Change {
             scope.store().swap_events(std::slice::from_ref(&swap))?;
             Ok(Outcome { undo: undo_record(&swap, texts.undone), ..outcome })
         });
-        prepared.offered_as(texts.offer)
+        Ok(prepared.offered_as(texts.offer))
     }
 }
 
