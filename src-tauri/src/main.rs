@@ -109,6 +109,8 @@ async fn open(app: &AppHandle) -> Result<Assistant> {
 
 /// Puts Ember on the desktop. The toolkit wants this done on the main thread.
 fn appear(app: &AppHandle) -> tauri::Result<Launcher> {
+    #[cfg(target_os = "macos")]
+    notify::register(app);
     tray::create(app);
     window::create(app)?;
     if !launch::is_at_login() || !tray::is_shown(app) {

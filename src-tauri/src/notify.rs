@@ -10,6 +10,14 @@ use crate::window;
 
 const SNOOZE_MINUTES: u32 = 10;
 
+/// Names Ember as the sender. Without that, the first notification asks "Where is use_default?".
+#[cfg(target_os = "macos")]
+pub fn register(app: &AppHandle) {
+    if let Err(error) = notify_rust::set_application(&app.config().identifier) {
+        tracing::warn!(%error, "notifications won't carry Ember's name");
+    }
+}
+
 /// Shows a notification and acts on its buttons. Where the desktop shows none, the window does.
 pub fn show(app: &AppHandle, notification: Notification) {
     let app = app.clone();

@@ -4,6 +4,7 @@ mod listing;
 mod place;
 mod revision;
 mod says;
+mod trash;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -254,7 +255,7 @@ impl LocalTool for Delete {
         };
         Ok(Prepared::new(proposal, move |scope| {
             let revision = Revision::keep(&place, None, &scope.cx.state.home)?;
-            trash::delete(&place.path).map_err(|error| {
+            trash::put(&place.path).map_err(|error| {
                 Error::failed(format!(
                     "{} couldn't be moved to the trash, so it is still there ({error}).",
                     place.name()
