@@ -139,8 +139,10 @@ tables! {
         /// The base address, ending in `/v1`. Blank means the provider's own.
         url: String,
         model: String,
-        /// Lets memories, the calendar, mail and files reach the cloud model.
+        /// Lets the user's name and city, memories, the calendar, mail and files reach the cloud model.
         allow_private: bool,
+        /// The servers on this computer that run their models here too, and so are no cloud.
+        local_servers: Vec<String>,
         /// Sends simple talk to the cloud in balanced mode too.
         conversation: bool,
         /// Dollars per million tokens, over the price list.
@@ -165,6 +167,8 @@ tables! {
         search_url: String,
         /// Another Wikipedia or MediaWiki. Blank means the English one.
         wikipedia_url: String,
+        /// A mail or web address that Wikipedia is told, for which it allows more requests.
+        contact: String,
         /// A proxy for Brave Search, which is sent the key. Blank means Brave itself.
         brave_url: String,
         /// The user's own Open-Meteo servers. Blank means the public ones.
@@ -200,6 +204,8 @@ tables! {
     AppSettings {
         /// The first-run screen has been passed.
         welcomed: bool,
+        /// The servers on this computer of which the user has said whether they are local.
+        asked_servers: Vec<String>,
         start_at_login: bool,
         /// The keys that bring up the window from anywhere. Blank means none.
         shortcut: String = "CommandOrControl+Shift+Space".into(),

@@ -1,6 +1,8 @@
 //! Search, pages and the weather, against loopback servers that answer as each service documents.
 
 use std::collections::HashMap;
+use std::io::Write;
+use std::sync::Arc;
 
 use axum::extract::Query;
 use axum::http::{HeaderMap, StatusCode};
@@ -10,6 +12,8 @@ use axum::{Json, Router};
 use ember_protocol::{AuditKind, ErrorCode, Secret};
 use ember_tests::servers::serve;
 use ember_tests::{Rig, Script, TestClock};
+use flate2::write::GzEncoder;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 type Asked = Query<HashMap<String, String>>;
@@ -92,7 +96,7 @@ fn site(address: &str) -> Router {
 }
 
 /// Ember with the web on, and every service at the loopback site.
-async fn online(script: &Script) -> (Rig, String) {
+pub async fn online(script: &Script) -> (Rig, String) {
     let rig = Rig::with(script, |options| options.clock = TestClock::at("2026-03-05T10:00:00Z", chrono_tz::UTC));
     let address = serve(site).await;
     rig.set("web.enabled", "true");
@@ -134,6 +138,50 @@ async fn each_engine_gives_the_best_passages_of_pages_that_were_fetched() {
         log.iter().filter(|entry| entry.kind == AuditKind::Outward).flat_map(|entry| &entry.payload).collect();
     assert!(sent.iter().any(|sent| sent.detail.contains("When does the ferry leave?")));
     assert!(sent.iter().all(|sent| !sent.detail.contains("right")));
+}
+
+#[tokio::test]
+async fn searxng_answers_with_its_limiter_on() {
+    let (rig, address) = online(&Script::new(|_| "")).await;
+    let limited = async move |headers: HeaderMap| {
+        let takes =
+            |name: &str, kind: &str| headers.get(name).is_some_and(|value| value.to_str().unwrap().contains(kind));
+        if !(takes("Accept", "text/html") && takes("Accept-Encoding", "gzip") && takes("Accept-Language", "")) {
+            return StatusCode::TOO_MANY_REQUESTS.into_response();
+        }
+        let mut packed = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        write!(packed, "{}", json!({ "results": [{ "url": format!("{address}/wiki/Harbour") }] })).unwrap();
+        ([("Content-Encoding", "gzip")], packed.finish().unwrap()).into_response()
+    };
+    rig.set("web.search_url", &serve(|_| Router::new().route("/search", get(limited))).await);
+    let found = rig.call("web.search", json!({ "query": "When does the ferry leave?" })).await.unwrap();
+    assert!(found.passages[0].text.contains("pier 4"));
+}
+
+#[tokio::test]
+async fn wikipedia_is_waited_for_and_alone_is_told_the_contact() {
+    let (rig, agents) = (Rig::new(&Script::new(|_| "")), Arc::new(Mutex::new(Vec::new())));
+    let seen = agents.clone();
+    let every_other = async move |headers: HeaderMap, uri: axum::http::Uri| {
+        let mut seen = seen.lock();
+        seen.push(headers["User-Agent"].to_str().unwrap().to_owned());
+        match uri.path() {
+            "/other" => article().into_response(),
+            _ if seen.len() % 2 == 1 => (StatusCode::TOO_MANY_REQUESTS, [("Retry-After", "0")]).into_response(),
+            "/wiki/Harbour" => article().into_response(),
+            _ => Json(json!({ "pages": [{ "key": "Harbour" }] })).into_response(),
+        }
+    };
+    let site = Router::new().fallback(every_other);
+    let (wikipedia, other) = (serve(|_| site.clone()).await, serve(|_| site.clone()).await);
+    for (key, value) in [("enabled", "true"), ("wikipedia_url", &wikipedia), ("contact", "me@example.com")] {
+        rig.set(&format!("web.{key}"), value);
+    }
+    assert!(rig.call("web.search", json!({ "query": "ferry" })).await.unwrap().passages[0].text.contains("pier 4"));
+    rig.set("web.search_url", &other);
+    rig.call("web.fetch", json!({ "url": format!("{other}/other") })).await.unwrap();
+    let is_told: Vec<bool> = agents.lock().iter().map(|agent| agent.ends_with("(me@example.com)")).collect();
+    assert_eq!(is_told, [true, true, true, true, false]);
 }
 
 #[tokio::test]

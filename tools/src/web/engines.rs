@@ -2,19 +2,20 @@
 
 use ember_guard::net::Purpose;
 use ember_protocol::{Error, Result, Secret};
+use reqwest::header::{ACCEPT, ACCEPT_ENCODING, ACCEPT_LANGUAGE};
+use reqwest::{RequestBuilder, StatusCode};
 use serde::Deserialize;
 use url::Url;
 
-use super::{api, endpoint, json, send};
-use crate::{Context, rank};
+use super::{api, endpoint, json, send, wikipedia};
+use crate::Context;
 
-const WIKIPEDIA: &str = "https://en.wikipedia.org";
 const BRAVE: &str = "https://api.search.brave.com";
 
 pub(super) enum Engine {
     Searxng(Url),
     Brave { url: Url, key: String },
-    Wikipedia(String),
+    Wikipedia,
 }
 
 #[derive(Deserialize, Default)]
@@ -37,16 +38,6 @@ struct BraveReply {
     web: Option<Results>,
 }
 
-#[derive(Deserialize)]
-struct WikipediaReply {
-    pages: Vec<WikipediaPage>,
-}
-
-#[derive(Deserialize)]
-struct WikipediaPage {
-    key: String,
-}
-
 impl Engine {
     /// The user's SearXNG, or Brave where there is a key, or else Wikipedia.
     pub fn chosen(cx: &Context) -> Result<Self> {
@@ -56,7 +47,7 @@ impl Engine {
         }
         Ok(match cx.state.keychain.get(Secret::BraveKey) {
             Some(key) => Self::Brave { url: endpoint(&web.brave_url, BRAVE, "res/v1/web/search")?, key },
-            None => Self::Wikipedia(web.wikipedia_url.clone()),
+            None => Self::Wikipedia,
         })
     }
 
@@ -64,7 +55,7 @@ impl Engine {
         match self {
             Self::Searxng(_) => "SearXNG",
             Self::Brave { .. } => "Brave Search",
-            Self::Wikipedia(_) => "Wikipedia",
+            Self::Wikipedia => "Wikipedia",
         }
     }
 
@@ -72,7 +63,7 @@ impl Engine {
     pub fn check(&self, cx: &Context) -> Result<()> {
         match self {
             Self::Searxng(url) | Self::Brave { url, .. } => cx.net.check(Purpose::Configured, url),
-            Self::Wikipedia(base) => cx.net.check(Purpose::Configured, &endpoint(base, WIKIPEDIA, "wiki")?),
+            Self::Wikipedia => cx.net.check(Purpose::Configured, &wikipedia::articles(cx)?),
         }
     }
 
@@ -80,22 +71,11 @@ impl Engine {
     pub async fn search(&self, query: &str, cx: &Context) -> Result<Vec<Url>> {
         let summary = format!("Searched {}", self.name());
         let found = match self {
-            Self::Searxng(url) => {
-                let response = send(api(cx, &summary, url.clone(), &[("q", query), ("format", "json")])?).await?;
-                if response.status() == 403 {
-                    return Err(Error::unavailable(
-                        "SearXNG refused to answer in JSON. Add json to search.formats in its settings.yml.",
-                    ));
-                }
-                let found: Results = json(self.name(), response).await?;
-                if found.results.is_empty() && !found.unresponsive_engines.is_empty() {
-                    return Err(Error::unavailable("SearXNG's own search engines didn't answer it. Try again later."));
-                }
-                found
-            }
+            Self::Searxng(url) => searxng(api(cx, &summary, url.clone(), &[("q", query), ("format", "json")])?).await?,
             Self::Brave { url, key } => {
                 let request = api(cx, &summary, url.clone(), &[("q", query), ("count", "8")])?;
-                let response = send(request.header("X-Subscription-Token", key)).await?;
+                let response =
+                    send(request.header(ACCEPT, "application/json").header("X-Subscription-Token", key)).await?;
                 if matches!(response.status().as_u16(), 401 | 403 | 422) {
                     return Err(Error::unavailable(
                         "Brave Search refused the request. Check its key in Settings, under Connections.",
@@ -103,30 +83,33 @@ impl Engine {
                 }
                 json::<BraveReply>(self.name(), response).await?.web.unwrap_or_default()
             }
-            Self::Wikipedia(base) => return wikipedia(base, query, &summary, cx).await,
+            Self::Wikipedia => return wikipedia::search(query, &summary, cx).await,
         };
         Ok(found.results.iter().filter_map(|found| found.url.parse().ok()).collect())
     }
 }
 
-/// Wikipedia wants every word to be in an article, so it gets the words that matter, and then any of them.
-async fn wikipedia(base: &str, query: &str, summary: &str, cx: &Context) -> Result<Vec<Url>> {
-    let keywords = Some(rank::keywords(query)).filter(|words| !words.is_empty()).unwrap_or_else(|| vec![query.into()]);
-    let mut queries = vec![keywords.join(" "), keywords.join(" OR ")];
-    queries.dedup();
-    let articles = endpoint(base, WIKIPEDIA, "wiki")?;
-    let address = |page: &WikipediaPage| {
-        let mut url = articles.clone();
-        url.path_segments_mut().ok()?.extend(page.key.split('/'));
-        Some(url)
-    };
-    for query in queries {
-        let url = endpoint(base, WIKIPEDIA, "w/rest.php/v1/search/page")?;
-        let reply: WikipediaReply =
-            json("Wikipedia", send(api(cx, summary, url, &[("q", &query), ("limit", "5")])?).await?).await?;
-        if !reply.pages.is_empty() {
-            return Ok(reply.pages.iter().filter_map(address).collect());
-        }
+/// Its limiter turns away a request that takes no HTML, no language or no compression.
+async fn searxng(request: RequestBuilder) -> Result<Results> {
+    let request = request
+        .header(ACCEPT, "application/json, text/html;q=0.1")
+        .header(ACCEPT_LANGUAGE, "*")
+        .header(ACCEPT_ENCODING, "gzip");
+    let response = send(request).await?;
+    if response.status() == StatusCode::FORBIDDEN {
+        return Err(Error::unavailable(
+            "SearXNG refused to answer in JSON. Add json to search.formats in its settings.yml.",
+        ));
     }
-    Ok(Vec::new())
+    if response.status() == StatusCode::TOO_MANY_REQUESTS {
+        return Err(Error::unavailable(
+            "SearXNG has had too many requests: its limiter allows a program four an hour. Add this computer's \
+             address to pass_ip in its limiter.toml.",
+        ));
+    }
+    let found: Results = json("SearXNG", response).await?;
+    if found.results.is_empty() && !found.unresponsive_engines.is_empty() {
+        return Err(Error::unavailable("SearXNG's own search engines didn't answer it. Try again later."));
+    }
+    Ok(found)
 }

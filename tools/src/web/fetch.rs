@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use super::{MAX_PASSAGES, TIMEOUT, body, require_on, send};
+use super::{MAX_PASSAGES, TIMEOUT, body, require_on, send, wikipedia};
 use crate::documents::{self, Document, PASSAGE_CHARS};
 use crate::{Context, Tool, arguments, rank, schema_of};
 
@@ -90,7 +90,8 @@ pub(super) fn outcome(text: String, passages: Vec<Passage>) -> Outcome {
 pub(super) async fn page(url: &Url, cx: &Context) -> Result<Document> {
     let client = cx.net.client(Purpose::Web, url)?;
     cx.net.outward(cx.run.as_ref(), "Fetched a page", url.as_str())?;
-    let response = send(client.get(url.clone()).header("Accept", "text/html, */*;q=0.5").timeout(TIMEOUT)).await?;
+    let request = client.get(url.clone()).header("Accept", "text/html, */*;q=0.5").timeout(TIMEOUT);
+    let response = if wikipedia::serves(url, cx) { wikipedia::send(request, cx).await? } else { send(request).await? };
     if !response.status().is_success() {
         return Err(Error::unavailable(format!("{url} answered {}.", response.status())));
     }

@@ -5,13 +5,17 @@ mod fetch;
 mod search;
 mod sky;
 mod weather;
+mod wikipedia;
 
+use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
 use ember_guard::net::{Purpose, explain};
 use ember_language::sentences;
 use ember_protocol::{Error, Result};
+use flate2::read::GzDecoder;
+use reqwest::header::CONTENT_ENCODING;
 use reqwest::{RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -80,7 +84,7 @@ fn api(cx: &Context, summary: &str, mut url: Url, query: &[(&str, &str)]) -> Res
     let origin = url.origin().ascii_serialization();
     cx.net.outward(cx.run.as_ref(), summary, &format!("{origin}{}?{}", url.path(), sent.join("&")))?;
     url.query_pairs_mut().extend_pairs(query);
-    Ok(client.get(url).header("Accept", "application/json").timeout(TIMEOUT))
+    Ok(client.get(url).timeout(TIMEOUT))
 }
 
 async fn send(request: RequestBuilder) -> Result<Response> {
@@ -102,7 +106,7 @@ async fn json<T: DeserializeOwned>(service: &str, response: Response) -> Result<
     })
 }
 
-/// A reply's body, up to the limit for a page.
+/// A reply's body, unpacked, up to the limit for a page.
 pub(crate) async fn body(mut response: Response) -> Result<Vec<u8>> {
     let host = response.url().host_str().unwrap_or_default().to_owned();
     let too_large =
@@ -117,5 +121,11 @@ pub(crate) async fn body(mut response: Response) -> Result<Vec<u8>> {
             return Err(too_large());
         }
     }
-    Ok(bytes)
+    if response.headers().get(CONTENT_ENCODING).is_none_or(|encoding| encoding != "gzip") {
+        return Ok(bytes);
+    }
+    let mut unpacked = Vec::new();
+    let read = GzDecoder::new(&bytes[..]).take(MAX_PAGE_BYTES as u64 + 1).read_to_end(&mut unpacked);
+    read.map_err(|error| Error::unavailable(format!("What {host} sent is damaged ({error}). Try again.")))?;
+    if unpacked.len() > MAX_PAGE_BYTES { Err(too_large()) } else { Ok(unpacked) }
 }

@@ -94,7 +94,7 @@ impl Tool for SearchTool {
         let passages = rank::blocking(move || Ok(rank::best(&query, all, MAX_PASSAGES, &*embedder))).await?;
         let text = match &engine {
             _ if passages.is_empty() => found_nothing(cx.language, engine.name()),
-            Engine::Wikipedia(_) => from_wikipedia(cx.language),
+            Engine::Wikipedia => from_wikipedia(cx.language),
             _ => from_the_web(cx.language),
         };
         Ok(fetch::outcome(text, passages))
