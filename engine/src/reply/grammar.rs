@@ -49,8 +49,15 @@ impl Grammars {
                 }
                 // Given free whitespace, small models write it without end.
                 let (item_separator, key_separator) = (", ".into(), ": ".into());
-                JsonCompileOptions { item_separator, key_separator, whitespace_flexible: false, ..Default::default() }
-                    .apply_to(&mut schema);
+                let options = JsonCompileOptions {
+                    item_separator,
+                    key_separator,
+                    whitespace_flexible: false,
+                    // Other programs' schemas hold rules that no grammar can keep, such as `uniqueItems`.
+                    lenient: true,
+                    ..Default::default()
+                };
+                options.apply_to(&mut schema);
                 TopLevelGrammar::from_json_schema(schema)
             }
         };

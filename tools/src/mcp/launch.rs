@@ -40,6 +40,25 @@ const PROGRAM_FOLDERS: [&str; 16] = [
     "/snap/bin",
 ];
 
+/// What the official SDKs pass on to a server beside `PATH`. `npx` and `uvx` find their caches by the home folder.
+const INHERITED: &[&str] = if cfg!(windows) {
+    &[
+        "APPDATA",
+        "HOMEDRIVE",
+        "HOMEPATH",
+        "LOCALAPPDATA",
+        "PATHEXT",
+        "PROCESSOR_ARCHITECTURE",
+        "SYSTEMDRIVE",
+        "SYSTEMROOT",
+        "TEMP",
+        "USERNAME",
+        "USERPROFILE",
+    ]
+} else {
+    &["HOME", "LOGNAME", "SHELL", "TERM", "USER"]
+};
+
 /// Starting may mean a download, so it gets at least this long whatever the server's timeout is.
 const START: Duration = Duration::from_secs(30);
 
@@ -111,9 +130,8 @@ async fn spawn(server: &McpServer, secrets: &Secrets) -> Result<Session> {
         Error::unavailable(format!("There is no program named {}. Install it, or give its whole path.", server.command))
     })?;
     let mut command = tokio::process::Command::new(program);
-    // `PATH` lets a script find its interpreter, and Windows starts nothing without `SystemRoot`.
-    command.args(&server.args).env_clear().env("PATH", path).envs(&secrets.env).kill_on_drop(true);
-    command.envs(std::env::var_os("SystemRoot").filter(|_| cfg!(windows)).map(|root| ("SystemRoot", root)));
+    let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    command.args(&server.args).env_clear().envs(inherited).env("PATH", path).envs(&secrets.env).kill_on_drop(true);
     let (transport, stderr) = TokioChildProcess::builder(command)
         .stderr(Stdio::piped())
         .spawn()
