@@ -18,7 +18,11 @@ pub(crate) fn widening(before: &Settings, after: &Settings) -> Option<Approval> 
         format!("Send your API key and requests to {server}."),
     );
     note(was.model.is_empty() && !cloud.model.is_empty(), format!("Send requests to the cloud model {}.", cloud.model));
-    note(!was.allow_private && cloud.allow_private, "Send memories, calendar, mail and files to the cloud.".into());
+    let private = "your name, city, memories, calendar, mail and files";
+    note(!was.allow_private && cloud.allow_private, format!("Send {private} to the cloud."));
+    for server in &cloud.local_servers {
+        note(!was.local_servers.contains(server), format!("Send {private} to {server}, and use it with no budget."));
+    }
     note(!was.conversation && cloud.conversation, "Send everyday conversation to the cloud.".into());
     note(!before.web.enabled && after.web.enabled, "Look things up on the web.".into());
     for (was, now, what) in [
@@ -64,6 +68,7 @@ mod tests {
             (json!({}), json!({"folders": ["/a"]})),
             (json!({}), json!({"cloud": {"model": "m"}})),
             (json!({}), json!({"cloud": {"allow_private": true}})),
+            (json!({}), json!({"cloud": {"local_servers": ["http://localhost:11434"]}})),
             (json!({}), json!({"web": {"enabled": true}})),
             (json!({}), json!({"mail": {"smtp_url": "smtps://example.com"}})),
             (json!({}), server(json!({}))),

@@ -1,6 +1,6 @@
 //! Ember's one voice: the persona, shaped by her manner and the user's profile.
 
-use ember_protocol::{Level, Settings, Units};
+use ember_protocol::{Level, ProfileSettings, Settings, Units};
 
 /// How a prompt asks for a short reply, and for a long one.
 pub(crate) const SHORT: &str = "Use one or two sentences where you can.";
@@ -23,12 +23,7 @@ pub(crate) fn system_prompt(settings: &Settings) -> String {
             Level::High => sentences.push(high.into()),
         }
     }
-    if !profile.name.is_empty() {
-        sentences.push(format!("The user's name is {}.", profile.name));
-    }
-    if !profile.city.is_empty() {
-        sentences.push(format!("The user lives in {}.", profile.city));
-    }
+    sentences.extend(Some(about_user(profile)).filter(|about| !about.is_empty()));
     match profile.units {
         Units::Auto => {}
         Units::Metric => sentences.push("Use metric units.".into()),
@@ -38,6 +33,13 @@ pub(crate) fn system_prompt(settings: &Settings) -> String {
         sentences.push(format!("The user asks you always to keep this in mind: {}", profile.instructions));
     }
     sentences.join(" ")
+}
+
+/// The part of the system prompt that says who the user is.
+pub(crate) fn about_user(profile: &ProfileSettings) -> String {
+    let name = (!profile.name.is_empty()).then(|| format!("The user's name is {}.", profile.name));
+    let city = (!profile.city.is_empty()).then(|| format!("The user lives in {}.", profile.city));
+    name.into_iter().chain(city).collect::<Vec<_>>().join(" ")
 }
 
 /// A confirmation that code wrote, in Ember's manner.

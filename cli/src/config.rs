@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use clap::Subcommand;
 use ember_assistant::Assistant;
-use ember_protocol::{Error, GetSettings, Result, Secret, SetSecret, SetSetting};
+use ember_protocol::{Error, GetOwnServer, GetSettings, Result, Secret, SetSecret, SetSetting};
 use serde_json::Value;
 
 use crate::output::{self, Exit, Format};
@@ -50,8 +50,10 @@ impl Config {
                     watch::with_progress(ember, ember.follow_grants()).await?;
                 }
                 let cloud = settings.get().cloud.clone();
-                if !had_cloud && !cloud.model.is_empty() && !cloud.allow_private {
-                    let question = "May the cloud model see your memories, calendar, mail and files? Type yes or no:";
+                let is_local = ember.run(GetOwnServer {}).await?.is_some_and(|server| server.is_local);
+                if !had_cloud && !cloud.model.is_empty() && !cloud.allow_private && !is_local {
+                    let question =
+                        "May the cloud model see your name, city, memories, calendar, mail and files? Type yes or no:";
                     let answer = terminal::prompt(question.into()).await.unwrap_or_default();
                     if matches!(answer.to_lowercase().as_str(), "yes" | "y") {
                         settings.set("cloud.allow_private", "true")?;

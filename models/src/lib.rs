@@ -4,9 +4,10 @@ mod cloud;
 mod local;
 mod measured;
 mod model;
+mod schema;
 mod tokens;
 
-pub use cloud::{Cloud, CloudModel, Price};
+pub use cloud::{Cloud, CloudModel, Price, servers_with};
 pub use local::{Library, Pulled, Speeds, Workload, size};
 pub use model::*;
 pub use tokens::estimate_tokens;

@@ -1,5 +1,7 @@
 //! What every chat model and embedder can do.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use ember_protocol::{Abilities, Call, Error, Result};
 use tokio_util::sync::CancellationToken;
@@ -108,6 +110,8 @@ pub enum ChatMessage {
         id: String,
         call: Call,
         result: String,
+        /// The reply that made the call, which its other calls share.
+        verbatim: Option<Arc<Verbatim>>,
     },
 }
 
@@ -117,6 +121,23 @@ impl ChatMessage {
         let (Self::System(text) | Self::User(text) | Self::Assistant(text) | Self::ToolUse { result: text, .. }) = self;
         text
     }
+
+    /// The same, to change.
+    pub fn text_mut(&mut self) -> &mut String {
+        let (Self::System(text) | Self::User(text) | Self::Assistant(text) | Self::ToolUse { result: text, .. }) = self;
+        text
+    }
+}
+
+/// A reply that called tools, as its server wants it back with their results: its thinking, and the signatures on it.
+#[derive(Debug, PartialEq)]
+pub struct Verbatim {
+    /// The server, the model and the protocol.
+    pub(crate) author: String,
+    /// A digest of the prompt that it answered.
+    pub(crate) prompt: String,
+    /// In the protocol's own form.
+    pub(crate) parts: Vec<serde_json::Value>,
 }
 
 /// A [`ChatMessage::ToolUse`] for a model that is offered no tools.
@@ -170,9 +191,18 @@ pub struct Completion {
     pub text: String,
     /// Whole, well-formed calls of offered tools, with their ids. Text that looks like a call is never one.
     pub calls: Vec<(String, Call)>,
+    /// It goes into the [`ChatMessage::ToolUse`] of each call.
+    pub verbatim: Option<Arc<Verbatim>>,
     pub finish: Finish,
     /// Absent when a server reported none.
     pub usage: Option<Usage>,
+}
+
+impl Completion {
+    /// A reply of text alone, with no count of its tokens.
+    pub fn new(text: impl Into<String>, finish: Finish) -> Self {
+        Self { text: text.into(), calls: Vec::new(), verbatim: None, finish, usage: None }
+    }
 }
 
 /// Why a reply ended.
@@ -193,6 +223,8 @@ pub struct Usage {
     /// The whole prompt, cached tokens too.
     pub input: u64,
     pub cached: u64,
+    /// The part of the prompt that a server wrote to its cache, at a surcharge.
+    pub cache_written: u64,
     pub output: u64,
 }
 
@@ -210,6 +242,8 @@ pub struct ModelError {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Retry {
     Never,
+    /// At once, and in another form: the failure has shown what the server wants.
+    Adapted,
     /// After a pause: the server's own, if it named one.
     After(Option<std::time::Duration>),
 }

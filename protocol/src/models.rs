@@ -26,6 +26,10 @@ commands! {
     RemoveModel { id: String } -> ();
     /// Asks the provider for its models, which also tests the address and the key.
     ListCloudModels {} -> Vec<String>;
+    /// The cloud's server, if it is on this computer.
+    GetOwnServer {} -> Option<OwnServer>;
+    /// Says whether that server runs its models on this computer. A yes takes a native dialog.
+    DeclareOwnServer { is_local: bool } -> ();
     /// This month's cloud spending.
     GetSpending {} -> Spending;
 }
@@ -97,6 +101,16 @@ pub enum ModelPhase {
     Failed {
         message: String,
     },
+}
+
+/// A model's server on this computer. It may pass requests on, so it counts as cloud unless it is declared local.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct OwnServer {
+    /// Its scheme, host and port.
+    pub address: String,
+    pub is_local: bool,
+    /// The user has said which it is.
+    pub is_answered: bool,
 }
 
 /// A month's cloud spending.

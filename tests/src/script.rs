@@ -126,8 +126,7 @@ impl Model for Script {
         cancel: &CancellationToken,
     ) -> Result<Completion, ModelError> {
         self.requests.lock().push(request.clone());
-        let mut completion =
-            Completion { text: String::new(), calls: Vec::new(), finish: Finish::Complete, usage: None };
+        let mut completion = Completion::new("", Finish::Complete);
         let mut reply = self.reply(&request);
         loop {
             if !matches!(reply, Reply::Queued(_)) {

@@ -7,6 +7,7 @@ export type Commands = {
   CancelPull: { takes: CancelPull, reply: null },
   ChooseMode: { takes: ChooseMode, reply: null },
   Consolidate: { takes: Consolidate, reply: number },
+  DeclareOwnServer: { takes: DeclareOwnServer, reply: null },
   DeleteConversation: { takes: DeleteConversation, reply: null },
   DeleteDraft: { takes: DeleteDraft, reply: null },
   DismissBetterModel: { takes: DismissBetterModel, reply: null },
@@ -21,6 +22,7 @@ export type Commands = {
   GetConversation: { takes: GetConversation, reply: Transcript },
   GetMind: { takes: GetMind, reply: MindView },
   GetModelState: { takes: GetModelState, reply: ModelState },
+  GetOwnServer: { takes: GetOwnServer, reply: OwnServer | null },
   GetRun: { takes: GetRun, reply: Run },
   GetSettings: { takes: GetSettings, reply: Settings },
   GetSpending: { takes: GetSpending, reply: Spending },
@@ -148,7 +150,11 @@ export type AppSettings = {
 /**
  * The first-run screen has been passed.
  */
-welcomed: boolean, start_at_login: boolean,
+welcomed: boolean,
+/**
+ * The servers on this computer of which the user has said whether they are local.
+ */
+asked_servers: Array<string>, start_at_login: boolean,
 /**
  * The keys that bring up the window from anywhere. Blank means none.
  */
@@ -257,9 +263,13 @@ export type CloudSettings = { provider: Provider,
  */
 url: string, model: string,
 /**
- * Lets memories, the calendar, mail and files reach the cloud model.
+ * Lets the user's name and city, memories, the calendar, mail and files reach the cloud model.
  */
 allow_private: boolean,
+/**
+ * The servers on this computer that run their models here too, and so are no cloud.
+ */
+local_servers: Array<string>,
 /**
  * Sends simple talk to the cloud in balanced mode too.
  */
@@ -320,6 +330,11 @@ export type DateOrder = "auto" | "day_first" | "month_first";
  * A day's cloud spending.
  */
 export type DaySpending = { date: string, usd: Money, };
+
+/**
+ * Says whether that server runs its models on this computer. A yes takes a native dialog.
+ */
+export type DeclareOwnServer = { is_local: boolean, };
 
 /**
  * Deletes a conversation for good, with what was learned from it.
@@ -440,6 +455,11 @@ export type GetMind = Record<symbol, never>;
  * The local model's state now.
  */
 export type GetModelState = Record<symbol, never>;
+
+/**
+ * The cloud's server, if it is on this computer.
+ */
+export type GetOwnServer = Record<symbol, never>;
 
 /**
  * One run as it stands.
@@ -723,6 +743,19 @@ export type Offer = { mode: Mode, cost_usd: Money, seconds: number, };
  * An amount that may be left blank. For a cap, blank means no limit.
  */
 export type OptionalMoney = Money | null;
+
+/**
+ * A model's server on this computer. It may pass requests on, so it counts as cloud unless it is declared local.
+ */
+export type OwnServer = {
+/**
+ * Its scheme, host and port.
+ */
+address: string, is_local: boolean,
+/**
+ * The user has said which it is.
+ */
+is_answered: boolean, };
 
 /**
  * Reads a typed day and time, such as "tomorrow at 5". Absent where Ember would ask.
@@ -1144,6 +1177,10 @@ search_url: string,
  * Another Wikipedia or MediaWiki. Blank means the English one.
  */
 wikipedia_url: string,
+/**
+ * A mail or web address that Wikipedia is told, for which it allows more requests.
+ */
+contact: string,
 /**
  * A proxy for Brave Search, which is sent the key. Blank means Brave itself.
  */

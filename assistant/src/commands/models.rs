@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use ember_models::Cloud;
+use ember_models::servers_with;
 use ember_protocol::{
-    CancelPull, DismissBetterModel, Event, GetBetterModel, GetModelState, GetSpending, HasEmbedder, ListCloudModels,
-    ListModels, ModelEntry, ModelState, PullModel, RemoveModel, Result, Spending, Topic,
+    CancelPull, DeclareOwnServer, DismissBetterModel, Error, Event, GetBetterModel, GetModelState, GetOwnServer,
+    GetSpending, HasEmbedder, ListCloudModels, ListModels, ModelEntry, ModelState, OwnServer, PullModel, RemoveModel,
+    Result, Spending, Topic,
 };
 
-use super::Table;
+use super::{Table, settings};
 use crate::core::Core;
 
 pub(super) fn register(table: &mut Table) {
@@ -21,6 +22,8 @@ pub(super) fn register(table: &mut Table) {
     table.add(cancel_pull);
     table.add(remove_model);
     table.add(list_cloud_models);
+    table.add(get_own_server);
+    table.add(declare_own_server);
     table.add(get_spending);
 }
 
@@ -68,7 +71,21 @@ async fn remove_model(core: Arc<Core>, RemoveModel { id }: RemoveModel) -> Resul
 }
 
 async fn list_cloud_models(core: Arc<Core>, _: ListCloudModels) -> Result<Vec<String>> {
-    Cloud::new(core.state.clone(), core.net.clone()).list_models().await
+    core.placer.cloud().list_models().await
+}
+
+async fn get_own_server(core: Arc<Core>, _: GetOwnServer) -> Result<Option<OwnServer>> {
+    Ok(core.placer.cloud().own_server())
+}
+
+async fn declare_own_server(core: Arc<Core>, DeclareOwnServer { is_local }: DeclareOwnServer) -> Result<()> {
+    let server = core.placer.cloud().own_server();
+    let server = server.ok_or_else(|| Error::bad_input("The cloud's address (cloud.url) isn't on this computer."))?;
+    let (file, before) = (&core.state.settings, core.state.settings.get());
+    let local = servers_with(&before.cloud.local_servers, &server.address, is_local);
+    settings::save(&core, &file.change_at(&["cloud", "local_servers"], local.into())?).await?;
+    let asked = servers_with(&before.app.asked_servers, &server.address, true);
+    settings::save(&core, &file.change_at(&["app", "asked_servers"], asked.into())?).await
 }
 
 async fn get_spending(core: Arc<Core>, _: GetSpending) -> Result<Spending> {

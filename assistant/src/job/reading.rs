@@ -144,7 +144,7 @@ impl Host for Reading<'_> {
     }
 
     fn may_see_private(&self) -> bool {
-        self.core.is_local(self.ask(&Labels::default())) || self.core.state.settings.get().cloud.allow_private
+        self.core.is_local(self.ask(&Labels::default())) || self.core.placer.shares_private()
     }
 
     async fn generate(&self, request: Request, labels: &Labels) -> Result<String> {

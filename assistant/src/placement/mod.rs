@@ -3,6 +3,7 @@
 mod offers;
 mod paid;
 mod place;
+mod profile;
 #[cfg(test)]
 mod tests;
 
@@ -95,6 +96,16 @@ impl Placer {
         }
     }
 
+    /// The cloud's server and model.
+    pub fn cloud(&self) -> &Cloud {
+        &self.cloud
+    }
+
+    /// Whether the server's model may see private things.
+    pub fn shares_private(&self) -> bool {
+        self.state.settings.get().cloud.allow_private || self.cloud.is_local()
+    }
+
     /// The model that a call would go to now, for its window and its token counts.
     pub fn model_for(&self, ask: Ask) -> Arc<dyn Model> {
         let wanted = self.place(ask) == Place::Cloud && self.outage(ask.run).is_none();
@@ -122,7 +133,10 @@ impl Placer {
                 // A call that failed may have cost money too.
                 notices.extend(self.alert());
                 match outcome {
-                    Ok(completion) => return Ok(Placed { completion, placement: Placement::Cloud, notices }),
+                    Ok(completion) => {
+                        let placement = if self.cloud.is_local() { Placement::Local } else { Placement::Cloud };
+                        return Ok(Placed { completion, placement, notices });
+                    }
                     Err(error) if !has_local() => {
                         let message = format!("{error} The local model is turned off, so I couldn't carry on here.");
                         return Err(Error { message, ..error });
@@ -162,7 +176,7 @@ impl Placer {
         }
         let is_below = |mode: Mode| (settings.mode as u8) < (mode as u8);
         let mode = if first.is_some_and(is_below) && is_below(ask.mode) { settings.mode } else { ask.mode };
-        place::choose(&settings, Ask { mode, ..ask })
+        place::choose(&settings, Ask { mode, ..ask }, self.cloud.is_local())
     }
 
     async fn in_cloud(

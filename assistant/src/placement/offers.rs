@@ -36,12 +36,12 @@ impl Placer {
             let offer = self.estimate(mode, strategy, request.len() as f64, model.price())?;
             let ask = Ask { run: &"".into(), mode, need: Need::Work, prefer_local: None, labels: &Labels::private() };
             let tokens = attached_bytes as f64 / BYTES_PER_TOKEN;
-            let (input, pace) = if place::choose(&settings, ask) == Place::Cloud {
+            let (input, pace) = if place::choose(&settings, ask, self.cloud.is_local()) == Place::Cloud {
                 (tokens as u64, CLOUD_PACE)
             } else {
                 (0, LOCAL_PACE)
             };
-            let cost_usd = offer.cost_usd + model.price().of(Usage { input, cached: 0, output: 0 });
+            let cost_usd = offer.cost_usd + model.price().of(Usage { input, ..Usage::default() });
             Ok(Offer { mode, cost_usd, seconds: offer.seconds + (tokens / pace.0) as u32 })
         };
         if estimate(mode)?.cost_usd <= limit {
@@ -64,7 +64,7 @@ impl Placer {
         let (input, output) = (corrected(|run| run.input_tokens) as u64, corrected(|run| run.output_tokens) as u64);
         Ok(Offer {
             mode,
-            cost_usd: price.of(Usage { input, cached: 0, output }),
+            cost_usd: price.of(Usage { input, output, ..Usage::default() }),
             seconds: corrected(|run| run.seconds) as u32,
         })
     }
@@ -75,7 +75,7 @@ impl Placer {
         for &(need, calls, read, written) in usual_calls(strategy) {
             let (read, written) = (calls * (read + request_bytes / BYTES_PER_TOKEN), calls * written);
             let ask = Ask { run: &"".into(), mode, need, prefer_local: None, labels: &Labels::default() };
-            let (reading, writing) = if place::choose(&settings, ask) == Place::Cloud {
+            let (reading, writing) = if place::choose(&settings, ask, self.cloud.is_local()) == Place::Cloud {
                 guess.input_tokens += read;
                 guess.output_tokens += written;
                 CLOUD_PACE

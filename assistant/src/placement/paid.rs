@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use ember_guard::credentials::redact;
-use ember_models::{
-    Billing, ChatMessage, CloudModel, Completion, Finish, Model, ModelError, Progress, Request, Retry, Sink, Usage,
-};
+use ember_models::{Billing, CloudModel, Completion, Finish, Model, ModelError, Progress, Request, Retry, Sink, Usage};
 use ember_protocol::{Error, Event, Result, RunId, Topic};
 use ember_state::spending::{Cap, Charge, Reservation};
 use tokio_util::sync::CancellationToken;
 
+use super::profile::Withheld;
 use super::{Ask, Place, Placer};
 
 const RETRIES: u32 = 2;
@@ -36,19 +35,29 @@ impl Placer {
         let (run, mut retries) = (ask.run, 0);
         while !cancel.is_cancelled() {
             // The settings are read again for each try: a permission may be gone, or a cap set, since the last.
+            let Some(model) = cancel.run_until_cancelled(self.cloud.examined_model()).await.transpose()? else { break };
             if self.place(ask) != Place::Cloud {
-                return Err(Error::refused("The settings changed, so I didn't try the cloud again."));
+                return Err(Error::refused(if model.is_relayed() {
+                    format!("{} runs in Ollama's cloud, so this didn't go to it.", model.info().name)
+                } else {
+                    "The settings changed, so I didn't try the cloud again.".into()
+                }));
             }
-            let model = self.cloud.model()?;
+            let (mut request, mut withheld) = (request.clone(), Withheld::default());
+            if !self.shares_private() {
+                withheld =
+                    Withheld::take_from(&mut request, &self.state.settings.get().profile, &self.state.store, run)?;
+            }
             let bill = self.open_bill(run, &model, &request)?;
             let failure = match bill.send(sink, cancel).await {
-                Ok(completion) => return Ok(completion),
+                Ok(completion) => return Ok(filled_in(completion, &withheld, sink)),
                 Err(failure) => failure,
             };
             // Spread out, so that parallel agents don't all come back at once.
             let backoff = self.first_pause.mul_f64(f64::from(1 << retries) * rand::random_range(1.0..1.5));
             let pause = match failure.retry {
                 Retry::After(named) => Some(named.unwrap_or(backoff)),
+                Retry::Adapted => continue,
                 Retry::Never => None,
             };
             let Some(pause) = pause.filter(|&pause| retries < RETRIES && pause <= LONGEST_PAUSE) else {
@@ -59,7 +68,7 @@ impl Placer {
             self.emit(Event::Progress { run: run.clone(), text: format!("Trying {} again", model.host()) });
             cancel.run_until_cancelled(tokio::time::sleep(pause)).await;
         }
-        Ok(Completion { text: String::new(), calls: Vec::new(), finish: Finish::Cancelled, usage: None })
+        Ok(Completion::new("", Finish::Cancelled))
     }
 
     fn open_bill<'a>(&'a self, run: &RunId, model: &'a CloudModel, request: &'a Request) -> Result<Bill<'a>> {
@@ -125,15 +134,22 @@ impl Drop for Bill<'_> {
     }
 }
 
+/// The reply with the user's name and city in their blanks, shown anew if it had any.
+fn filled_in(mut completion: Completion, withheld: &Withheld, sink: Sink<'_>) -> Completion {
+    let shown = completion.text.clone();
+    withheld.put_back(&mut completion);
+    if completion.text != shown {
+        sink(Progress::Restart);
+        sink(Progress::Text(completion.text.clone()));
+    }
+    completion
+}
+
 /// The request as it may leave the machine.
 pub(super) fn without_secrets(request: &Request) -> Request {
     let mut request = request.clone();
     for message in &mut request.messages {
-        let (ChatMessage::System(text)
-        | ChatMessage::User(text)
-        | ChatMessage::Assistant(text)
-        | ChatMessage::ToolUse { result: text, .. }) = message;
-        *text = redact(text).into_owned();
+        *message.text_mut() = redact(message.text()).into_owned();
     }
     request.reply_start = redact(&request.reply_start).into_owned();
     request

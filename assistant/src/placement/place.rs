@@ -12,8 +12,10 @@ pub(super) enum Place {
     KeptPrivate,
 }
 
-pub(super) fn choose(settings: &Settings, ask: Ask) -> Place {
-    if ask.mode == Mode::Economy || settings.cloud.model.trim().is_empty() {
+/// With `is_server_local`, the cloud's place is taken by a server that runs its model on this computer.
+pub(super) fn choose(settings: &Settings, ask: Ask, is_server_local: bool) -> Place {
+    let is_only_model_here = is_server_local && !settings.local.enabled;
+    if (ask.mode == Mode::Economy && !is_only_model_here) || settings.cloud.model.trim().is_empty() {
         return Place::Local;
     }
     let by_mode = match ask.need {
@@ -23,7 +25,7 @@ pub(super) fn choose(settings: &Settings, ask: Ask) -> Place {
     };
     if settings.local.enabled && (!by_mode || ask.prefer_local.unwrap_or(settings.local.prefer)) {
         Place::Local
-    } else if ask.labels.private && !settings.cloud.allow_private {
+    } else if ask.labels.private && !settings.cloud.allow_private && !is_server_local {
         Place::KeptPrivate
     } else {
         Place::Cloud
@@ -55,8 +57,13 @@ mod tests {
         let mut settings = Settings::default();
         settings.cloud.model = "model".into();
         change(&mut settings);
+        let is_local = !settings.cloud.local_servers.is_empty();
         let places = [Mode::Economy, Mode::Balanced, Mode::Performance].map(|mode| {
-            let letter = |need| match choose(&settings, Ask { run: &"run".into(), mode, need, prefer_local, labels }) {
+            let letter = |need| match choose(
+                &settings,
+                Ask { run: &"run".into(), mode, need, prefer_local, labels },
+                is_local,
+            ) {
                 Place::Local => 'L',
                 Place::Cloud => 'C',
                 Place::KeptPrivate => 'P',
@@ -79,5 +86,8 @@ mod tests {
         check(|_| {}, None, private, "LLL LLP PPP");
         check(|s| s.local.enabled = false, None, private, "LLL PPP PPP");
         check(|s| s.cloud.allow_private = true, None, private, "LLL LLC CCC");
+        check(|s| s.cloud.local_servers.push("mine".into()), None, private, "LLL LLC CCC");
+        let alone = |s: &mut Settings| (s.local.enabled, s.cloud.local_servers) = (false, vec!["mine".into()]);
+        check(alone, None, private, "CCC CCC CCC");
     }
 }

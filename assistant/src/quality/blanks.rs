@@ -1,6 +1,6 @@
 //! Fills in the blanks that a model leaves for what the profile knows, as in a letter signed "[Your Name]".
 
-use ember_protocol::ProfileSettings;
+use ember_protocol::{Placement, ProfileSettings};
 use regex::Captures;
 
 use crate::job::Job;
@@ -8,7 +8,13 @@ use crate::pattern::pattern;
 
 /// The model's answer to `question`, with the user's name and city in their places.
 pub(crate) fn filled(job: &Job, question: &str, text: &str) -> String {
-    fill(text, question, &job.settings().profile)
+    let (settings, (report, _)) = (job.settings(), job.account());
+    let mut profile = settings.profile.clone();
+    // A city in the cloud's own text counts as known to it, and would go back with the next turn.
+    if report.placements == [Placement::Cloud] && !settings.cloud.allow_private {
+        profile.city.clear();
+    }
+    fill(text, question, &profile)
 }
 
 fn fill(text: &str, question: &str, profile: &ProfileSettings) -> String {

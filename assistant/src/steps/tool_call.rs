@@ -138,7 +138,9 @@ pub(super) async fn fill(job: &Job, tool: &str) -> Result<Performed> {
         ..Request::new(messages, 400)
     };
     let text = job.generate(request, Need::Hard, Show::Hidden).await?.text;
-    let arguments = serde_json::from_str(&text).map_err(|_| {
+    // A server that couldn't be held to the schema may put a code fence around it.
+    let object = text.find('{').and_then(|start| text.get(start..=text.rfind('}')?)).unwrap_or_default();
+    let arguments = serde_json::from_str(object).map_err(|_| {
         Error::failed(format!("I couldn't work out what to give {}. Try saying it another way.", tool.name()))
     })?;
     respond(job, job.act(Call { tool: tool.name().into(), arguments }, Author::Model).await?).await

@@ -41,7 +41,8 @@ pub(super) async fn run(assignment: &Assignment<'_>) -> Result<Performed> {
             let Some(result) = call_tool(assignment, record.call(), &mut findings).await? else {
                 return Ok(Performed::Waiting);
             };
-            history.push(ChatMessage::ToolUse { id: format!("earlier_{number}"), call: record.call(), result });
+            let id = format!("earlier_{number}");
+            history.push(ChatMessage::ToolUse { id, call: record.call(), result, verbatim: None });
         }
     }
     let Some(text) = converse(assignment, &job.spec.description, history, &mut findings).await? else {
@@ -87,7 +88,7 @@ async fn converse(
                 },
             };
             let Some(result) = result else { return Ok(None) };
-            history.push(ChatMessage::ToolUse { id, call, result });
+            history.push(ChatMessage::ToolUse { id, call, result, verbatim: reply.verbatim.clone() });
         }
     }
     let unfinished = format!(

@@ -9,7 +9,8 @@ use reqwest::{Method, RequestBuilder, Response};
 use tokio::time::timeout;
 use url::Url;
 
-use super::{Cloud, Refused, failure};
+use super::learned::Learned;
+use super::{Cloud, failure, ollama};
 use crate::measured::Measured;
 use crate::{Billing, ModelError, Retry};
 
@@ -40,18 +41,33 @@ impl Endpoint {
         self.base.host_str().unwrap_or_default()
     }
 
-    /// The fields that this server has refused for `model`.
-    pub fn refused(&self, model: &str) -> Refused {
-        self.cloud.refused.lock().get(&format!("{} {model}", self.base)).cloned().unwrap_or_default()
+    /// Whether it is the kind of address that Ollama has.
+    pub fn may_be_ollama(&self) -> bool {
+        self.base.scheme() == "http" && self.base.path() == "/v1"
     }
 
-    pub fn note_refused(&self, model: &str, field: &'static str) {
-        self.cloud.refused.lock().entry(format!("{} {model}", self.base)).or_default().insert(field);
+    /// Tells this server's `model` from all others.
+    pub fn identity(&self, model: &str) -> String {
+        format!("{} {model}", self.base)
+    }
+
+    /// What this server has shown for `model`.
+    pub fn learned(&self, model: &str) -> Learned {
+        self.cloud.learned.lock().get(&self.identity(model)).cloned().unwrap_or_default()
+    }
+
+    pub fn learn(&self, model: &str, change: impl FnOnce(&mut Learned)) {
+        change(self.cloud.learned.lock().entry(self.identity(model)).or_default());
+    }
+
+    /// Whether `model` is known to be one that Ollama passes on to its cloud.
+    pub fn relays(&self, model: &str) -> bool {
+        ollama::is_cloud_name(model) || self.learned(model).ollama.is_some_and(|shown| shown.is_remote)
     }
 
     /// Where the abilities of this server's `model` are kept.
     pub fn measured(&self, model: &str) -> Measured {
-        Measured::of(&self.cloud.state.home, &format!("{} {model}", self.base))
+        Measured::of(&self.cloud.state.home, &self.identity(model))
     }
 
     pub async fn models(&self) -> Result<Response, ModelError> {
@@ -60,8 +76,7 @@ impl Endpoint {
         self.send(if self.provider == Provider::Anthropic { request.query(&[("limit", 1000)]) } else { request }).await
     }
 
-    pub async fn chat(&self, body: String) -> Result<Response, ModelError> {
-        let path = if self.provider == Provider::Anthropic { "messages" } else { "chat/completions" };
+    pub async fn chat(&self, path: &str, body: String) -> Result<Response, ModelError> {
         self.send(self.request(Method::POST, path).await?.header(CONTENT_TYPE, "application/json").body(body)).await
     }
 
@@ -69,7 +84,8 @@ impl Endpoint {
         Error::unavailable(format!("{} stopped answering.", self.host()))
     }
 
-    async fn request(&self, method: Method, path: &str) -> Result<RequestBuilder> {
+    /// A request to a path from the base address, with the key.
+    pub async fn request(&self, method: Method, path: &str) -> Result<RequestBuilder> {
         let mut url = self.base.clone();
         url.set_path(&format!("{}/{path}", self.base.path()));
         let mut request = self.cloud.net.client(Purpose::Configured, &url)?.request(method, url);
@@ -94,7 +110,7 @@ impl Endpoint {
         Ok(request.header(name, value))
     }
 
-    async fn send(&self, request: RequestBuilder) -> Result<Response, ModelError> {
+    pub async fn send(&self, request: RequestBuilder) -> Result<Response, ModelError> {
         let broke_off = Billing::BrokeOff { output_bytes: 0 };
         let response = match timeout(self.patience, request.send()).await {
             Ok(Ok(response)) => response,
@@ -127,7 +143,9 @@ fn parse_base(typed: &str) -> Result<Url> {
             "The cloud's address (cloud.url) is not a web address. Write it like http://localhost:11434/v1.",
         )
     })?;
-    let path = url.path().trim_end_matches('/').trim_end_matches("/chat/completions").trim_end_matches("/messages");
+    let path = url.path().trim_end_matches('/');
+    let path =
+        ["/chat/completions", "/messages", "/responses"].iter().find_map(|end| path.strip_suffix(end)).unwrap_or(path);
     let path = if path.is_empty() { "/v1" } else { path }.to_owned();
     url.set_path(&path);
     Ok(url)
@@ -139,7 +157,7 @@ mod tests {
 
     #[test]
     fn reads_the_base_as_people_paste_it() {
-        for end in ["", "/", "/v1", "/v1/", "/v1/chat/completions", "/v1/messages"] {
+        for end in ["", "/", "/v1", "/v1/", "/v1/chat/completions", "/v1/messages", "/v1/responses"] {
             assert_eq!(
                 parse_base(&format!("http://localhost:8080{end}")).unwrap().as_str(),
                 "http://localhost:8080/v1"

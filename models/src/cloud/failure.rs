@@ -6,22 +6,23 @@ use ember_guard::credentials;
 use ember_protocol::Error;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Billing, ModelError, Retry};
 
 /// An answer other than success. Servers charge nothing for those.
 pub(super) fn of_status(host: &str, status: StatusCode, headers: &HeaderMap, body: &str) -> ModelError {
     let body: Value = serde_json::from_str(body).unwrap_or_default();
+    let body = unlisted(&body);
     let code = status.as_u16();
-    let said = match words(&body).as_str() {
+    let said = match words(body).as_str() {
         "" => code.to_string(),
         words => format!("{code}: {words}"),
     };
     let seconds = headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.trim().parse().ok());
     let later = Retry::After(seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
     let (error, retry) = match code {
-        _ if code == 402 || is_out_of_credit(&body) => (out_of_credit(host), Retry::Never),
+        _ if code == 402 || is_out_of_credit(body) => (out_of_credit(host), Retry::Never),
         // Its own words are left out, for they may quote the key.
         401 => (Error::refused(format!("{host} refused the API key (401). Check it in Settings.")), Retry::Never),
         403 => (Error::refused(format!("{host} refused the request ({said}). Check the API key.")), Retry::Never),
@@ -38,8 +39,23 @@ pub(super) fn of_status(host: &str, status: StatusCode, headers: &HeaderMap, bod
     ModelError { error, retry, billing: Billing::Nothing }
 }
 
-/// An error that arrived inside a reply.
-pub(super) fn in_stream(host: &str, event: &Value) -> (Error, Retry) {
+/// The error that an event of a reply reports, if it does.
+pub(super) fn in_stream(host: &str, event: &Value) -> Option<(Error, Retry)> {
+    let event = unlisted(event);
+    match event["type"].as_str() {
+        _ if !event["error"].is_null() => Some(of_event(host, event)),
+        Some("error") => Some(of_event(host, &json!({ "error": event }))),
+        Some("response.failed") => Some(of_event(host, &event["response"])),
+        _ => None,
+    }
+}
+
+/// Gemini sends its error as a list of one.
+fn unlisted(body: &Value) -> &Value {
+    body.get(0).unwrap_or(body)
+}
+
+fn of_event(host: &str, event: &Value) -> (Error, Retry) {
     if is_out_of_credit(event) {
         return (out_of_credit(host), Retry::Never);
     }

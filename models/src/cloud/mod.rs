@@ -1,26 +1,34 @@
-//! Models on a server, over Anthropic's Messages protocol or OpenAI's Chat Completions.
+//! Models on a server: a provider's, or the user's own.
 
 mod anthropic;
 mod endpoint;
+mod events;
 mod failure;
+mod learned;
 mod model;
+mod ollama;
 mod openai;
+mod own_server;
 mod prices;
 mod prompt;
+mod protocol;
 mod reply;
+mod responses;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use ember_guard::Net;
-use ember_protocol::{Error, Money, Result};
+use ember_protocol::{Error, Money, OwnServer, Result};
 use ember_state::State;
 use parking_lot::Mutex;
 use serde_json::Value;
 
 use endpoint::Endpoint;
+use learned::Learned;
 pub use model::CloudModel;
+pub use own_server::servers_with;
 pub use prices::Price;
 
 /// The cloud that the settings describe. Cloning is cheap.
@@ -29,17 +37,14 @@ pub struct Cloud {
     state: State,
     net: Net,
     patience: Option<Duration>,
-    /// The optional fields that each server and model has refused.
-    refused: Arc<Mutex<HashMap<String, Refused>>>,
+    /// What each server has shown for each model.
+    learned: Arc<Mutex<HashMap<String, Learned>>>,
 }
-
-/// Names of fields that are left out of a request.
-type Refused = BTreeSet<&'static str>;
 
 impl Cloud {
     /// It follows `state`'s settings as they change, and connects to nothing yet.
     pub fn new(state: State, net: Net) -> Self {
-        Self { state, net, patience: None, refused: Arc::default() }
+        Self { state, net, patience: None, learned: Arc::default() }
     }
 
     /// Gives up on a server after this much silence, in place of the usual minute (five for the user's own).
@@ -53,18 +58,48 @@ impl Cloud {
         !self.state.settings.get().cloud.model.trim().is_empty()
     }
 
+    /// The chosen server, if it is on this computer.
+    pub fn own_server(&self) -> Option<OwnServer> {
+        own_server::of(&self.state.settings.get())
+    }
+
+    /// Whether the chosen model runs on this computer: its server is declared local, and isn't known to relay it.
+    pub fn is_local(&self) -> bool {
+        let settings = self.state.settings.get();
+        own_server::of(&settings).is_some_and(|server| server.is_local)
+            && Endpoint::new(self, &settings.cloud).is_ok_and(|endpoint| !endpoint.relays(settings.cloud.model.trim()))
+    }
+
     /// The chosen model as the settings stand now, unless it has no price or `local_only` rules it out.
     pub fn model(&self) -> Result<CloudModel> {
         if !self.is_set_up() {
             return Err(Error::unavailable("No cloud model is set up. Choose one in Settings."));
         }
-        let mut settings = self.state.settings.get().cloud.clone();
-        let endpoint = Endpoint::new(self, &settings)?;
-        // A zero that is left over from the user's own server would lift every cap on a service that charges.
-        for price in [&mut settings.input_price.0, &mut settings.output_price.0] {
+        let settings = self.state.settings.get();
+        own_server::check_declared(&settings)?;
+        let (name, mut priced) = (settings.cloud.model.trim(), settings.cloud.clone());
+        let endpoint = Endpoint::new(self, &settings.cloud)?;
+        if settings.local_only && endpoint.relays(name) {
+            return Err(Error::refused(format!(
+                "Local-only is on, and {name} runs in Ollama's cloud. Choose another model, or turn it off in \
+                 Settings, under Privacy (local_only)."
+            )));
+        }
+        let is_local = self.is_local();
+        for price in [&mut priced.input_price.0, &mut priced.output_price.0] {
+            if is_local {
+                *price = Some(Money::ZERO);
+            }
+            // A zero that is left over from the user's own server would lift every cap on a service that charges.
             price.take_if(|price| endpoint.is_official && *price == Money::ZERO);
         }
-        Ok(CloudModel::new(endpoint, settings.model.trim(), prices::look_up(&self.state.home, &settings)?))
+        Ok(CloudModel::new(endpoint, name, prices::look_up(&self.state.home, &priced)?))
+    }
+
+    /// The same, ready for a call: a server that may be Ollama has been asked what it is.
+    pub async fn examined_model(&self) -> Result<CloudModel> {
+        let model = self.model()?;
+        if model.examine().await? { self.model() } else { Ok(model) }
     }
 
     /// Asks the server for its models, which tests the address and the key and costs nothing.

@@ -36,7 +36,9 @@ impl Price {
     /// The cost of a call, rounded up. Cached input counts in full, so a discount can only make the bill smaller.
     pub fn of(self, usage: Usage) -> Money {
         let part = |tokens, price: Money| u128::from(tokens) * u128::from(price.micros().unsigned_abs());
-        let micros = (part(usage.input, self.input) + part(usage.output, self.output)).div_ceil(1_000_000);
+        // OpenAI and Anthropic charge a quarter more for what they write to their caches.
+        let surcharge = part(usage.cache_written, self.input) / 4;
+        let micros = (part(usage.input, self.input) + surcharge + part(usage.output, self.output)).div_ceil(1_000_000);
         // A server may report any number, and sums of these must not overflow.
         Money::from_micros(micros.min(1 << 50) as i64)
     }
@@ -70,7 +72,8 @@ pub(super) fn look_up(home: &Home, cloud: &CloudSettings) -> Result<Listing> {
     let Some((input, output)) = input.zip(output) else {
         return Err(Error::unavailable(format!(
             "{model} has no known price, so it isn't used. Give its prices in Settings, under Cloud (cloud.input_price \
-             and cloud.output_price; 0 for your own server), or add it to {}.",
+             and cloud.output_price), add it to {}, or declare its server local if it runs on this computer \
+             (cloud.local_servers).",
             path.display()
         )));
     };
@@ -122,7 +125,8 @@ mod tests {
     #[test]
     fn costs_round_up() {
         let price = Price { input: Money::from_micros(100_000), output: Money::from_micros(15_000_000) };
-        assert_eq!(price.of(Usage { input: 1, cached: 0, output: 0 }).micros(), 1);
-        assert_eq!(price.of(Usage { input: 1000, cached: 900, output: 100 }).micros(), 1600);
+        assert_eq!(price.of(Usage { input: 1, ..Usage::default() }).micros(), 1);
+        assert_eq!(price.of(Usage { input: 1000, cached: 900, cache_written: 0, output: 100 }).micros(), 1600);
+        assert_eq!(price.of(Usage { input: 1000, cached: 0, cache_written: 1000, output: 0 }).micros(), 125);
     }
 }

@@ -1,10 +1,12 @@
-//! What both protocols make of a request before they spell it.
+//! What all protocols make of a request before they spell it.
 
+use ember_protocol::Call;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::protocol::Terms;
 use crate::model::tool_use_as_text;
-use crate::{ChatMessage, Grammar, Request};
+use crate::{ChatMessage, Grammar, Request, Verbatim};
 
 /// A longer pattern costs more than it helps.
 const LONGEST_PATTERN: usize = 400;
@@ -28,16 +30,56 @@ pub(super) fn system(request: &Request) -> String {
     own.chain(form).chain(start).collect::<Vec<_>>().join("\n\n")
 }
 
-/// The turns that a server takes: no instructions, nothing blank, and no tool calls unless tools are offered.
-pub(super) fn turns(request: &Request) -> impl Iterator<Item = ChatMessage> {
-    request.messages.iter().filter_map(|message| match message {
-        ChatMessage::System(_) => None,
-        ChatMessage::User(text) | ChatMessage::Assistant(text) if text.trim().is_empty() => None,
-        ChatMessage::ToolUse { call, result, .. } if request.tools.is_empty() => {
-            Some(ChatMessage::User(tool_use_as_text(call, result)))
+/// A turn as a server takes it.
+pub(super) enum Turn<'a> {
+    Text {
+        role: &'static str,
+        text: String,
+    },
+    /// The calls of one reply.
+    Calls {
+        calls: Vec<MadeCall<'a>>,
+        verbatim: Option<&'a Verbatim>,
+    },
+}
+
+pub(super) struct MadeCall<'a> {
+    pub id: &'a str,
+    pub call: &'a Call,
+    pub result: &'a str,
+}
+
+/// The turns of a request: no instructions, nothing blank, and no tool calls unless tools are offered.
+pub(super) fn turns<'a>(request: &'a Request, terms: &Terms) -> Vec<Turn<'a>> {
+    let mut turns = Vec::new();
+    for message in &request.messages {
+        match message {
+            ChatMessage::System(_) => {}
+            ChatMessage::User(text) | ChatMessage::Assistant(text) if text.trim().is_empty() => {}
+            ChatMessage::User(text) => turns.push(Turn::Text { role: "user", text: text.clone() }),
+            ChatMessage::Assistant(text) => turns.push(Turn::Text { role: "assistant", text: text.clone() }),
+            ChatMessage::ToolUse { call, result, .. } if request.tools.is_empty() => {
+                turns.push(Turn::Text { role: "user", text: tool_use_as_text(call, result) });
+            }
+            ChatMessage::ToolUse { id, call, result, verbatim } => {
+                let made = MadeCall { id, call, result };
+                let verbatim = verbatim.as_deref().filter(|verbatim| verbatim.author == terms.author);
+                match turns.last_mut() {
+                    Some(Turn::Calls { calls, verbatim: last }) if last.is_some() && *last == verbatim => {
+                        calls.push(made)
+                    }
+                    _ => turns.push(Turn::Calls { calls: vec![made], verbatim }),
+                }
+            }
         }
-        turn => Some(turn.clone()),
-    })
+    }
+    turns
+}
+
+/// Tells the prompt in a request's body from any other.
+pub(super) fn digest(body: &Value) -> String {
+    let parts = ["system", "instructions", "tools", "messages", "input"].map(|field| body[field].to_string());
+    hex::encode(Sha256::digest(parts.concat()))
 }
 
 pub(super) fn schema(request: &Request) -> Option<&Value> {

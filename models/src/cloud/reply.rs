@@ -19,6 +19,10 @@ pub(super) enum End {
 pub(super) struct Reply {
     written: String,
     calls: Vec<CallParts>,
+    /// The thinking that the server shows apart from the text.
+    pub thought: String,
+    /// What must go back with the results of its calls, in the protocol's own form.
+    pub parts: Vec<Value>,
     pub end: Option<End>,
     pub usage: Usage,
     pub is_usage_final: bool,
@@ -40,7 +44,8 @@ impl Reply {
     }
 
     /// Some servers give no index or always the same one, so a new id, or a name with no id, starts a new call too.
-    pub fn call_part(&mut self, index: Option<u64>, id: Option<&str>, name: Option<&str>, arguments: &str) {
+    /// It returns the call's number.
+    pub fn call_part(&mut self, index: Option<u64>, id: Option<&str>, name: Option<&str>, arguments: &str) -> usize {
         let (id, name) = (id.unwrap_or_default(), name.unwrap_or_default());
         let continues = |call: &CallParts| {
             let is_same = if id.is_empty() { name.is_empty() || call.name.is_empty() } else { call.id == id };
@@ -54,6 +59,23 @@ impl Reply {
             self.calls[at].name = name.into();
         }
         self.calls[at].arguments.push_str(arguments);
+        at
+    }
+
+    /// Takes a last event that says it all.
+    pub fn finish(&mut self, end: End, usage: Usage) {
+        self.end = Some(end);
+        self.usage = usage;
+        self.is_usage_final = true;
+        self.is_over = true;
+    }
+
+    /// Whether thinking took most of a limit that the reply then reached. `answer` is the settled text.
+    pub fn is_crowded_out(&self, answer: &str) -> bool {
+        let thought = self.thought.len() + self.written.len().saturating_sub(answer.len());
+        // A token is at least a byte, so more tokens than bytes were spent out of sight.
+        let has_hidden = self.usage.output > self.output_bytes() as u64;
+        self.end == Some(End::CutOff) && (thought > answer.len() || has_hidden)
     }
 
     pub fn output_bytes(&self) -> usize {

@@ -87,7 +87,7 @@ impl Chat {
 }
 
 pub(super) fn unwritten() -> Completion {
-    Completion { text: String::new(), calls: Vec::new(), finish: Finish::Cancelled, usage: None }
+    Completion::new("", Finish::Cancelled)
 }
 
 pub(super) async fn write(engine: &Engine, request: Request, sink: Sink<'_>, reply: &mut Completion) -> Result<()> {
@@ -116,7 +116,8 @@ pub(super) async fn write(engine: &Engine, request: Request, sink: Sink<'_>, rep
                     engine::Finish::Cancelled => Finish::Cancelled,
                 };
                 let (input, cached, output) = (usage.prompt_tokens, usage.cached_tokens, usage.output_tokens);
-                reply.usage = Some(Usage { input: input as u64, cached: cached as u64, output: output as u64 });
+                reply.usage =
+                    Some(Usage { input: input as u64, cached: cached as u64, cache_written: 0, output: output as u64 });
                 return Ok(());
             }
         }
@@ -139,7 +140,10 @@ fn translate(request: Request) -> engine::Request {
         grammar: request.grammar.map(|grammar| match grammar {
             Grammar::Regex(regex) => engine::Grammar::Regex(regex),
             Grammar::Lark(lark) => engine::Grammar::Lark(lark),
-            Grammar::JsonSchema(schema) => engine::Grammar::JsonSchema(schema),
+            Grammar::JsonSchema(mut schema) => {
+                crate::schema::for_grammar(&mut schema);
+                engine::Grammar::JsonSchema(schema)
+            }
         }),
         forbidden_words: request.forbidden_words,
         priority: match request.priority {

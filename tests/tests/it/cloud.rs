@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use chrono::TimeDelta;
 use ember_protocol::{
-    ChooseMode, Consolidate, Event, GetSpending, Mode, Money, Placement, Run, RunStatus, SendMessage, Task,
+    ChooseMode, Consolidate, Decision, Event, GetSpending, Mode, Money, Placement, Run, RunStatus, SendMessage, Task,
 };
 use ember_tests::{ChatServer, Ember, Rig, Script, TestClock};
 use serde_json::{Value, json};
@@ -24,7 +24,11 @@ fn local() -> Script {
 /// Sets up a counting server as the cloud, at a dollar for a million tokens. The name is of a model whose abilities
 /// are known.
 async fn connect(rig: &Rig, mode: &str) -> ChatServer {
-    let server = ChatServer::start(Duration::ZERO, |_| "- Sights\n- Meals\n- Trains".into()).await;
+    connect_to(rig, mode, |_| "- Sights\n- Meals\n- Trains".into()).await
+}
+
+async fn connect_to(rig: &Rig, mode: &str, answer: fn(&str) -> String) -> ChatServer {
+    let server = ChatServer::start(Duration::ZERO, answer).await;
     let settings = [
         ("provider", "openai"),
         ("url", &server.url),
@@ -98,6 +102,51 @@ async fn a_memory_reaches_the_cloud_only_once_that_is_allowed() {
     rig.set("cloud.allow_private", "true");
     rig.say_in("later", "What am I allergic to?").await;
     assert!(has_leaked());
+}
+
+#[tokio::test]
+async fn the_name_and_city_reach_the_cloud_only_once_that_is_allowed() {
+    let script = local();
+    script.reads(
+        "Email kp@example.com asking for Friday off",
+        r#"mail("kp@example.com", about="asking for Friday off")"#,
+    );
+    let (rig, _) = crate::web::online(&script).await;
+    let server = connect_to(&rig, "performance", |_| "Gladly. Yours, [Your Name]".into()).await;
+    let profile =
+        [("name", "Imogen Vale"), ("city", "Portland, Maine"), ("units", "metric"), ("instructions", "No emoji")];
+    profile.iter().for_each(|(key, value)| rig.set(&format!("profile.{key}"), value));
+    rig.set("voice.warmth", "high");
+    let _servers = crate::mail::account(&rig, &[]);
+    let has_leaked = |word: &str| server.everything().concat().to_lowercase().contains(word);
+
+    // Code puts the name into the cloud's own text, and the city into the weather.
+    assert_eq!(rig.say(RIDDLE).await.reply, "Gladly. Yours, Imogen Vale");
+    assert!(rig.say("What's the weather like?").await.reply.contains("Portland"));
+    assert!(rig.say("Why do rivers flow?").await.placements.contains(&Placement::Cloud));
+    assert!(server.requests().last().unwrap().contains("5°C"));
+    rig.shell.will(Decision::Deny);
+    rig.say_in("mail", "Email kp@example.com asking for Friday off").await;
+    assert!(rig.shell.dialogs.lock()[0].detail.ends_with("Yours, Imogen Vale"));
+    assert_eq!(["imogen", "vale", "portland", "no emoji"].map(has_leaked), [false, false, false, true]);
+
+    rig.say_in("typed", "Why is Portland so rainy?").await;
+    assert!(has_leaked("why is portland so rainy") && !has_leaked("lives in"));
+    rig.set("cloud.allow_private", "true");
+    rig.say_in("allowed", RIDDLE).await;
+    assert!(has_leaked("name is imogen vale") && has_leaked("lives in portland"));
+}
+
+#[tokio::test]
+async fn a_city_that_the_cloud_names_by_itself_is_not_blanked() {
+    let rig = Rig::new(&local());
+    let server = connect_to(&rig, "performance", |_| "Paris lies on the Seine.".into()).await;
+    rig.set("profile.city", "Paris");
+    for text in [RIDDLE, "Why do rivers flow?"] {
+        rig.say(text).await;
+    }
+    let last = server.requests().pop().unwrap();
+    assert!(last.contains("Paris lies") && !last.contains("lives in"), "{last}");
 }
 
 #[tokio::test]

@@ -23,6 +23,7 @@ mod mail;
 mod manual;
 mod mcp;
 mod memory;
+mod model_servers;
 mod orchestration;
 mod planted_outside;
 mod planted_reader;

@@ -14,6 +14,20 @@ pub async fn add(rig: &Rig, name: &str, server: Value) -> Mcp {
     Mcp::new(rig.ember.state().clone(), rig.context().net)
 }
 
+/// Adds a server whose one tool has a schema with rules that no model can be held to.
+pub async fn add_schemas_server(rig: &Rig) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/servers/schemas.py");
+    add(rig, "tables", json!({ "command": "python3", "args": [script] })).await;
+    rig.ember.run(ListMcpTools { server: "tables".into() }).await.unwrap();
+}
+
+/// A plan in which a model fills in that tool's arguments.
+pub fn booking() -> Value {
+    let (task, constraints) =
+        (json!({ "kind": "act", "tool": "mcp.tables.book" }), json!({ "toolsAllowed": ["mcp.tables.book"] }));
+    json!([{ "id": "book", "description": "Book the snug for two, for Kim", "task": task, "constraints": constraints }])
+}
+
 async fn call(rig: &Rig, mcp: &Mcp, tool: &str, arguments: Value) -> Result<String, String> {
     mcp.list(tool.split('.').nth(1).unwrap()).await.map_err(|error| error.message)?;
     rig.call_among(&mcp.tools().await, tool, arguments).await.map(|outcome| outcome.text).map_err(|error| error.message)
@@ -49,15 +63,29 @@ async fn a_tool_is_irreversible_until_the_user_says_otherwise() {
 }
 
 #[tokio::test]
-async fn a_child_gets_only_its_own_environment_which_stays_out_of_the_settings() {
+async fn a_child_gets_the_usual_environment_and_its_own_which_stays_out_of_the_settings() {
     let rig = Rig::new(&Script::new(|_| ""));
     let mcp = add(&rig, "demo", json!({ "command": mcp_program("everything"), "env": { "GIVEN": "plum-jam" } })).await;
     let environment: Value =
         serde_json::from_str(&call(&rig, &mcp, "mcp.demo.get-env", json!({})).await.unwrap()).unwrap();
     let mut names: Vec<&String> = environment.as_object().unwrap().keys().collect();
     names.sort();
-    assert_eq!((names, &environment["GIVEN"]), (vec![&"GIVEN".to_owned(), &"PATH".to_owned()], &json!("plum-jam")));
+    let mut expected = vec!["GIVEN", "HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+    expected.retain(|name| *name == "GIVEN" || std::env::var_os(name).is_some());
+    assert_eq!(names, expected);
+    assert_eq!([&environment["GIVEN"], &environment["HOME"]], ["plum-jam", &std::env::var("HOME").unwrap()]);
     assert!(!std::fs::read_to_string(rig.ember.state().home.settings()).unwrap().contains("plum-jam"));
+}
+
+#[tokio::test]
+async fn real_model_fills_in_a_schema_with_rules_that_no_grammar_has() {
+    let rig = Rig::with(&Script::new(|_| ""), |options| options.local_model = None);
+    rig.set("model", "smollm2-135m");
+    rig.ember.library().pull("smollm2-135m").await.unwrap();
+    add_schemas_server(&rig).await;
+    let run = rig.run_plan(booking()).await;
+    assert_eq!(run.status, RunStatus::Waiting, "{run:#?}");
+    assert!((1..9).contains(&run.actions[0].arguments["seats"].as_u64().unwrap()));
 }
 
 #[tokio::test]

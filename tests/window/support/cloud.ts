@@ -19,6 +19,7 @@ const READING = "You turn each message to Ember";
  */
 export async function cloud(answer: (answer: Answer) => void, reads = ({ end }: Answer) => end("talk()")): Promise<Record<string, string>> {
   const { port } = await serve(async (request, response) => {
+    if (request.method !== "POST") return void response.writeHead(404).end();
     const { messages } = JSON.parse(await read(request)) as { messages: { content: string }[] };
     const send = (data: unknown) => response.write(`data: ${JSON.stringify(data)}\n\n`);
     response.writeHead(200, { "content-type": "text/event-stream" });
@@ -36,6 +37,7 @@ export async function cloud(answer: (answer: Answer) => void, reads = ({ end }: 
   return {
     "cloud.provider": "openai",
     "cloud.url": `http://127.0.0.1:${port}/v1`,
+    "app.asked_servers": `http://127.0.0.1:${port}`,
     "cloud.model": "far",
     "cloud.input_price": "0",
     "cloud.output_price": "0",

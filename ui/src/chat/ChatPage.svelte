@@ -8,6 +8,7 @@
   import Composer from "./Composer.svelte";
   import Greeting from "./Greeting.svelte";
   import ModelBanner from "./ModelBanner.svelte";
+  import ServerQuestion from "./ServerQuestion.svelte";
   import Thread from "./Thread.svelte";
 
   const { chat }: { chat: Chat } = $props();
@@ -35,6 +36,7 @@
 {/if}
 <div class="foot column stack">
   <ModelBanner />
+  <ServerQuestion />
   <Composer bind:this={composer} {chat} onsent={() => thread?.toEnd()} />
 </div>
 {#if drag === "over"}<p class="drop row"><Paperclip size={20} />Drop to attach</p>{/if}

@@ -8,6 +8,7 @@
   import CloudModels from "./CloudModels.svelte";
   import EmbedderRow from "./EmbedderRow.svelte";
   import Group from "./Group.svelte";
+  import OwnServerRow from "./OwnServerRow.svelte";
   import SecretRow from "./SecretRow.svelte";
   import SpendingChart from "./SpendingChart.svelte";
   import SwitchRow from "./SwitchRow.svelte";
@@ -30,15 +31,16 @@
 <Group title="Cloud model" about={app.settings.local_only ? "“Local only” is on, so only a server on this computer can be used." : "Optional: a stronger model for planning and hard steps."}>
   <ChoiceRow key="cloud.provider" label="Provider" options={{ anthropic: "Anthropic", openai: "OpenAI-compatible" }} />
   <TextRow key="cloud.url" label="Address" about="For Ollama, LM Studio or your own server. It ends in /v1." placeholder="The provider’s own" />
+  <OwnServerRow />
   <SecretRow secret="api_key" label="API key" />
   <TextRow key="cloud.model" label="Model" about="Blank turns the cloud off." placeholder="None" />
   <CloudModels />
   <EmbedderRow />
-  <TextRow key="cloud.input_price" kind="dollars" label="Price of input" about="For a million tokens; 0 for your own server." placeholder="List price" />
+  <TextRow key="cloud.input_price" kind="dollars" label="Price of input" about="For a million tokens." placeholder="List price" />
   <TextRow key="cloud.output_price" kind="dollars" label="Price of output" placeholder="List price" />
 </Group>
-<Group title="What goes to the cloud">
-  <SwitchRow key="cloud.allow_private" label="Share private things" about="Memories, calendar, mail and files. Off, steps that use them stay on this computer." />
+<Group title="What goes to the cloud" about="What you type, Ember’s replies and your standing instructions are sent with a request.">
+  <SwitchRow key="cloud.allow_private" label="Share private things" about="Your name, city, memories, calendar, mail and files. Off, your name and city are left out, and steps that use the rest stay on this computer." />
   <SwitchRow key="cloud.conversation" label="Everyday talk too" about="In Balanced mode, simple replies also come from the cloud." />
   <SwitchRow key="local.prefer" label="Prefer this computer" about="In any mode, steps stay here unless their plan says otherwise." />
 </Group>

@@ -11,7 +11,7 @@
   <TextRow key="profile.city" label="Home city" about="For the weather." />
   <ChoiceRow key="profile.units" label="Units" options={{ auto: "System", metric: "Metric", imperial: "Imperial" }} />
   <ChoiceRow key="profile.date_order" label="03/04 means" options={{ auto: "System", day_first: "3 April", month_first: "March 4" }} />
-  <TextRow key="profile.instructions" kind="paragraph" label="Standing instructions" about="Ember keeps these in mind in every reply." placeholder="For example: give prices in euros." />
+  <TextRow key="profile.instructions" kind="paragraph" label="Standing instructions" about="Ember keeps these in mind in every reply, so they are sent to the cloud model too." placeholder="For example: give prices in euros." />
 </Group>
 <Group title="Ember’s manner">
   <ChoiceRow key="voice.warmth" label="Warmth" options={{ low: "Cool", medium: "Usual", high: "Warm" }} />

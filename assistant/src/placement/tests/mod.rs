@@ -32,7 +32,7 @@ impl Model for Local {
 
     async fn generate(&self, _: Request, sink: Sink<'_>, _: &CancellationToken) -> Result<Completion, ModelError> {
         sink(Progress::Text(LOCAL.into()));
-        Ok(Completion { text: LOCAL.into(), calls: Vec::new(), finish: Finish::Complete, usage: None })
+        Ok(Completion::new(LOCAL, Finish::Complete))
     }
 }
 

@@ -43,18 +43,26 @@ pub struct Server {
 pub async fn start(script: &[Answer]) -> Server {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let server = Server { url: format!("http://{}/v1", listener.local_addr().unwrap()), seen: Arc::default() };
-    let (seen, mut script) = (server.seen.clone(), VecDeque::from_iter(script.iter().copied()));
+    let (seen, script) = (server.seen.clone(), Arc::new(Mutex::new(VecDeque::from_iter(script.iter().copied()))));
     tokio::spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
-            tokio::spawn(answer(BufReader::new(stream), script.pop_front().unwrap_or(Answer::Text), seen.clone()));
+            tokio::spawn(answer(BufReader::new(stream), script.clone(), seen.clone()));
         }
     });
     server
 }
 
-async fn answer(mut stream: BufReader<TcpStream>, answer: Answer, seen: Arc<Mutex<Vec<Seen>>>) -> std::io::Result<()> {
+async fn answer(
+    mut stream: BufReader<TcpStream>,
+    script: Arc<Mutex<VecDeque<Answer>>>,
+    seen: Arc<Mutex<Vec<Seen>>>,
+) -> std::io::Result<()> {
     let mut head = String::new();
     while stream.read_line(&mut head).await? > 2 {}
+    if head.starts_with("GET ") {
+        return stream.write_all(b"HTTP/1.1 404 \r\nconnection: close\r\n\r\n").await;
+    }
+    let answer = script.lock().pop_front().unwrap_or(Answer::Text);
     let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     let mut body = String::new();
     (&mut stream).take(length.unwrap_or(0)).read_to_string(&mut body).await?;
