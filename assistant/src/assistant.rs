@@ -17,7 +17,7 @@ use tokio::sync::broadcast;
 use crate::core::Core;
 use crate::shell::Options;
 use crate::turn::{self, DryRun};
-use crate::{actions, background, blocking, commands, data, grants, run, snapshot};
+use crate::{actions, background, blocking, commands, data, grants, private_chats, run, snapshot};
 
 /// How long closing waits for an action that is under way.
 const CLOSING_GRACE: Duration = Duration::from_secs(20);
@@ -38,6 +38,7 @@ impl Assistant {
                 Ok(()) => {}
             }
         }
+        private_chats::sweep(&core);
         core.tasks.spawn(background::forward_model_state(core.clone()));
         Ok(Self(core))
     }
@@ -138,7 +139,7 @@ impl Assistant {
         &self.0.library
     }
 
-    /// Ends all work. Runs that were under way can be resumed.
+    /// Ends all work, and this process's private chats. Other runs that were under way can be resumed.
     pub async fn close(&self) {
         self.0.closing.cancel();
         self.0.library.cancel_pull();
@@ -146,6 +147,7 @@ impl Assistant {
         if tokio::time::timeout(CLOSING_GRACE, self.0.tasks.wait()).await.is_err() {
             tracing::warn!("closed while work was still under way");
         }
+        private_chats::quit(&self.0);
         data::recovery::back_up(&self.0).await;
     }
 }

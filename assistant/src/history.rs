@@ -28,9 +28,10 @@ pub(crate) fn prefix(
 ) -> Result<Prefix> {
     let mut summary = core.mind.brief(conversation).summary;
     let through = summary.as_ref().map(|summary| &summary.through);
-    let mut history = core.state.store.remembered_messages(conversation, through, None, MOST_MESSAGES)?;
+    let last = request.map(|request| &request.id);
+    let mut history = core.state.store.remembered_messages(conversation, through, last, MOST_MESSAGES)?;
     let is_full = history.len() == MOST_MESSAGES as usize;
-    if let Some(at) = history.iter().position(|message| Some(&message.id) == request.map(|request| &request.id)) {
+    if let Some(at) = history.iter().position(|message| Some(&message.id) == last) {
         history.truncate(at);
     }
 

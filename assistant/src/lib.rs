@@ -26,6 +26,7 @@ mod permissions;
 mod persona;
 mod placement;
 pub mod plan;
+mod private_chats;
 mod quality;
 mod run;
 mod shell;

@@ -52,7 +52,7 @@ impl Options {
             home: Home::from_environment()?,
             models_folder: Home::models_from_environment()?,
             downloads: Downloads::OnCommand,
-            clock: Arc::new(SystemClock),
+            clock: Arc::new(SystemClock::checked()?),
             keychain: Keychain::default(),
             shell,
             local_model: None,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ember_assistant::Assistant;
-use ember_protocol::{Error, ErrorCode, MAX_MESSAGE_BYTES, Mode, Result, Run, SendMessage};
+use ember_protocol::{Error, ErrorCode, MAX_MESSAGE_BYTES, Mode, Result, Run, RunStatus, SendMessage};
 use rustyline::error::ReadlineError;
 
 use crate::output::{self, Exit, Format};
@@ -31,15 +31,20 @@ pub struct Chat {
     /// economy, balanced or performance
     #[arg(long, value_parser = output::word::<Mode>)]
     mode: Option<Mode>,
-    /// Leave no memories
+    /// Keep nothing: the chat ends with this command, or with --conversation an hour after its last message
     #[arg(long)]
     private: bool,
 }
 
 impl Ask {
-    pub async fn run(self, ember: &Assistant, format: Format) -> Result<Exit> {
+    pub async fn run(mut self, ember: &Assistant, format: Format) -> Result<Exit> {
         let text = if self.text == "-" { standard_input()? } else { self.text };
-        Ok(watch::exit(&self.chat.turn(ember, text, self.attach, format).await?))
+        let run = self.chat.turn(ember, text, self.attach, format).await?;
+        let is_open = run.status == RunStatus::Waiting || run.steps.iter().any(|step| step.report.question.is_some());
+        if is_open && self.chat.private && self.chat.conversation.is_none() {
+            output::note("This private chat ends here, unanswered. Ask again with --conversation ID to carry it on.");
+        }
+        Ok(watch::exit(&run))
     }
 }
 
@@ -72,11 +77,21 @@ impl Chat {
         }
     }
 
-    async fn turn(&self, ember: &Assistant, text: String, attachments: Vec<PathBuf>, format: Format) -> Result<Run> {
+    async fn turn(
+        &mut self,
+        ember: &Assistant,
+        text: String,
+        attachments: Vec<PathBuf>,
+        format: Format,
+    ) -> Result<Run> {
         let conversation = self.conversation.clone().map(Into::into);
         let existing = conversation.as_ref().and_then(|id| ember.state().store.conversation(id).ok());
-        if self.private && existing.is_some_and(|conversation| !conversation.private) {
-            return Err(Error::bad_input("That conversation is not private. Start a new one with --private."));
+        if let Some(existing) = existing {
+            if self.private && !existing.private {
+                return Err(Error::bad_input("That conversation is not private. Start a new one with --private."));
+            }
+            // If its hour runs out between two turns, the next one is private all the same.
+            self.private = existing.private;
         }
         let message = SendMessage { conversation, text, attachments, mode: self.mode, private: self.private };
         watch::follow(ember, async { Ok(ember.run(message).await?.run.id) }, format).await

@@ -52,8 +52,8 @@ impl Config {
                 let cloud = settings.get().cloud.clone();
                 let is_local = ember.run(GetOwnServer {}).await?.is_some_and(|server| server.is_local);
                 if !had_cloud && !cloud.model.is_empty() && !cloud.allow_private && !is_local {
-                    let question =
-                        "May the cloud model see your name, city, memories, calendar, mail and files? Type yes or no:";
+                    let question = "May the cloud model see your name and city, memories and earlier conversations, \
+                                    calendar, reminders, lists, notes, mail and files? Type yes or no:";
                     let answer = terminal::prompt(question.into()).await.unwrap_or_default();
                     if matches!(answer.to_lowercase().as_str(), "yes" | "y") {
                         settings.set("cloud.allow_private", "true")?;

@@ -47,11 +47,15 @@ impl Import {
 impl Export {
     pub async fn run(self, ember: &Assistant, format: Format) -> Result<Exit> {
         let path = self.file;
-        match self.conversation {
-            Some(id) => ember.run(ExportConversation { conversation: id.into(), path: path.clone() }).await?,
+        let caveats = match self.conversation {
+            Some(id) => {
+                ember.run(ExportConversation { conversation: id.into(), path: path.clone() }).await?;
+                Vec::new()
+            }
             None => ember.run(ExportData { path: path.clone() }).await?,
-        }
-        format.print(&json!({ "path": path }), |_| format!("Wrote {}.", path.display()))
+        };
+        let lines = [vec![format!("Wrote {}.", path.display())], caveats.clone()].concat();
+        format.print(&json!({ "path": path, "caveats": caveats }), |_| lines.join("\n"))
     }
 }
 

@@ -7,17 +7,27 @@ use crate::credentials;
 
 /// A call that the gate has let through. Nothing else makes one, and a tool runs on nothing else.
 #[derive(Debug)]
-pub struct Approved(Call, Labels);
+pub struct Approved {
+    call: Call,
+    labels: Labels,
+    proposal: Proposal,
+}
 
 impl Approved {
     /// The exact arguments that were let through.
     pub fn arguments(&self) -> &Value {
-        &self.0.arguments
+        &self.call.arguments
     }
 
     /// The labels of the arguments, for a tool to store with what it makes of them.
     pub fn labels(&self) -> &Labels {
-        &self.1
+        &self.labels
+    }
+
+    /// Whether it was let through for what the call would do now. Another process may have changed its target since.
+    pub fn covers(&self, now: &Proposal) -> bool {
+        let then = &self.proposal;
+        now.effect < Effect::ExternalWrite || (now.effect, &now.target) == (then.effect, &then.target)
     }
 }
 
@@ -72,7 +82,7 @@ pub fn decide(request: Request) -> Verdict {
 
     let needs_approval = proposal.effect >= Effect::ExternalWrite || !reasons.is_empty();
     if !needs_approval || request.consent == Some(proposal) {
-        return Verdict::Run(Approved(call.clone(), labels.clone()));
+        return Verdict::Run(Approved { call: call.clone(), labels: labels.clone(), proposal: proposal.clone() });
     }
     if request.consent.is_some() {
         reasons.push("It has changed since you approved it.".into());

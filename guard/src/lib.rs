@@ -1,6 +1,5 @@
 //! The gate, the scanners, and the only way to open a connection.
 
-pub mod credentials;
 pub mod gate;
 pub mod injection;
 pub mod net;
@@ -9,6 +8,7 @@ use ember_protocol::{ActionId, AuditKind, AuditPayload, Result, RunId};
 use ember_state::Store;
 use ember_state::audit::NewEntry;
 
+pub use ember_state::secrets::credentials;
 pub use gate::Approved;
 pub use net::Net;
 

@@ -3,8 +3,8 @@
 //! It quotes and never paraphrases. A small model that rewrites a summary drops a name or a number each time, and
 //! takes a minute over it. What doesn't fit here can still be recalled by search.
 
-use ember_guard::credentials;
 use ember_protocol::{BackgroundAgent, ConversationId, Labels, Message, MessageId, Result, Role};
+use ember_state::secrets;
 use ember_state::summaries::SummaryRecord;
 
 use crate::Mind;
@@ -90,7 +90,7 @@ impl Mind {
 
 /// The sentences of a message that say anything, as lines.
 fn lines_of(message: &Message, prefix: &str) -> Vec<String> {
-    let text = credentials::redact(&message.text);
+    let text = secrets::conceal(&message.text);
     let line = |sentence: &str| {
         format!("{prefix}{}", head(&sentence.split_whitespace().collect::<Vec<_>>().join(" "), LINE_BYTES))
     };

@@ -80,7 +80,8 @@ impl Bench {
     pub(crate) fn store(&self, conversation: &str, role: Role, text: &str) -> Message {
         self.wait(TimeDelta::seconds(20));
         let (id, time, private) = (conversation.into(), self.clock.now().fixed_offset(), conversation == "private");
-        let conversation = Conversation { id, title: text.into(), pinned: false, private, updated: time };
+        let conversation =
+            Conversation { id, title: text.into(), pinned: false, private, temporary: private, updated: time };
         let message = Message {
             id: MessageId::random(),
             conversation: conversation.id.clone(),

@@ -19,11 +19,12 @@ commands! {
         attachments: Vec<PathBuf>,
         /// Over the setting, for this turn.
         mode: Option<Mode>,
-        /// For a new conversation: it leaves no memories.
+        /// For a new conversation: it leaves no memories, and is temporary. One whose id is given lasts for an hour
+        /// after its last message, and any other until it is closed.
         private: bool,
     } -> Sent;
-    /// Takes back a user's message and all after it, undoes what they did where that can be done, and sends
-    /// `text` in its place. The same text is a retry.
+    /// Takes back a user's message and its reply, undoes what that turn did where it can, and sends `text` in its
+    /// place. Later turns stay. The same text is a retry.
     EditMessage { message: MessageId, text: String, mode: Option<Mode> } -> Sent;
     /// Pinned conversations first, then the most recently used.
     ListConversations { offset: u32, limit: u32 } -> Vec<Conversation>;
@@ -37,6 +38,8 @@ commands! {
     PinConversation { conversation: ConversationId, pinned: bool } -> ();
     /// Deletes a conversation for good, with what was learned from it.
     DeleteConversation { conversation: ConversationId } -> ();
+    /// Ends the private chats that were started in this process, but for one that stays open.
+    ClosePrivateChats { except: Option<ConversationId> } -> ();
 }
 
 /// A stored message and the run that has started on it.
@@ -55,6 +58,8 @@ pub struct Conversation {
     pub pinned: bool,
     /// It leaves no memories.
     pub private: bool,
+    /// It will be deleted, and is in no backup or export. So is every private chat but those of earlier releases.
+    pub temporary: bool,
     pub updated: Timestamp,
 }
 

@@ -23,7 +23,22 @@ commands! {
     /// Writes the calendar to an `.ics` file.
     SaveCalendar { path: PathBuf } -> ();
     /// Reads a typed day and time, such as "tomorrow at 5". Absent where Ember would ask.
-    ParseTime { text: String } -> Option<Timestamp>;
+    ParseTime {
+        text: String,
+        /// The time that it is typed over. What isn't typed stays as it is there.
+        over: Option<Moment>,
+    } -> Option<TypedTime>;
+}
+
+/// What a typed time comes to.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct TypedTime {
+    /// A date only where a day was typed over a date.
+    pub start: Moment,
+    /// Where an end or a length was typed too.
+    pub end: Option<Moment>,
+    /// The `zone` for a reminder at that time, as `reminders.add` and `reminders.move` take it.
+    pub zone: Option<String>,
 }
 
 /// A reminder, a timer or a scheduled request.

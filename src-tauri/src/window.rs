@@ -1,5 +1,7 @@
 //! The one window.
 
+use ember_assistant::Assistant;
+use ember_protocol::ClosePrivateChats;
 use tauri::window::Color;
 use tauri::{AppHandle, Manager, Theme, Url, WebviewWindow, WebviewWindowBuilder, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
@@ -29,9 +31,17 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
             // Logging out ends a process in the tray without a proper exit, which is when the size is saved.
             let _ = app.save_window_state(REMEMBERED);
             let _ = get(&app).map(|window| window.hide());
+            tauri::async_runtime::spawn(close_private_chats(app.clone()));
         }
     });
     Ok(())
+}
+
+async fn close_private_chats(app: AppHandle) {
+    let assistant = app.state::<Assistant>().inner().clone();
+    if let Err(error) = assistant.run(ClosePrivateChats { except: None }).await {
+        tracing::warn!(code = ?error.code, "a private chat outlasted its window");
+    }
 }
 
 pub fn get(app: &AppHandle) -> Option<WebviewWindow> {

@@ -10,7 +10,7 @@ use rusqlite::{Connection, OpenFlags};
 use crate::connection::{is_sound, log_index_of, log_of};
 use crate::files::remove;
 use crate::store::{Query, sweep_processes};
-use crate::{Home, Store, damaged, schema};
+use crate::{Home, Store, damaged, schema, temporary};
 
 const DAILY_KEPT: usize = 7;
 const DAILY_PREFIX: &str = "daily-";
@@ -43,9 +43,9 @@ impl Store {
     }
 
     /// Writes a consistent copy of the database to a new file, without holding up other work.
-    /// It reads every row, so it also finds damage.
+    /// Private chats are left out. It reads every row, so it also finds damage.
     fn copy_to(&self, path: &Path) -> Result<()> {
-        let copied = read_only(&self.home().database()).and_then(|db| copy(&db, path));
+        let copied = read_only(&self.home().database()).and_then(|db| copy(&temporary::left_out(&db)?, path));
         self.note_damage(copied)
     }
 

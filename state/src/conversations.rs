@@ -7,6 +7,7 @@ use ember_protocol::{
 use rusqlite::{Connection, Row, params};
 
 use crate::Store;
+use crate::secrets::{conceal, told};
 use crate::store::{Query, execute, json, row, rows, timestamp, to_json, to_word, word};
 
 impl Store {
@@ -28,19 +29,19 @@ impl Store {
     /// Gives a conversation the user's title.
     pub fn rename_conversation(&self, id: &ConversationId, title: &str) -> Result<()> {
         let sql = "UPDATE conversations SET title = ?, named = 1 WHERE id = ?";
-        self.write(|db| execute(db, sql, [title, id.as_str()])).map(drop)
+        self.write(|db| execute(db, sql, [&*conceal(title), id.as_str()])).map(drop)
     }
 
     /// Adds a conversation with a title that Ember will not replace, unless its id is there.
     pub fn add_named_conversation(&self, id: &ConversationId, title: &str, time: Timestamp) -> Result<()> {
         let sql = "INSERT INTO conversations (id, title, named, updated) VALUES (?, ?, 1, ?) ON CONFLICT DO NOTHING";
-        self.write(|db| execute(db, sql, params![id.as_str(), title, time.timestamp_millis()])).map(drop)
+        self.write(|db| execute(db, sql, params![id.as_str(), conceal(title), time.timestamp_millis()])).map(drop)
     }
 
     /// Gives a conversation Ember's title, unless the user has named it.
     pub fn suggest_title(&self, id: &ConversationId, title: &str) -> Result<()> {
         let sql = "UPDATE conversations SET title = ? WHERE id = ? AND NOT named";
-        self.write(|db| execute(db, sql, [title, id.as_str()])).map(drop)
+        self.write(|db| execute(db, sql, [&*conceal(title), id.as_str()])).map(drop)
     }
 
     /// Stores a conversation's pin.
@@ -57,7 +58,7 @@ impl Store {
     /// Stores a message, and its conversation if that is new.
     pub fn add_message(&self, conversation: &Conversation, message: &Message) -> Result<()> {
         self.write_durably(|db| {
-            insert_conversation(db, conversation)?;
+            insert_conversation(db, conversation, None)?;
             insert_message(db, message).map(drop)
         })
     }
@@ -81,21 +82,18 @@ impl Store {
         self.read(|db| rows(db, sql, params, |row| read_message(row, zone)))
     }
 
+    /// All of a conversation's messages, oldest first, without their secrets.
+    pub fn concealed_messages(&self, id: &ConversationId) -> Result<Vec<Message>> {
+        let zone = self.zone();
+        let sql = "SELECT * FROM messages WHERE conversation = ? ORDER BY seq";
+        self.read(|db| rows(db, sql, [id.as_str()], |row| read_concealed_message(row, zone)))
+    }
+
     /// The messages that started a run and that it wrote, in that order.
     pub fn messages_of_run(&self, run: &RunId) -> Result<Vec<Message>> {
         let zone = self.zone();
         let sql = "SELECT * FROM messages WHERE run = ? ORDER BY seq";
         self.read(|db| rows(db, sql, [run.as_str()], |row| read_message(row, zone)))
-    }
-
-    /// Deletes a message and all after it in its conversation. Their runs stay, for the record of what was done.
-    pub fn truncate_conversation(&self, from: &MessageId) -> Result<Vec<RunId>> {
-        let sql = "DELETE FROM messages WHERE seq IN (
-                       SELECT later.seq FROM messages first JOIN messages later USING (conversation)
-                       WHERE first.id = ? AND later.seq >= first.seq
-                   ) RETURNING run";
-        let runs: Vec<Option<RunId>> = self.write(|db| rows(db, sql, [from.as_str()], |row| word(row, "run")))?;
-        Ok(runs.into_iter().flatten().collect())
     }
 
     /// The conversations whose title holds `text`, then those with a message that holds all its words, newest first.
@@ -143,28 +141,36 @@ pub(crate) fn quote_for_match(word: &str) -> String {
     format!("\"{}\"", word.replace('"', "\"\"").replace('\0', ""))
 }
 
-/// Adds a conversation unless its id is there.
-pub(crate) fn insert_conversation(db: &Connection, conversation: &Conversation) -> Query<()> {
-    let Conversation { id, title, pinned, private, updated } = conversation;
-    let sql = "INSERT INTO conversations (id, title, pinned, private, updated) VALUES (?, ?, ?, ?, ?)
-               ON CONFLICT DO NOTHING";
-    execute(db, sql, params![id.as_str(), title, pinned, private, updated.timestamp_millis()]).map(drop)
+/// Adds a conversation unless its id is there. A temporary one ends with its `holder`, if it has one.
+pub(crate) fn insert_conversation(db: &Connection, conversation: &Conversation, holder: Option<&str>) -> Query<()> {
+    let Conversation { id, title, pinned, private, temporary, updated } = conversation;
+    let sql = "INSERT INTO conversations (id, title, pinned, private, temporary, holder, updated)
+               VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+    let updated = updated.timestamp_millis();
+    execute(db, sql, params![id.as_str(), conceal(title), pinned, private, temporary, holder, updated]).map(drop)
 }
 
 /// Adds a message unless its id is there, and says whether it did.
 pub(crate) fn insert_message(db: &Connection, message: &Message) -> Query<bool> {
+    insert_message_at(db, message, None)
+}
+
+/// The same, at a `seq` that is free, or with none at the end.
+pub(crate) fn insert_message_at(db: &Connection, message: &Message, seq: Option<i64>) -> Query<bool> {
     let (conversation, time) = (message.conversation.as_str(), message.time.timestamp_millis());
     let added = execute(
         db,
-        "INSERT INTO messages (id, conversation, role, speaker, time, text, run, attachments, labels)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO messages (seq, id, conversation, role, speaker, time, text, concealed, run, attachments, labels)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
+            seq,
             message.id.as_str(),
             conversation,
             to_word(message.role)?,
             message.speaker,
             time,
             message.text,
+            told::concealed(db, conversation, &message.text)?,
             message.run.as_ref().map(RunId::as_str),
             to_json(&message.attachments)?,
             to_json(&message.labels)?,
@@ -180,6 +186,7 @@ fn read_conversation(row: &Row, zone: Tz) -> Query<Conversation> {
         title: row.get("title")?,
         pinned: row.get("pinned")?,
         private: row.get("private")?,
+        temporary: row.get("temporary")?,
         updated: timestamp(row.get("updated")?, zone),
     })
 }
@@ -196,4 +203,10 @@ pub(crate) fn read_message(row: &Row, zone: Tz) -> Query<Message> {
         attachments: json(row, "attachments")?,
         labels: json(row, "labels")?,
     })
+}
+
+/// A message as anything outside its own conversation gets it: without its secrets.
+pub(crate) fn read_concealed_message(row: &Row, zone: Tz) -> Query<Message> {
+    let (message, concealed): (_, Option<String>) = (read_message(row, zone)?, row.get("concealed")?);
+    Ok(Message { text: concealed.unwrap_or(message.text), ..message })
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use ember_protocol::{Error, Result};
 use rusqlite::Connection;
 
-use crate::{State, connection};
+use crate::{State, connection, secrets, temporary};
 
 /// Writes a file that the user asked for, readable by her alone. It appears whole or not at all.
 pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
@@ -26,6 +26,7 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Res
 pub fn database(state: &State, path: &Path) -> Result<File> {
     let copy = state.store.in_memory()?;
     state.grants()?.erase_revoked(&copy)?;
+    copy.write(|db| temporary::remove_from(db).and_then(|()| secrets::export::remove_from(db)))?;
     copy.compact()?;
 
     let named = resolved(path).and_then(|target| tempfile::NamedTempFile::new_in(folder_of(&target)));

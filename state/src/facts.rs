@@ -5,7 +5,7 @@ use ember_protocol::{Error, Fact, FactId, Hit, Message, MessageId, Result, Times
 use rusqlite::{Connection, Row, params};
 
 use crate::Store;
-use crate::conversations::read_message;
+use crate::conversations::{read_concealed_message, read_message};
 use crate::store::{Query, execute, row, rows, timestamp, word};
 
 /// A fact as it is stored.
@@ -65,7 +65,7 @@ impl Store {
                    WHERE s.fact = ? AND NOT m.forgotten ORDER BY m.time DESC LIMIT 1";
         self.read(|db| {
             let show = |fact: &FactRecord| {
-                let source = row(db, sql, [fact.id.as_str()], |row| read_message(row, zone))?.map(Hit::from);
+                let source = row(db, sql, [fact.id.as_str()], |row| read_concealed_message(row, zone))?.map(Hit::from);
                 let (id, text) = (fact.id.clone(), fact.text.clone());
                 Ok(Fact { id, text, pinned: fact.pinned, learned: fact.stated, source })
             };

@@ -21,7 +21,8 @@ impl Store {
                 let id = message.conversation.clone();
                 if row(db, "SELECT 1 FROM conversations WHERE id = ?", [id.as_str()], |_| Ok(()))?.is_none() {
                     let (title, updated) = (title(&message), message.time);
-                    insert_conversation(db, &Conversation { id, title, pinned: false, private: false, updated })?;
+                    let new = Conversation { id, title, pinned: false, private: false, temporary: false, updated };
+                    insert_conversation(db, &new, None)?;
                 }
                 added += u64::from(insert_message(db, &message)?);
             }

@@ -28,13 +28,16 @@ mod purge;
 pub mod reminders;
 pub mod runs;
 mod schema;
+pub mod secrets;
 mod settings;
 pub mod spending;
 pub mod steps;
 mod store;
 pub mod summaries;
 pub mod swap;
+pub mod temporary;
 pub mod text_stream;
+pub mod turns;
 
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@ use ember_protocol::{Message, MessageId, Result};
 use rusqlite::params;
 
 use crate::Store;
-use crate::conversations::{quote_for_match, read_message};
+use crate::conversations::{quote_for_match, read_concealed_message, read_message};
 use crate::store::{execute, row, rows};
 
 /// How much of the index a process has read.
@@ -70,11 +70,11 @@ impl Store {
         Ok(list.flatten().unwrap_or_default())
     }
 
-    /// The message with this `seq`, unless it is gone or forgotten.
+    /// The message with this `seq`, without its secrets, unless it is gone or forgotten.
     pub fn message_at(&self, seq: i64) -> Result<Option<Message>> {
         let zone = self.zone();
         let sql = "SELECT * FROM messages WHERE seq = ? AND NOT forgotten";
-        self.read(|db| row(db, sql, [seq], |row| read_message(row, zone)))
+        self.read(|db| row(db, sql, [seq], |row| read_concealed_message(row, zone)))
     }
 
     /// The last message that was stored outside a private chat, unless it is forgotten.
@@ -85,11 +85,11 @@ impl Store {
         self.read(|db| row(db, sql, [], |row| read_message(row, zone)))
     }
 
-    /// The newest `limit` messages that have no vector yet.
+    /// The newest `limit` messages that have no vector yet, without their secrets.
     pub fn unembedded_messages(&self, limit: u32) -> Result<Vec<Message>> {
         let zone = self.zone();
         let sql = "SELECT m.* FROM unembedded_messages u CROSS JOIN messages m USING (seq) ORDER BY u.seq DESC LIMIT ?";
-        self.read(|db| rows(db, sql, [limit], |row| read_message(row, zone)))
+        self.read(|db| rows(db, sql, [limit], |row| read_concealed_message(row, zone)))
     }
 
     /// How many messages have no vector yet.

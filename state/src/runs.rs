@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use chrono_tz::Tz;
 use ember_protocol::{
-    Conversation, ConversationId, Error, Labels, Message, MessageId, Mode, Offer, Report, Result, Role, RunId,
-    RunStatus, StepId, Strategy, Timestamp,
+    ConversationId, Error, Labels, Message, MessageId, Mode, Offer, Report, Result, Role, RunId, RunStatus, StepId,
+    Strategy, Timestamp,
 };
 use rusqlite::{Connection, Row, params};
 
+use crate::secrets::told;
 use crate::steps::{Claim, PlannedStep};
 use crate::store::{Query, execute, json, row, rows, timestamp, to_json, to_word, word};
-use crate::{Store, conversations, steps};
+use crate::{Store, conversations, steps, turns};
 
 /// What a run was asked to do.
 #[derive(Debug, Clone, PartialEq)]
@@ -65,15 +66,6 @@ const SELECT: &str = "
     )) AS waiting FROM runs";
 
 impl Store {
-    /// Stores a message with the run that will answer it, and the conversation if it is new.
-    pub fn add_turn(&self, conversation: &Conversation, message: &Message, head: &RunHead) -> Result<()> {
-        self.write_durably(|db| {
-            conversations::insert_conversation(db, conversation)?;
-            conversations::insert_message(db, message)?;
-            self.save_run(db, head, &[], Some(self.holder())).map(drop)
-        })
-    }
-
     /// Stores a run's plan, unless the run has been stopped. With `offers`, no step starts before
     /// [`Store::choose_mode`].
     pub fn plan_run(&self, head: &RunHead, plan: &[PlannedStep], offers: &[Offer]) -> Result<()> {
@@ -106,7 +98,13 @@ impl Store {
         })
     }
 
-    fn save_run(&self, db: &Connection, head: &RunHead, offers: &[Offer], planner: Option<&str>) -> Query<bool> {
+    pub(crate) fn save_run(
+        &self,
+        db: &Connection,
+        head: &RunHead,
+        offers: &[Offer],
+        planner: Option<&str>,
+    ) -> Query<bool> {
         let saved = execute(
             db,
             "INSERT INTO runs (id, conversation, request, attachments, strategy, mode, status, offers, planner, started)
@@ -194,15 +192,20 @@ impl Store {
 }
 
 fn store_reply(db: &Connection, run: &RunId, ending: &Ending, time: Timestamp, zone: Tz) -> Query<Option<Message>> {
+    let sql = "SELECT conversation FROM messages WHERE run = ?";
+    let asked_in: Option<ConversationId> = row(db, sql, [run.as_str()], |row| word(row, "conversation"))?;
+    let Some(conversation) = asked_in else { return Ok(None) };
     // A run that was opened again by a retry already has its place in the conversation.
-    let sql = "UPDATE messages SET text = ?, labels = ? WHERE run = ? AND role = 'assistant' RETURNING *";
-    let params = params![ending.reply, to_json(&ending.labels)?, run.as_str()];
+    let sql =
+        "UPDATE messages SET text = ?, concealed = ?, labels = ? WHERE run = ? AND role = 'assistant' RETURNING *";
+    let concealed = told::concealed(db, conversation.as_str(), &ending.reply)?;
+    let params = params![ending.reply, concealed, to_json(&ending.labels)?, run.as_str()];
     if let Some(message) = row(db, sql, params, |row| conversations::read_message(row, zone))? {
         return Ok(Some(message));
     }
-    let sql = "SELECT conversation FROM messages WHERE run = ?";
-    let asked_in = row(db, sql, [run.as_str()], |row| word(row, "conversation"))?;
-    let Some(conversation) = asked_in.filter(|_| !ending.reply.is_empty()) else { return Ok(None) };
+    if ending.reply.is_empty() {
+        return Ok(None);
+    }
     let message = Message {
         id: MessageId::random(),
         conversation,
@@ -214,7 +217,7 @@ fn store_reply(db: &Connection, run: &RunId, ending: &Ending, time: Timestamp, z
         attachments: Vec::new(),
         labels: ending.labels.clone(),
     };
-    conversations::insert_message(db, &message)?;
+    conversations::insert_message_at(db, &message, turns::claim_place_of_reply(db, run)?)?;
     Ok(Some(message))
 }
 

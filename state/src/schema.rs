@@ -1,10 +1,11 @@
 //! The database's format, as migrations. A released migration never changes: a change is a new one.
 
 use ember_protocol::Error;
-use rusqlite::Connection;
+use rusqlite::{Connection, Transaction};
 use rusqlite_migration::{M, Migrations};
 
 use crate::chatgpt_marks;
+use crate::secrets::told;
 use crate::store::Query;
 
 const FORMAT_1: &str = concat!(
@@ -24,7 +25,10 @@ pub(crate) fn steps() -> Vec<M<'static>> {
     vec![
         M::up(FORMAT_1),
         M::up(include_str!("schema/format-2.sql")),
-        M::up_with_hook(include_str!("schema/format-3.sql"), chatgpt_marks::clean_imported),
+        M::up_with_hook(include_str!("schema/format-3.sql"), |db: &Transaction| {
+            chatgpt_marks::clean_imported(db)?;
+            told::conceal_stored(db)
+        }),
     ]
 }
 

@@ -129,6 +129,12 @@ impl TestClock {
     pub fn advance(&self, by: TimeDelta) {
         *self.0.lock() += by;
     }
+
+    /// Takes it to another zone, at the same moment.
+    pub fn travel(&self, zone: Tz) {
+        let mut now = self.0.lock();
+        *now = now.with_timezone(&zone);
+    }
 }
 
 impl Clock for TestClock {

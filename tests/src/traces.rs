@@ -1,6 +1,10 @@
 //! Looks for what should be gone, in the bytes of files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use ember_protocol::ExportData;
+
+use crate::Rig;
 
 /// The names of the files under `folder` whose bytes hold `word`, in any case.
 pub fn files_holding(folder: &Path, word: &str) -> Vec<String> {
@@ -20,4 +24,14 @@ pub fn database_in(archive: &Path) -> String {
     let mut bytes = Vec::new();
     std::io::copy(&mut zip.by_name("ember.db").unwrap(), &mut bytes).unwrap();
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+impl Rig {
+    /// Exports everything, and unpacks the archive. Returns that folder, and the export's caveats.
+    pub async fn export_unpacked(&self) -> (PathBuf, Vec<String>) {
+        let (path, unpacked) = (self.folder.path().join("export.zip"), self.folder.path().join("unpacked"));
+        let caveats = self.ember.run(ExportData { path: path.clone() }).await.unwrap();
+        zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap().extract(&unpacked).unwrap();
+        (unpacked, caveats)
+    }
 }

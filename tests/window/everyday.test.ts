@@ -58,6 +58,18 @@ test("a private chat stays private over a look elsewhere, and a starter leaves w
 
   await ember.press("New chat");
   expect(await ember.control("Private chat").getAttribute("aria-pressed")).toBe("false");
+  await expect.poll(() => JSON.parse(ember.command("conversations", "list", "--json"))).toHaveLength(1);
+  await expect.poll(() => ember.text("nav")).not.toContain("day look like");
+});
+
+test("an hour that is typed over a reminder's time keeps its day", async () => {
+  const due = (): string => JSON.parse(ember.command("reminders", "list", "--json"))[0].due;
+  ember.command("ask", "Remind me to oil the gate on March 3 2099 at 9am");
+  await ember.press("Today");
+  await ember.browser.$("[title='Change the time']").click();
+  await ember.enter("Change the time", "2pm");
+  await expect.poll(due).toMatch(/^2099-03-03T14:00/);
+  await ember.press("New chat");
 });
 
 test("a file dropped on the window is attached", async () => {

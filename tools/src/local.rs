@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use ember_guard::Approved;
 use ember_language::when::Now;
 use ember_protocol::{Effect, Error, Labels, Language, Outcome, Proposal, Result, ToolName};
-use ember_state::Store;
+use ember_state::{Lock, Store};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,6 +20,8 @@ use crate::{Context, Tool, arguments, as_question, schema_of};
 pub(crate) trait LocalTool: DeserializeOwned + JsonSchema + 'static {
     const NAME: ToolName;
     const DESCRIPTION: &'static str;
+    /// It reads a file and writes it back, which no transaction keeps from another process.
+    const CHANGES_FILES: bool = false;
 
     /// Checks the arguments and works out the call. It changes nothing, so what is proposed is what runs.
     fn prepare(self, scope: &Scope) -> Result<Prepared>;
@@ -123,17 +125,31 @@ impl<T: LocalTool> Tool for Adapter<T> {
 
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
         let labels = call.labels().clone();
-        blocking(cx, labels, move |scope| (arguments::<T>(call.arguments())?.prepare(scope)?.work)(scope)).await
+        blocking(cx, labels, move |scope| {
+            let _alone = lock_files::<T>(scope)?;
+            let prepared = arguments::<T>(call.arguments())?.prepare(scope)?;
+            if T::CHANGES_FILES && !call.covers(&prepared.proposal) {
+                return Err(Error::conflict("That file was changed just now, so I left it as it is. Ask me again."));
+            }
+            (prepared.work)(scope)
+        })
+        .await
     }
 
     async fn undo(&self, record: &Value, cx: &Context) -> Result<String> {
         let record = record.clone();
         blocking(cx, Labels::default(), move |scope| {
+            let _alone = lock_files::<T>(scope)?;
             T::undo(&record["change"], scope)?;
             Ok(record["text"].as_str().unwrap_or("Undone.").to_owned())
         })
         .await
     }
+}
+
+/// Waits until no other process or thread is changing a note or a file, if the tool changes one.
+fn lock_files<T: LocalTool>(scope: &Scope) -> Result<Option<Lock>> {
+    T::CHANGES_FILES.then(|| scope.cx.state.home.lock("files")).transpose()
 }
 
 async fn blocking<T: Send + 'static>(

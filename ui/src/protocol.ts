@@ -6,6 +6,7 @@ export type Commands = {
   CallTool: { takes: CallTool, reply: string },
   CancelPull: { takes: CancelPull, reply: null },
   ChooseMode: { takes: ChooseMode, reply: null },
+  ClosePrivateChats: { takes: ClosePrivateChats, reply: null },
   Consolidate: { takes: Consolidate, reply: number },
   DeclareOwnServer: { takes: DeclareOwnServer, reply: null },
   DeleteConversation: { takes: DeleteConversation, reply: null },
@@ -16,7 +17,7 @@ export type Commands = {
   EraseEverything: { takes: EraseEverything, reply: null },
   ExportCalendar: { takes: ExportCalendar, reply: string },
   ExportConversation: { takes: ExportConversation, reply: null },
-  ExportData: { takes: ExportData, reply: null },
+  ExportData: { takes: ExportData, reply: Array<string> },
   ForgetFact: { takes: ForgetFact, reply: null },
   GetBetterModel: { takes: GetBetterModel, reply: ModelEntry | null },
   GetConversation: { takes: GetConversation, reply: Transcript },
@@ -42,7 +43,7 @@ export type Commands = {
   ListRuns: { takes: ListRuns, reply: Array<Run> },
   ListSecrets: { takes: ListSecrets, reply: Array<Secret> },
   ListWaiting: { takes: ListWaiting, reply: Array<Action> },
-  ParseTime: { takes: ParseTime, reply: string | null },
+  ParseTime: { takes: ParseTime, reply: TypedTime | null },
   PinConversation: { takes: PinConversation, reply: null },
   PinFact: { takes: PinFact, reply: null },
   PullModel: { takes: PullModel, reply: string },
@@ -255,6 +256,11 @@ detail: string | null, };
 export type ChooseMode = { run: RunId, mode: Mode, };
 
 /**
+ * Ends the private chats that were started in this process, but for one that stays open.
+ */
+export type ClosePrivateChats = { except: ConversationId | null, };
+
+/**
  * The optional cloud model. It is set up once it has a `model`.
  */
 export type CloudSettings = { provider: Provider,
@@ -305,7 +311,11 @@ export type Conversation = { id: ConversationId, title: string, pinned: boolean,
 /**
  * It leaves no memories.
  */
-private: boolean, updated: string, };
+private: boolean,
+/**
+ * It will be deleted, and is in no backup or export. So is every private chat but those of earlier releases.
+ */
+temporary: boolean, updated: string, };
 
 /**
  * A conversation that a search found.
@@ -362,8 +372,8 @@ export type Draft = { draft: string, to: Array<string>, subject: string, body: s
 export type EditFact = { fact: FactId, text: string, };
 
 /**
- * Takes back a user's message and all after it, undoes what they did where that can be done, and sends
- * `text` in its place. The same text is a retry.
+ * Takes back a user's message and its reply, undoes what that turn did where it can, and sends `text` in its
+ * place. Later turns stay. The same text is a retry.
  */
 export type EditMessage = { message: MessageId, text: string, mode: Mode | null, };
 
@@ -403,7 +413,7 @@ export type ExportCalendar = Record<symbol, never>;
 export type ExportConversation = { conversation: ConversationId, path: string, };
 
 /**
- * Writes everything but secrets to one archive.
+ * Writes everything but secrets to one archive. The reply names the notes and events that keep one all the same.
  */
 export type ExportData = { path: string, };
 
@@ -760,7 +770,11 @@ is_answered: boolean, };
 /**
  * Reads a typed day and time, such as "tomorrow at 5". Absent where Ember would ask.
  */
-export type ParseTime = { text: string, };
+export type ParseTime = { text: string,
+/**
+ * The time that it is typed over. What isn't typed stays as it is there.
+ */
+over: Moment | null, };
 
 /**
  * Pins or unpins a conversation.
@@ -974,7 +988,8 @@ conversation: ConversationId | null, text: string, attachments: Array<string>,
  */
 mode: Mode | null,
 /**
- * For a new conversation: it leaves no memories.
+ * For a new conversation: it leaves no memories, and is temporary. One whose id is given lasts for an hour
+ * after its last message, and any other until it is closed.
  */
 private: boolean, };
 
@@ -1134,6 +1149,23 @@ export type Transcript = { conversation: Conversation, messages: Array<Message>,
  * The runs that those messages name. One that has not ended has no reply message yet.
  */
 runs: Array<Run>, has_earlier: boolean, };
+
+/**
+ * What a typed time comes to.
+ */
+export type TypedTime = {
+/**
+ * A date only where a day was typed over a date.
+ */
+start: Moment,
+/**
+ * Where an end or a length was typed too.
+ */
+end: Moment | null,
+/**
+ * The `zone` for a reminder at that time, as `reminders.add` and `reminders.move` take it.
+ */
+zone: string | null, };
 
 /**
  * Takes back an action, or the last one that can be. The reply says what was undone.

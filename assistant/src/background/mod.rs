@@ -10,9 +10,10 @@ use ember_protocol::{ConversationId, Event, Result, Topic};
 use tokio::task::JoinSet;
 
 use crate::core::Core;
-use crate::{blocking, damaged_copies, grants, history, run};
+use crate::{blocking, damaged_copies, grants, history, private_chats, run};
 
 const TRY_LOCK_AGAIN: Duration = Duration::from_secs(5);
+const SWEEP_AGAIN: Duration = Duration::from_secs(60);
 
 /// Takes the lock as soon as it is free, and runs the long-lived tasks until Ember closes.
 pub(crate) async fn run(core: Arc<Core>) {
@@ -30,6 +31,7 @@ pub(crate) async fn run(core: Arc<Core>) {
     let mut tasks = JoinSet::new();
     tasks.spawn(alarms::run(core.clone()));
     tasks.spawn(run_mind(core.clone()));
+    tasks.spawn(sweep_private_chats(core.clone()));
     tasks.spawn(crate::data::recovery::keep_backing_up(core.clone()));
     tasks.spawn(ember_tools::documents::index::keep_current(core.state.clone(), core.closing.clone()));
     tasks.spawn(grants::keep_following(core.clone()));
@@ -77,6 +79,12 @@ async fn mirror_shared_calendar(core: Arc<Core>) {
         }
     };
     core.closing.run_until_cancelled(mirror).await;
+}
+
+async fn sweep_private_chats(core: Arc<Core>) {
+    while core.closing.run_until_cancelled(tokio::time::sleep(SWEEP_AGAIN)).await.is_some() {
+        private_chats::sweep(&core);
+    }
 }
 
 async fn run_mind(core: Arc<Core>) {

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use ember_protocol::{
-    Conversation, ConversationHit, DeleteConversation, EditMessage, Error, Event, GetConversation, ListConversations,
-    PinConversation, RenameConversation, Result, Role, RunId, SearchConversations, SendMessage, Sent, Topic,
-    Transcript,
+    ClosePrivateChats, Conversation, ConversationHit, DeleteConversation, EditMessage, Error, GetConversation,
+    ListConversations, PinConversation, RenameConversation, Result, RunId, SearchConversations, SendMessage, Sent,
+    Topic, Transcript,
 };
 
 use super::Table;
 use crate::core::Core;
 use crate::distinct::add_new;
-use crate::{actions, blocking, damaged_copies, excerpt, run, snapshot, turn};
+use crate::{blocking, damaged_copies, excerpt, private_chats, run, snapshot, turn};
 
 pub(super) fn register(table: &mut Table) {
     table.add(send);
@@ -22,6 +22,7 @@ pub(super) fn register(table: &mut Table) {
     table.add(rename);
     table.add(pin);
     table.add(delete);
+    table.add(close_private);
 }
 
 async fn send(core: Arc<Core>, command: SendMessage) -> Result<Sent> {
@@ -29,27 +30,7 @@ async fn send(core: Arc<Core>, command: SendMessage) -> Result<Sent> {
 }
 
 async fn edit(core: Arc<Core>, command: EditMessage) -> Result<Sent> {
-    let old = core.state.store.message(&command.message)?;
-    if old.role != Role::User {
-        return Err(Error::bad_input("Only your own messages can be edited."));
-    }
-    let (conversation, attachments) = (Some(old.conversation), old.attachments);
-    let new = SendMessage { conversation, text: command.text, attachments, mode: command.mode, private: false };
-    turn::check(&new)?;
-    let mut runs = core.state.store.truncate_conversation(&old.id)?;
-    runs.dedup();
-    for run in runs.iter().rev() {
-        run::stop(&core, run).await?;
-        // Otherwise changing "at 5" to "at 6" would leave two reminders.
-        for record in core.state.store.actions(run)?.iter().rev().filter(|record| record.action.can_undo) {
-            let undone = actions::undo(&core, Some(&record.action.id)).await;
-            // A confirmation is Markdown, and a notice is plain text.
-            let plain =
-                |text: String| crate::pattern::pattern!(r"\\([[:punct:]])").replace_all(&text, "$1").into_owned();
-            core.emit(Event::Notice { text: undone.map_or_else(|error| error.message, plain) });
-        }
-    }
-    turn::send(&core, new).await
+    turn::edit(&core, command).await
 }
 
 async fn list(core: Arc<Core>, command: ListConversations) -> Result<Vec<Conversation>> {
@@ -88,15 +69,18 @@ async fn pin(core: Arc<Core>, command: PinConversation) -> Result<()> {
 }
 
 async fn delete(core: Arc<Core>, command: DeleteConversation) -> Result<()> {
-    for run in core.state.store.open_runs()? {
-        if core.state.store.run(&run)?.head.conversation.as_ref() == Some(&command.conversation) {
-            run::stop(&core, &run).await?;
-        }
+    if core.state.store.conversation(&command.conversation).is_ok_and(|conversation| conversation.temporary) {
+        return private_chats::end(&core, &command.conversation).await;
     }
+    run::stop_all_in(&core, &command.conversation).await?;
     let mind = core.mind.clone();
     let deleted = blocking(move || mind.delete_conversation(&command.conversation)).await;
     core.library.forget_prompts();
     [Topic::Conversations, Topic::Memory, Topic::Activity].into_iter().for_each(|topic| core.changed(topic));
     damaged_copies::offer_to_delete(&core).await;
     deleted
+}
+
+async fn close_private(core: Arc<Core>, command: ClosePrivateChats) -> Result<()> {
+    private_chats::close(&core, command.except.as_ref()).await
 }

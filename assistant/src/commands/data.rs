@@ -22,11 +22,15 @@ async fn import(core: Arc<Core>, command: ImportData) -> Result<String> {
     data::import::import(&core, &command.path, Asker::Page).await
 }
 
-async fn export(core: Arc<Core>, command: ExportData) -> Result<()> {
+async fn export(core: Arc<Core>, command: ExportData) -> Result<Vec<String>> {
     if !data::archive::is_one(&command.path) {
         check_target(&core, &command.path).await?;
     }
-    blocking(move || data::archive::write(&core.state, &command.path)).await
+    blocking(move || {
+        data::archive::write(&core.state, &command.path)?;
+        data::kept_secrets::caveats(&core.state)
+    })
+    .await
 }
 
 async fn export_conversation(core: Arc<Core>, command: ExportConversation) -> Result<()> {

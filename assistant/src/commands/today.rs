@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ember_protocol::{
     ExportCalendar, ImportCalendar, List, ListEvents, ListLists, ListReminders, Occurrence, ParseTime, Reminder,
-    Result, SaveCalendar, Timestamp,
+    Result, SaveCalendar, TypedTime,
 };
 use ember_tools::{calendar, lists, reminders};
 
@@ -53,7 +53,7 @@ async fn save_calendar(core: Arc<Core>, SaveCalendar { path }: SaveCalendar) -> 
     .await
 }
 
-async fn parse_time(core: Arc<Core>, command: ParseTime) -> Result<Option<Timestamp>> {
-    Ok(ember_language::when::typed(&command.text, &ember_tools::now(&core.state, ember_language::Language::English))
-        .map(|time| time.fixed_offset()))
+async fn parse_time(core: Arc<Core>, ParseTime { text, over }: ParseTime) -> Result<Option<TypedTime>> {
+    let now = ember_tools::now(&core.state, ember_language::Language::English);
+    Ok(ember_language::when::typed(&text, over, &now))
 }

@@ -5,15 +5,16 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ember_protocol::{Error, Result};
-use ember_state::{State, export, files};
+use ember_state::{State, export, files, secrets};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 /// The entry by which an archive is known.
 pub(super) const DATABASE: &str = "ember.db";
 pub(super) const SETTINGS: &str = "settings.toml";
-/// The plain files, and the folders of them, that an archive holds.
-const PLAIN: [&str; 5] = ["prices.toml", "agents", "notes", "state/cognitive", "state/undo"];
+/// The plain files, and the folders of them, that an archive holds. The copies for undo are not among them: they
+/// hold what the user has deleted.
+const PLAIN: [&str; 4] = ["prices.toml", "agents", "notes", "state/cognitive"];
 const MAX_SETTINGS_BYTES: u64 = 1_000_000;
 
 /// Writes the archive. The file appears only once it is whole.
@@ -27,7 +28,7 @@ pub(crate) fn write(state: &State, path: &Path) -> Result<()> {
         io::copy(&mut database, &mut zip)?;
         if let Some(settings) = settings {
             zip.start_file(SETTINGS, options)?;
-            zip.write_all(ember_guard::credentials::redact(&settings).as_bytes())?;
+            zip.write_all(secrets::conceal(&settings).as_bytes())?;
         }
         for place in PLAIN.map(|place| root.join(place)).into_iter().filter(|place| place.exists()) {
             for entry in walkdir::WalkDir::new(place).sort_by_file_name() {

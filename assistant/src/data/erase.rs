@@ -9,8 +9,9 @@ use crate::{blocking, run};
 
 /// Erases all data, settings and secrets once the user has approved. Models and granted folders stay.
 pub(crate) async fn everything(core: &Arc<Core>) -> Result<()> {
-    let detail = "All conversations, memories, reminders, events, lists, notes, settings, keys and backups will be \
-                  erased. This can't be undone. Downloaded models and your own folders stay.";
+    let detail = "All conversations, memories, reminders, events, lists, notes, drafts, your own agents, the activity \
+                  log, the record of spending, settings, keys and backups will be erased. \
+                  This can't be undone. Downloaded models and your own folders stay.";
     core.confirm(Approval { title: "Erase everything?".into(), detail: detail.into(), button: "Erase".into() }).await?;
     for run in core.state.store.open_runs()? {
         run::stop(core, &run).await?;

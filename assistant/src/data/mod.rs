@@ -4,6 +4,7 @@ pub(crate) mod archive;
 pub(crate) mod erase;
 pub(crate) mod import;
 mod json_list;
+pub(crate) mod kept_secrets;
 pub(crate) mod markdown;
 mod other_apps;
 pub(crate) mod recovery;

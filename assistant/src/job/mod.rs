@@ -3,6 +3,7 @@
 mod access;
 mod act;
 mod reading;
+mod secrets;
 mod stopwatch;
 
 use std::sync::Arc;
@@ -119,6 +120,7 @@ impl Job {
         if show == Show::Text {
             self.restart_text();
         }
+        let request = self.without_kept_secrets(request, ask.labels)?;
         let mut queued = Some(self.stopwatch.pause());
         self.core.fetch_chat_model(ask).await?;
         let (mut redactor, before) = (Redactor::default(), self.shown());

@@ -123,7 +123,7 @@ pub(super) fn notify(core: &Core, run: &Run) {
         RunStatus::Failed if is_long => "Ember couldn't finish",
         _ => return,
     };
-    let body = excerpt::shorten(&run.request, 120);
+    let body = excerpt::shorten(&ember_state::secrets::conceal(&run.request), 120);
     core.shell.notify(Notification { title: title.into(), body, about: About::Run(run.conversation.clone()) });
 }
 

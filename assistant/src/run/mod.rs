@@ -10,7 +10,7 @@ mod worker;
 
 use std::sync::Arc;
 
-use ember_protocol::{Result, RunId};
+use ember_protocol::{ConversationId, Result, RunId};
 
 use crate::core::Core;
 use crate::core::drivers::Handle;
@@ -58,6 +58,16 @@ pub(crate) async fn stop(core: &Core, run: &RunId) -> Result<()> {
     }
     at_rest(core, run).await;
     ending::finish(core, run, ending::Cause::Stopped).await
+}
+
+/// Stops the runs of a conversation.
+pub(crate) async fn stop_all_in(core: &Core, conversation: &ConversationId) -> Result<()> {
+    for run in core.state.store.open_runs()? {
+        if core.state.store.run(&run)?.head.conversation.as_ref() == Some(conversation) {
+            stop(core, &run).await?;
+        }
+    }
+    Ok(())
 }
 
 /// Ends a run that cannot go on.

@@ -146,8 +146,7 @@ async fn items(job: &Job) -> Result<Vec<String>> {
 
 /// The latest list in the conversation.
 fn earlier_items(job: &Job) -> Result<Vec<String>> {
-    let Some(conversation) = &job.run.conversation else { return Ok(Vec::new()) };
-    for message in job.store().messages(conversation, None, 5)?.into_iter().rev() {
+    for message in job.store().messages_in_view(&job.run.id, 5)?.into_iter().rev() {
         let read = if message.role == Role::User { request::items } else { request::list_lines };
         let items = read(&message.text);
         if items.len() > 1 {

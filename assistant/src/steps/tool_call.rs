@@ -103,8 +103,8 @@ async fn compose(job: &Job, instruction: &str) -> Result<String> {
 fn result_to_keep(job: &Job) -> Result<(String, String)> {
     let nothing = || Error::not_found("There was no result, so I haven't saved or sent anything.");
     let mut steps = job.inputs.clone();
-    if let Some(conversation) = job.run.conversation.as_ref().filter(|_| steps.is_empty()) {
-        for reply in job.store().messages(conversation, None, RECENT_MESSAGES)?.into_iter().rev() {
+    if steps.is_empty() {
+        for reply in job.store().messages_in_view(&job.run.id, RECENT_MESSAGES)?.into_iter().rev() {
             let Some(run) = reply.run.as_ref().filter(|_| reply.role == Role::Assistant) else { continue };
             steps = job.store().steps(run)?;
             if steps.iter().all(|step| step.report.question.is_none()) {

@@ -1,6 +1,6 @@
 //! The steps that read words: a turn's message, or the description of a step that is to use tools.
 
-use ember_protocol::{ActionId, Call, Error, Form, Labels, Outcome, Result, Role, RunId, Strategy, Task, ToolName};
+use ember_protocol::{ActionId, Call, Error, Form, Labels, Outcome, Result, Strategy, Task, ToolName};
 use ember_state::runs::RunHead;
 use ember_understand::{Decision, Earlier, Effort, Turn, Work, without_override};
 
@@ -11,8 +11,8 @@ use crate::placement::Need;
 use crate::plan::first::{self, Setting};
 use crate::quality::Rules;
 
-/// How many messages back a pointer, an attachment or an undo reaches.
-const RECENT_MESSAGES: u32 = 12;
+/// How many turns back a pointer, an attachment or an undo reaches.
+const RECENT_TURNS: u32 = 5;
 /// After so many minutes, a question of Ember's is no longer open.
 const OPEN_MINUTES: i64 = 12 * 60;
 
@@ -107,14 +107,8 @@ struct Past {
 impl Past {
     fn of(job: &Job) -> Result<Self> {
         let (store, mut past) = (job.store(), Self::default());
-        let Some(conversation) = &job.run.conversation else { return Ok(past) };
-        let messages = store.messages(conversation, None, RECENT_MESSAGES)?;
-        let before = messages.iter().take_while(|message| message.run.as_ref() != Some(&job.run.id));
-        let runs: Vec<&RunId> =
-            before.filter(|message| message.role == Role::User).filter_map(|message| message.run.as_ref()).collect();
-        for run in runs.into_iter().rev() {
-            // An imported conversation's runs may be gone.
-            let Ok(record) = store.run(run) else { continue };
+        for run in &store.runs_before(&job.run.id, RECENT_TURNS)? {
+            let record = store.run(run)?;
             let actions = store.actions(run)?;
             let changes = actions.iter().filter(|record| record.action.has_changed_something());
             let changes: Vec<ActionId> = changes.map(|record| record.action.id.clone()).collect();

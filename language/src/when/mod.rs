@@ -21,25 +21,21 @@ mod scan;
 #[cfg(test)]
 mod tests;
 mod time;
+mod typed;
 pub mod zone;
 
-use chrono::DateTime;
-use chrono_tz::Tz;
 pub use distance::distance;
 pub use doubt::Doubt;
+pub use ember_protocol::on_wall_clock;
 pub use length::Length;
-pub use now::{Now, on_wall_clock};
+pub use now::Now;
 pub use phrase::Phrase;
 pub use relation::{Relation, relation};
 pub use rule::Rule;
 pub use scan::{mentions, read};
+pub use typed::typed;
 
 use crate::words::is_pointer;
-
-/// The time in a field or an answer that holds nothing else, where "5" is five o'clock.
-pub fn typed(text: &str, now: &Now) -> Option<DateTime<Tz>> {
-    read_answer(text, now).due(now).ok()
-}
 
 /// Reads words that are known to be about when.
 pub fn read_answer(text: &str, now: &Now) -> Phrase {

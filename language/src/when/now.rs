@@ -1,8 +1,8 @@
 //! The present, and dates and times as they are written back.
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone, Timelike};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, TimeDelta, TimeZone, Timelike};
 use chrono_tz::Tz;
-use ember_protocol::DateOrder;
+use ember_protocol::{DateOrder, on_wall_clock};
 
 use super::{Length, names};
 use crate::{Language, sentences};
@@ -24,15 +24,6 @@ sentences! {
         en: "{day} at {time}", de: "{day} um {time}", fr: "{day} à {time}",
         es: "{day} a las {time}", it: "{day} alle {time}", pt: "{day} às {time}",
     }
-}
-
-/// The instant when the clocks of `zone` show `local`: the first if they do twice, and just as long after the
-/// change if they skip it.
-pub fn on_wall_clock(local: NaiveDateTime, zone: Tz) -> DateTime<Tz> {
-    zone.from_local_datetime(&local).earliest().unwrap_or_else(|| {
-        let before = zone.offset_from_utc_datetime(&(local - TimeDelta::days(1))).fix();
-        zone.from_utc_datetime(&(local - before))
-    })
 }
 
 /// The present, and how the user reads and writes dates.

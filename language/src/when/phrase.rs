@@ -72,6 +72,13 @@ impl Phrase {
         Self { zone: self.zone.or_else(|| super::zone::named(self.place.as_ref()?)), ..self }
     }
 
+    /// The zone whose clock a reminder at this time keeps to: the one that is named, or the present one for a length
+    /// of time. With none it is an hour of the day, which follows the user.
+    pub fn kept_zone(&self, now: &Now) -> Option<Tz> {
+        let is_interval = self.repeat.as_ref().is_some_and(|repeat| repeat.every.seconds > 0) && !self.is_timed();
+        self.zone.or((self.is_countdown() || is_interval).then(|| now.zone()))
+    }
+
     /// The phrase without how long it lasts.
     pub fn without_length(self) -> Self {
         Self { length: None, ..self }

@@ -1,4 +1,5 @@
-use chrono::{NaiveDateTime, TimeDelta};
+use chrono::{DateTime, NaiveDateTime, TimeDelta};
+use chrono_tz::Tz;
 use ember_protocol::DateOrder;
 use proptest::prelude::*;
 

@@ -185,7 +185,7 @@ pub(crate) fn holds_secret(text: &str) -> bool {
     let numbers_an_account = digits >= 6
         && words.iter().any(|word| matches!(&**word, "card" | "account" | "visa" | "bank"))
         && text.split(|c: char| c.is_alphabetic()).any(|run| run.chars().filter(char::is_ascii_digit).count() >= 7);
-    ember_guard::credentials::find(text).is_some()
+    ember_state::secrets::any_in(text)
         || (list("secret").is_in(&words) && !is_postal)
         || (names_a_key && words.iter().any(is_scrambled))
         || numbers_an_account

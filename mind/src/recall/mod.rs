@@ -7,7 +7,6 @@ pub(crate) mod vector;
 
 use std::collections::BTreeSet;
 
-use ember_guard::credentials;
 use ember_protocol::{BackgroundAgent, Fact, FactId, Hit, Message, Recalled, Result, Role};
 
 use self::index::{Found, Query};
@@ -172,10 +171,9 @@ impl Mind {
     }
 }
 
-/// The part of a message that starts at the sentence with most of `wanted`, without credentials.
+/// The part of a message that starts at the sentence with most of `wanted`.
 fn excerpt(text: &str, wanted: &BTreeSet<String>) -> String {
-    let text = credentials::redact(text);
-    let sentences = sentences(&text);
+    let sentences = sentences(text);
     let shared = |at: &usize| (stems(sentences[*at]).intersection(wanted).count(), std::cmp::Reverse(*at));
     let best = if text.len() > EXCERPT_BYTES { (0..sentences.len()).max_by_key(shared).unwrap_or(0) } else { 0 };
     head(&sentences[best..].join(" "), EXCERPT_BYTES).to_owned()

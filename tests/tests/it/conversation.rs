@@ -1,9 +1,7 @@
 //! A conversation from turn to turn.
 
 use ember_models::ChatMessage;
-use ember_protocol::{
-    EditMessage, Error, ErrorCode, GetConversation, MAX_MESSAGE_BYTES, RunStatus, SearchConversations,
-};
+use ember_protocol::{Error, ErrorCode, GetConversation, MAX_MESSAGE_BYTES, RunStatus, SearchConversations};
 use ember_tests::{Reply, Rig, Script};
 
 async fn texts(rig: &Rig) -> Vec<String> {
@@ -100,18 +98,6 @@ async fn two_questions_are_answered_in_turn() {
 }
 
 #[tokio::test]
-async fn editing_a_request_takes_back_what_it_did() {
-    let rig = Rig::new(&Script::new(|_| "Unused."));
-    let first = rig.ember.run(Rig::message("chat", "Remind me to oil the gate tomorrow at 5pm")).await.unwrap();
-    rig.ember.settled(&first.run.id).await.unwrap();
-    let edit =
-        EditMessage { message: first.message.id, text: "Remind me to oil the gate tomorrow at 6pm".into(), mode: None };
-    rig.ember.settled(&rig.ember.run(edit).await.unwrap().run.id).await.unwrap();
-    let reminders = rig.ember.run(ember_protocol::ListReminders {}).await.unwrap();
-    assert_eq!(reminders.iter().map(|reminder| chrono::Timelike::hour(&reminder.due)).collect::<Vec<_>>(), [18]);
-}
-
-#[tokio::test]
 async fn undo_works_by_saying_it() {
     let rig = Rig::new(&Script::new(|_| "Unused."));
     rig.say("Remind me to oil the gate tomorrow at 5pm").await;
@@ -139,19 +125,6 @@ async fn a_repeated_reply_is_asked_for_again_and_an_imitated_source_dropped() {
     let rig = Rig::new(&Script::new(answer));
     rig.say("Name a dish").await;
     assert_eq!(rig.say("Give me another one").await.reply, "Soup.");
-}
-
-#[tokio::test]
-async fn editing_a_message_replaces_what_followed() {
-    let rig = Rig::new(&Script::new(|_| "Yes."));
-    let first = rig.ember.run(Rig::message("chat", "Is snow cold?")).await.unwrap();
-    rig.ember.settled(&first.run.id).await.unwrap();
-    rig.say("Is fire hot?").await;
-    let edit =
-        |text: &str| rig.ember.run(EditMessage { message: first.message.id.clone(), text: text.into(), mode: None });
-    assert!(edit(" ").await.is_err() && texts(&rig).await.len() == 4);
-    rig.ember.settled(&edit("Is ice cold?").await.unwrap().run.id).await.unwrap();
-    assert_eq!(texts(&rig).await, ["Is ice cold?", "Yes."]);
 }
 
 #[tokio::test]

@@ -132,6 +132,7 @@ impl Read {
 impl LocalTool for Write {
     const NAME: ToolName = ToolName::FilesWrite;
     const DESCRIPTION: &str = "Writes text to a file in the folders that the user granted.";
+    const CHANGES_FILES: bool = true;
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let place = Place::granted(&self.path, &scope.cx.state)?;
@@ -206,6 +207,7 @@ fn appended(old: &[u8], text: &str, name: &str) -> Result<Vec<u8>> {
 impl LocalTool for Move {
     const NAME: ToolName = ToolName::FilesMove;
     const DESCRIPTION: &str = "Moves or renames a file in the folders that the user granted.";
+    const CHANGES_FILES: bool = true;
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let state = &scope.cx.state;
@@ -244,6 +246,7 @@ impl LocalTool for Move {
 impl LocalTool for Delete {
     const NAME: ToolName = ToolName::FilesDelete;
     const DESCRIPTION: &str = "Moves a file in the folders that the user granted to the trash.";
+    const CHANGES_FILES: bool = true;
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let place = real_file(&self.path, scope)?;

@@ -100,17 +100,27 @@ impl PastedServer {
 
     /// What adding it would allow, for the dialog. It names the secrets and doesn't show them.
     pub fn describe(&self) -> String {
-        let McpServer { command, args, url, .. } = &self.server;
-        let mut text = match command.as_str() {
-            "" => format!("{} connects to {url}", self.name),
-            _ => format!("{} runs this program with your permissions: {command:?} {args:?}", self.name),
-        };
+        let mut text = allowed_by(&self.name, &self.server);
         let names: Vec<&str> = self.secrets.env.keys().chain(self.secrets.headers.keys()).map(String::as_str).collect();
         if !names.is_empty() {
             text += &format!("\nIt is given: {}", names.join(", "));
         }
         text
     }
+}
+
+/// What Ember may do once she has a server, for a dialog.
+pub fn allowed_by(name: &str, McpServer { command, args, url, .. }: &McpServer) -> String {
+    let server = match command.as_str() {
+        "" => format!("Connect to the MCP server {name} at {url}."),
+        _ => format!(
+            "Start the MCP server {name}, a program that can do all that you can, with your files and the network too: \
+             {command:?} {args:?}."
+        ),
+    };
+    format!(
+        "{server} Send it words of your requests. A call of its tools asks each time, unless you declare otherwise."
+    )
 }
 
 impl Secrets {
@@ -154,10 +164,12 @@ mod tests {
         ] {
             let described: Vec<String> =
                 PastedServer::parse_all(&json).unwrap().iter().map(PastedServer::describe).collect();
-            assert_eq!(
-                described,
-                ["my-notes runs this program with your permissions: \"npx\" [\"-y\", \"8080\"]\nIt is given: TOKEN"]
+            let [only] = &described[..] else { panic!("{described:?}") };
+            assert!(
+                only.starts_with("Start the MCP server my-notes, a program that can do all that you can"),
+                "{only}"
             );
+            assert!(only.contains(r#""npx" ["-y", "8080"]"#) && only.ends_with("\nIt is given: TOKEN"), "{only}");
         }
     }
 

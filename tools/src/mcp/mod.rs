@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use config::PastedServer;
+pub use config::{PastedServer, allowed_by};
 use launch::Session;
 
 use crate::Tool;

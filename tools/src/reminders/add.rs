@@ -23,6 +23,9 @@ pub struct Add {
     /// An iCalendar rule such as FREQ=DAILY.
     pub repeats: Option<String>,
     pub kind: Option<ReminderKind>,
+    /// An IANA zone whose clock it keeps to. Without one, it follows the user's clock when she travels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
 }
 
 impl LocalTool for Add {
@@ -37,10 +40,15 @@ impl LocalTool for Add {
             return Err(Error::refused("I only schedule requests that are in your own words. Type it, and I will."));
         }
         let due = checked(self.due, scope)?;
+        let zone = match kind {
+            ReminderKind::Timer => Some(now.zone()),
+            _ => named_zone(self.zone.as_deref().unwrap_or_default())?,
+        };
+        let first = due.with_timezone(&zone.unwrap_or(now.zone())).naive_local();
         let repeats = self.repeats.filter(|rule| !rule.is_empty());
-        let rule = repeats.as_ref().map(|rule| Rule::new(rule, due.naive_local())).transpose()?;
+        let rule = repeats.as_ref().map(|rule| Rule::new(rule, first)).transpose()?;
         let when = match rule {
-            Some(rule) => say::starting(language, rule.describe(now), now.full(due)),
+            Some(rule) => say::starting(language, super::described(&rule, zone, now), now.full(due)),
             None => now.full(due),
         };
         let name = quoted(language, &text);
@@ -49,8 +57,10 @@ impl LocalTool for Add {
             text,
             kind,
             due: due.to_utc(),
+            wall: super::wall(due.to_utc(), zone, now),
+            zone,
             repeats,
-            first: due.naive_local(),
+            first,
             rang: None,
             done: false,
             labels: scope.labels.clone(),
@@ -92,6 +102,15 @@ fn already_there(twin: &StoredReminder, scope: &Scope) -> Prepared {
         ..Outcome::default()
     };
     Prepared::needless(format!("Look for the {} “{}”", super::noun(twin.kind), twin.text), outcome)
+}
+
+/// The zone of an argument. Blank is none.
+pub(super) fn named_zone(name: &str) -> Result<Option<Tz>> {
+    if name.is_empty() {
+        return Ok(None);
+    }
+    let unknown = |_| Error::bad_input(format!("“{name}” is no IANA time zone, such as Europe/London."));
+    name.parse().map(Some).map_err(unknown)
 }
 
 /// A time that a reminder can have.

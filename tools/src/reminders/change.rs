@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::add::checked;
-use super::{next_after, prepared, sentences as say};
+use super::add::{checked, named_zone};
+use super::{described, next_after, prepared, sentences as say, wall};
 use crate::local::{LocalTool, Prepared, Scope, Texts, one_line};
 
 /// The arguments of `reminders.move`.
@@ -24,12 +24,15 @@ pub struct Move {
     pub snooze_minutes: Option<u32>,
     /// A new iCalendar rule. Blank ends the repeating.
     pub repeats: Option<String>,
+    /// With `due`: an IANA zone whose clock it keeps to from now on. Blank follows the user's clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
 }
 
 impl Move {
     /// No change yet to that reminder.
     pub fn of(id: ReminderId) -> Self {
-        Self { id, due: None, text: None, snooze_minutes: None, repeats: None }
+        Self { id, due: None, text: None, snooze_minutes: None, repeats: None, zone: None }
     }
 }
 
@@ -71,9 +74,15 @@ impl LocalTool for Move {
         let snoozed = self.snooze_minutes.map(|minutes| (now.time + TimeDelta::minutes(minutes.into())).fixed_offset());
         if let Some(due) = self.due.or(snoozed) {
             let due = checked(due, scope)?;
-            // Snoozing leaves a series where it is.
-            let first = if self.due.is_some() { due.naive_local() } else { before.first };
-            after = StoredReminder { due: due.to_utc(), first, rang: None, done: false, ..after };
+            after = StoredReminder { due: due.to_utc(), wall: None, rang: None, done: false, ..after };
+            // A snooze is a length of time, and leaves a series where it is.
+            if self.due.is_some() {
+                if let Some(zone) = self.zone.as_ref().filter(|_| before.kind != ReminderKind::Timer) {
+                    after.zone = named_zone(zone)?;
+                }
+                after.first = due.with_timezone(&after.zone.unwrap_or(now.zone())).naive_local();
+                after.wall = wall(after.due, after.zone, now).filter(|_| before.kind != ReminderKind::Timer);
+            }
             news.push(match self.due {
                 Some(_) => say::now_due(language, now.full(due)),
                 None => say::rings_again(language, now.full(due)),
@@ -90,7 +99,7 @@ impl LocalTool for Move {
         if let Some(rule) = &after.repeats
             && (after.first != before.first || after.repeats != before.repeats)
         {
-            let rule = Rule::new(rule, after.first)?.describe(now);
+            let rule = described(&Rule::new(rule, after.first)?, after.zone, now);
             news.push(say::repeats(language, &rule));
             if after.repeats != before.repeats {
                 offers.push(say::offer_repeating(language, &name, &rule));
@@ -124,8 +133,13 @@ impl LocalTool for Done {
         let answers_ring =
             before.due > instant && before.rang.is_some_and(|rang| instant - rang < before.due - instant);
         let next = if answers_ring { Some(before.due) } else { next_after(&before, before.due.max(instant), now) };
-        let after =
-            StoredReminder { due: next.unwrap_or(before.due), rang: None, done: next.is_none(), ..before.clone() };
+        let after = StoredReminder {
+            due: next.unwrap_or(before.due),
+            wall: next.and_then(|next| wall(next, before.zone, now)),
+            rang: None,
+            done: next.is_none(),
+            ..before.clone()
+        };
         let name = quoted(language, &before.text);
         let mut confirmation = say::done(language, &name);
         if let Some(next) = next {

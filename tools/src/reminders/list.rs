@@ -9,7 +9,7 @@ use ember_state::reminders::StoredReminder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ids_of, labels_of, next_after, rule, sentences as say};
+use super::{described, ids_of, labels_of, next_after, rule, sentences as say};
 use crate::local::{LocalTool, Prepared, Scope};
 
 /// The arguments of `reminders.list`.
@@ -89,9 +89,9 @@ fn line(reminder: &StoredReminder, now: &Now) -> String {
     let language = now.language;
     let line = format!("{}, {}", literal(&reminder.text), now.full(reminder.due));
     let left = reminder.due - now.time.to_utc();
-    let note = match rule(reminder) {
-        Some(rule) if reminder.kind == ReminderKind::Request => say::i_do_this(language, rule.describe(now)),
-        Some(rule) => say::repeats(language, rule.describe(now)),
+    let note = match rule(reminder).map(|rule| described(&rule, reminder.zone, now)) {
+        Some(rule) if reminder.kind == ReminderKind::Request => say::i_do_this(language, rule),
+        Some(rule) => say::repeats(language, rule),
         None if left < TimeDelta::zero() => say::overdue(language),
         None if reminder.kind == ReminderKind::Timer => say::left(language, length(language, left)),
         None => return line,

@@ -7,7 +7,8 @@ mod sentences;
 
 use std::sync::Arc;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
+use chrono_tz::Tz;
 use ember_language::when::{Now, Rule, on_wall_clock};
 use ember_protocol::{Effect, Labels, Language, Outcome, Proposal, Reminder, ReminderKind, Result, ThingId};
 use ember_state::State;
@@ -51,6 +52,8 @@ pub fn ring(state: &State) -> Result<Vec<Rung>> {
         let next = next_after(&before, now.time.to_utc(), &now);
         let after = StoredReminder {
             due: next.unwrap_or(before.due),
+            // Once it has rung for the last time, a move must not bring it back.
+            wall: next.and_then(|next| wall(next, before.zone, &now)),
             rang: Some(now.time.to_utc().max(before.due)),
             // A plain reminder stays until the user finishes it.
             done: next.is_none() && before.kind != ReminderKind::Reminder,
@@ -72,11 +75,25 @@ fn rule(reminder: &StoredReminder) -> Option<Rule> {
 }
 
 fn next_after(reminder: &StoredReminder, after: DateTime<Utc>, now: &Now) -> Option<DateTime<Utc>> {
-    let rule = rule(reminder)?;
-    let locals =
-        std::iter::successors(rule.next(after.with_timezone(&now.zone()).naive_local()), |&local| rule.next(local));
+    let (rule, zone) = (rule(reminder)?, reminder.zone.unwrap_or(now.zone()));
+    let locals = std::iter::successors(rule.next(after.with_timezone(&zone).naive_local()), |&local| rule.next(local));
     // In the hour that a clock change repeats, the next time on the wall can be an instant that is over.
-    locals.map(|local| on_wall_clock(local, now.zone()).to_utc()).find(|&due| due > after)
+    locals.map(|local| on_wall_clock(local, zone).to_utc()).find(|&due| due > after)
+}
+
+/// The [`StoredReminder::wall`] of a reminder that is due then and keeps to `zone`.
+fn wall(due: DateTime<Utc>, zone: Option<Tz>, now: &Now) -> Option<NaiveDateTime> {
+    let local = due.with_timezone(&now.zone()).naive_local();
+    // In the hour that a clock change repeats, the clock alone doesn't say which moment is meant.
+    (zone.is_none() && on_wall_clock(local, now.zone()) == due).then_some(local)
+}
+
+/// How a reminder repeats, with the zone of its days and hours where that isn't the user's.
+fn described(rule: &Rule, zone: Option<Tz>, now: &Now) -> String {
+    match zone.filter(|&zone| zone != now.zone()) {
+        Some(zone) => format!("{} ({})", rule.describe(now), zone.name().replace('_', " ")),
+        None => rule.describe(now),
+    }
 }
 
 fn shown(reminder: &StoredReminder, now: &Now) -> Reminder {
@@ -84,7 +101,7 @@ fn shown(reminder: &StoredReminder, now: &Now) -> Reminder {
         id: reminder.id.clone(),
         text: reminder.text.clone(),
         due: reminder.due.with_timezone(&now.zone()).fixed_offset(),
-        repeats: rule(reminder).map(|rule| rule.describe(now)),
+        repeats: rule(reminder).map(|rule| described(&rule, reminder.zone, now)),
         kind: reminder.kind,
     }
 }

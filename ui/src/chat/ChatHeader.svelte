@@ -16,7 +16,9 @@
       <LineEditor label="Title" value={title} save={(title) => send("RenameConversation", { conversation: id, title })} onclose={() => (renaming = false)} />
     {:else}
       <h1 class="clip" dir="auto">{title}</h1>
-      {#if chat.conversation.private}<span class="tag" title="Ember keeps no memories from this chat">Private</span>{/if}
+      {#if chat.conversation.private}
+        <span class="tag" title={chat.conversation.temporary ? "This chat is temporary, and leaves no memories" : "Ember keeps no memories from this chat"}>Private</span>
+      {/if}
       <span class="grow"></span>
     {/if}
     <ConversationMenu conversation={chat.conversation} rename={() => (renaming = true)} />

@@ -25,14 +25,18 @@
     app.leave(id);
   }
 
-  const choices: Choice[] = $derived([
-    { label: "Rename", icon: Pencil, choose: rename },
+  /** What only a conversation that lasts can do. */
+  const keeping: Choice[] = $derived([
     {
       label: conversation.pinned ? "Unpin" : "Pin",
       icon: conversation.pinned ? PinOff : Pin,
       choose: () => announce(send("PinConversation", { conversation: conversation.id, pinned: !conversation.pinned })),
     },
     { label: "Export…", icon: Download, choose: () => announce(exportIt()) },
+  ]);
+  const choices: Choice[] = $derived([
+    { label: "Rename", icon: Pencil, choose: rename },
+    ...(conversation.temporary ? [] : keeping),
     { label: "Delete…", icon: Trash2, choose: () => (deleting = true) },
   ]);
 </script>

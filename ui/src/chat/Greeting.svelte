@@ -23,7 +23,7 @@
   <div class="column">
     <Logo size={56} />
     <h1>{chat.unsent.private ? "A private chat" : name ? `${greeting}, ${name}` : greeting}</h1>
-    <p class="muted">{chat.unsent.private ? "Ember will keep no memories from this conversation." : "What can I do for you?"}</p>
+    <p class="muted">{chat.unsent.private ? "It leaves no memories, and is gone when you open another chat or close Ember." : "What can I do for you?"}</p>
     <ul>
       {#each STARTERS as { icon: Icon, text } (text)}
         <li><button class="card row" onclick={() => start(text)}><Icon size={16} />{text}</button></li>

@@ -28,7 +28,7 @@
   /** What the run's one step is called, such as "Reading your message". A reply's own step is only thinking. */
   const step = $derived(run?.steps.find(({ spec }) => spec.type !== "synthesis")?.spec.title ?? "Thinking");
   const doing = $derived(live?.progress || (app.model?.phase.type === "loading" ? "Waking the model…" : `${step}…`));
-  /** Trying again takes back all that follows, so only the last reply offers it. */
+  /** Only the latest reply offers to try again. An earlier request can be edited. */
   const retry = $derived.by(() => {
     const { request } = turn;
     return last && request ? () => announce(chat.edit(request, request.text)) : undefined;

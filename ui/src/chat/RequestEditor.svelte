@@ -26,7 +26,7 @@
 <div class="card" role="presentation" {onkeydown}>
   <GrowingText bind:value={text} label="Edit your message" onsubmit={submit} />
   <div class="foot row">
-    <p class="grow muted small">This replaces everything after it.</p>
+    <p class="grow muted small">This replaces the reply and undoes what it did, where that can be undone. Later messages stay.</p>
     <button class="button quiet" onclick={onclose}>Cancel</button>
     <button class="button primary" disabled={!text.trim()} onclick={submit}>Send</button>
   </div>

@@ -7,6 +7,7 @@
   import type { Chat } from "../state/chat.svelte";
   import Reply from "./Reply.svelte";
   import Request from "./Request.svelte";
+  import { latestReply } from "./turns";
 
   const { chat, say }: { chat: Chat; say: (text: string) => void } = $props();
   const WINDOW = 60;
@@ -22,6 +23,7 @@
   /** The key of the first turn on show. Without one, the window holds the last turns. */
   let first = $state<string>();
 
+  const latest = $derived(latestReply(chat.turns)?.key);
   const lastStart = $derived(Math.max(0, chat.turns.length - WINDOW));
   const start = $derived.by(() => {
     const at = first === undefined ? -1 : chat.turns.findIndex(({ key }) => key === first);
@@ -94,7 +96,7 @@
           {#if turn.kind === "request"}
             <Request {chat} message={turn.message} />
           {:else}
-            <Reply {chat} {turn} {say} last={turn.key === chat.turns.at(-1)?.key} />
+            <Reply {chat} {turn} {say} last={turn.key === latest} />
           {/if}
         </div>
       {/each}

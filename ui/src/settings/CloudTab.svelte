@@ -40,7 +40,7 @@
   <TextRow key="cloud.output_price" kind="dollars" label="Price of output" placeholder="List price" />
 </Group>
 <Group title="What goes to the cloud" about="What you type, Ember’s replies and your standing instructions are sent with a request.">
-  <SwitchRow key="cloud.allow_private" label="Share private things" about="Your name, city, memories, calendar, mail and files. Off, your name and city are left out, and steps that use the rest stay on this computer." />
+  <SwitchRow key="cloud.allow_private" label="Share private things" about="Your name and city, memories and earlier conversations, calendar, reminders, lists, notes, mail and files. Off, your name and city are left out, and steps that use the rest stay on this computer." />
   <SwitchRow key="cloud.conversation" label="Everyday talk too" about="In Balanced mode, simple replies also come from the cloud." />
   <SwitchRow key="local.prefer" label="Prefer this computer" about="In any mode, steps stay here unless their plan says otherwise." />
 </Group>

@@ -18,8 +18,8 @@
   async function exportData() {
     const path = await pickDestination("Export everything", `Ember ${plainDate(now())}.zip`);
     if (!path) return;
-    await send("ExportData", { path });
-    return `Saved as ${path}.`;
+    const caveats = await send("ExportData", { path });
+    return [`Saved as ${path}.`, ...caveats].join(" ");
   }
 
   async function erase() {
@@ -35,6 +35,6 @@
 <Group title="Your data" about="It is all in one folder on this computer. Keys and passwords are in the system keychain.">
   <ButtonRow label="Import" about="An Ember archive, or your export from ChatGPT or Claude. Importing twice adds nothing." button="Choose…" waiting="Importing…" action={importData} />
   {#if app.importing}<div><Meter label="Importing" {...app.importing} /></div>{/if}
-  <ButtonRow label="Export everything" about="One archive that Import restores whole. It holds no keys or passwords." button="Export…" waiting="Writing the archive…" action={exportData} />
+  <ButtonRow label="Export everything" about="One archive for Import to restore. Keys and passwords are left out, but for those in a note or an event, which it names." button="Export…" waiting="Writing the archive…" action={exportData} />
   <ButtonRow label="Erase everything" about="Conversations, memories, reminders and the rest. Downloaded models stay." button="Erase…" tone="danger" waiting="Waiting for your answer in the dialog…" action={erase} />
 </Group>

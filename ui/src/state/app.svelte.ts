@@ -65,9 +65,11 @@ class App {
     this.#settings = await send("SetSetting", { key, value: typed });
   }
 
-  /** Shows a conversation, at one of its messages or at its end. With no id, it shows a new one. */
+  /** Shows a conversation, at one of its messages or at its end. With no id, it shows a new one. A private chat that is left ends. */
   open(conversation?: ConversationId, message?: MessageId): void {
-    this.#unsent[this.chat.id ?? ""] = this.chat.unsent;
+    const closes = this.chat.conversation?.temporary && this.chat.id !== conversation;
+    if (!closes) this.#unsent[this.chat.id ?? ""] = this.chat.unsent;
+    void announce(send("ClosePrivateChats", { except: conversation ?? null }));
     this.chat = new Chat(this.#takeUnsent(conversation), conversation, message);
     this.page = "chat";
     runs.keepOnly(conversation);
@@ -93,7 +95,7 @@ class App {
     this.#settings = await send("GetSettings", {});
     // Ember is asked how she reads a date: the webview's own locale can differ from hers, and knows no setting.
     const year = plainDate(now(), 400).slice(0, 4);
-    dates.dayFirst = (await send("ParseTime", { text: `03/04/${year}` }))?.startsWith(`${year}-04-03`) ?? false;
+    dates.dayFirst = (await send("ParseTime", { text: `03/04/${year}`, over: null }))?.start.startsWith(`${year}-04-03`) ?? false;
   }
 
   async #orLeave(chat: Chat, reading: Promise<void>): Promise<void> {

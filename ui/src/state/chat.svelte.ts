@@ -1,4 +1,4 @@
-import { turnsOf } from "../chat/turns";
+import { turnsOf, withEdit, withMessage } from "../chat/turns";
 import { explain, send } from "../lib/backend";
 import type { Conversation, ConversationId, Message, MessageId, RunId, Sent, Transcript } from "../protocol";
 import { changed } from "./changes.svelte";
@@ -90,15 +90,16 @@ export class Chat {
   /** Sends a message, and leaves what is unsent as it is. */
   async say(text: string, attachments: string[] = []): Promise<void> {
     const [conversation, mark] = [this.id ?? null, runs.mark()];
-    this.#accept(await send("SendMessage", { conversation, text, attachments, mode: null, private: this.unsent.private }), mark);
+    // A private chat that has just ended must not go on as an ordinary one.
+    const isPrivate = this.conversation?.private ?? this.unsent.private;
+    this.#accept(await send("SendMessage", { conversation, text, attachments, mode: null, private: isPrivate }), mark);
   }
 
-  /** Replaces a request and everything after it. The same text is a retry. */
+  /** Replaces a request and its reply. The same text is a retry. */
   async edit(message: Message, text: string): Promise<void> {
     const mark = runs.mark();
     const sent = await send("EditMessage", { message: message.id, text, mode: null });
-    const at = this.messages.findIndex(({ id }) => id === message.id);
-    this.messages = this.messages.filter((other, index) => at < 0 || index < at || other.run === sent.run.id);
+    this.messages = withEdit(this.messages, message, sent.message);
     this.#accept(sent, mark);
   }
 
@@ -110,8 +111,7 @@ export class Chat {
 
   receive(message: Message): void {
     if (message.conversation !== this.id) return;
-    const at = this.messages.findIndex(({ id }) => id === message.id);
-    this.messages = at < 0 ? [...this.messages, message] : this.messages.with(at, message);
+    this.messages = withMessage(this.messages, message);
   }
 
   #accept(sent: Sent, mark: number): void {

@@ -5,15 +5,14 @@
   import { isPlainDate, timeOfDay } from "../lib/format";
   import type { Occurrence } from "../protocol";
   import { announce, meanwhile } from "../state/notices.svelte";
-  import { edit, timeOf } from "./edits";
+  import { edit, eventTime } from "./edits";
 
   const { event }: { event: Occurrence } = $props();
   const which = $derived({ id: event.id, occurrence: event.start });
   const allDay = $derived(isPlainDate(event.start));
 
   async function move(when: string) {
-    const start = await timeOf(when);
-    await edit("calendar.move", { ...which, start: allDay ? start.slice(0, 10) : start });
+    await edit("calendar.move", { ...which, ...(await eventTime(when, event.start)) });
   }
 </script>
 

@@ -10,7 +10,7 @@
   import { announce, meanwhile } from "../state/notices.svelte";
   import { Query } from "../state/query.svelte";
   import AddRow from "./AddRow.svelte";
-  import { edit, timeOf } from "./edits";
+  import { edit, eventTime } from "./edits";
   import EventRow from "./EventRow.svelte";
 
   const DAYS = 14;
@@ -50,7 +50,7 @@
         {:else}
           <p class="muted">Events in the next two weeks will appear here.</p>
         {/each}
-        <AddRow label="Add an event" whenLabel="When it starts" add={async (title, when) => edit("calendar.add", { title, start: await timeOf(when) })} />
+        <AddRow label="Add an event" whenLabel="When it starts" add={async (title, when) => edit("calendar.add", { title, ...(await eventTime(when)) })} />
       </div>
     {/snippet}
   </Loaded>

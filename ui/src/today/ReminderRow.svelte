@@ -7,7 +7,7 @@
   import type { Reminder } from "../protocol";
   import { now } from "../state/clock";
   import { announce } from "../state/notices.svelte";
-  import { edit, timeOf } from "./edits";
+  import { edit, reminderTime } from "./edits";
 
   const { reminder }: { reminder: Reminder } = $props();
   const SNOOZE_MINUTES = 10;
@@ -25,7 +25,7 @@
   <div class="grow">
     <Editable label="Edit" {text} save={(text) => edit("reminders.move", { id, text })} />
     <div class={["when row wrap muted", { overdue }]}>
-      <Editable label="Change the time" text={dayAndTime(due, now())} prompt="Tomorrow at 5pm" save={async (when) => edit("reminders.move", { id, due: await timeOf(when) })} />
+      <Editable label="Change the time" text={dayAndTime(due, now())} prompt="Tomorrow at 5pm" save={async (when) => edit("reminders.move", { id, ...(await reminderTime(when, due)) })} />
       {#if overdue}<span class="tag accent">Due</span>{/if}
       {#if repeats}<span class="tag">{repeats}</span>{/if}
       {#if kind !== "reminder"}<span class="tag">{kind === "timer" ? "Timer" : "Ember will do this"}</span>{/if}

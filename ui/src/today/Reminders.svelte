@@ -4,7 +4,7 @@
   import { send } from "../lib/backend";
   import { Query } from "../state/query.svelte";
   import AddRow from "./AddRow.svelte";
-  import { edit, timeOf } from "./edits";
+  import { edit, reminderTime } from "./edits";
   import ReminderRow from "./ReminderRow.svelte";
 
   const query = new Query(["today"], () => send("ListReminders", {}));
@@ -19,7 +19,7 @@
         {:else}
           <p class="muted">Reminders, timers and scheduled requests will appear here.</p>
         {/each}
-        <AddRow label="Add a reminder" whenLabel="When to remind you" add={async (text, when) => edit("reminders.add", { text, due: await timeOf(when) })} />
+        <AddRow label="Add a reminder" whenLabel="When to remind you" add={async (text, when) => edit("reminders.add", { text, ...(await reminderTime(when)) })} />
       </div>
     {/snippet}
   </Loaded>

@@ -26,7 +26,6 @@
       STEP_STATUSES[step.status],
       report.agent && `${capitalized(report.agent)} agent`,
       step.attempts > 0 && count(step.attempts, "try", "tries"),
-      report.confidence !== null && `${Math.round(100 * report.confidence)}% confidence from its checks`,
       report.placements.includes("cloud") && "In the cloud",
     ].filter(Boolean),
   );

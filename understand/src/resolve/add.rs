@@ -13,6 +13,13 @@ use super::anchor::USUAL_LEAD_MINUTES;
 use super::{Halt, Resolved, Resolver, sentences};
 use crate::errand::things::{Add, Event, Note, Remind, Routine, Timer};
 
+/// A reminder at a spoken time, with its rule on the clock that it keeps to.
+fn reminder_at(text: String, phrase: &Phrase, now: &when::Now) -> Result<reminders::Add, Doubt> {
+    let (due, zone) = (phrase.due(now)?, phrase.kept_zone(now));
+    let repeats = phrase.repeats(due.with_timezone(&zone.unwrap_or(now.zone())), now);
+    Ok(reminders::Add { text, due: due.fixed_offset(), repeats, kind: None, zone: zone.map(|zone| zone.name().into()) })
+}
+
 impl Resolver<'_> {
     pub async fn remind(&mut self, errand: Remind) -> Result<Resolved, Halt> {
         let (now, language) = (self.scene.now, self.scene.language());
@@ -27,15 +34,18 @@ impl Resolver<'_> {
         }
         let lacks_time =
             |doubt: Doubt| Halt::lacks("when", doubt.question(language, &sentences::remind_when(language)));
-        let (due, repeats) = match &anchor {
-            Some(anchor) => (self.beside(anchor, time.unwrap_or_default(), None).map_err(lacks_time)?, None),
+        let arguments = match &anchor {
+            Some(anchor) => {
+                let due = self.beside(anchor, time.unwrap_or_default(), None).map_err(lacks_time)?.fixed_offset();
+                // It keeps its moment, as the thing that it is counted from does.
+                let zone = Some(now.zone().name().into());
+                reminders::Add { text: capitalized(&text), due, zone, ..Default::default() }
+            }
             None => {
                 let phrase = self.times.of_new(time, &[&text]).end_as_start().into_distance().in_place();
-                let due = phrase.due(&now).map_err(lacks_time)?;
-                (due, phrase.repeats(due, &now))
+                reminder_at(capitalized(&text), &phrase, &now).map_err(lacks_time)?
             }
         };
-        let arguments = reminders::Add { text: capitalized(&text), due: due.fixed_offset(), repeats, kind: None };
         Ok(Resolved { labels, ..Resolved::new(ToolName::RemindersAdd, &arguments) })
     }
 
@@ -59,7 +69,7 @@ impl Resolver<'_> {
             None => sentences::timer(language, length),
         };
         let arguments =
-            reminders::Add { text, due: due.fixed_offset(), repeats: None, kind: Some(ReminderKind::Timer) };
+            reminders::Add { text, due: due.fixed_offset(), kind: Some(ReminderKind::Timer), ..Default::default() };
         Ok(Resolved::new(ToolName::RemindersAdd, &arguments))
     }
 
@@ -67,15 +77,9 @@ impl Resolver<'_> {
         let (now, language) = (self.scene.now, self.scene.language());
         let text = capitalized(&self.title(&errand.request, errand.when.as_deref()));
         let phrase = self.times.of_new(errand.when.as_deref(), &[&text]).into_distance();
-        let due = phrase
-            .due(&now)
+        let reminder = reminder_at(text, &phrase, &now)
             .map_err(|doubt| Halt::lacks("when", doubt.question(language, &sentences::do_when(language))))?;
-        let arguments = reminders::Add {
-            text,
-            due: due.fixed_offset(),
-            repeats: phrase.repeats(due, &now),
-            kind: Some(ReminderKind::Request),
-        };
+        let arguments = reminders::Add { kind: Some(ReminderKind::Request), ..reminder };
         Ok(Resolved::new(ToolName::RemindersAdd, &arguments))
     }
 

@@ -30,7 +30,9 @@ impl Resolver<'_> {
         let mut length = errand.length.as_deref().and_then(|length| self.times.length(length));
         let mut target = Phrase::default();
         let anchor = if when::relation(to).is_some() { self.anchor(to, &errand.name).await? } else { None };
-        let start = if let Some(anchor) = anchor.filter(|anchor| anchor.thing.id != thing.id) {
+        let anchor = anchor.filter(|anchor| anchor.thing.id != thing.id);
+        let is_anchored = anchor.is_some();
+        let start = if let Some(anchor) = anchor {
             self.beside(&anchor, to, Some(span.end - span.start))
         } else if let Some((distance, rest)) = self.times.distance(to) {
             let moved = now.moved(if has_rung { now.time } else { span.start }, distance).ok_or(Doubt::Impossible);
@@ -62,7 +64,9 @@ impl Resolver<'_> {
             start.map_err(|doubt| Halt::lacks("to", doubt.question(language, &sentences::move_when(language))))?;
         match &thing.id {
             ThingId::Reminder { id } => {
-                Ok(move_reminder(id, start, &target, has_rung && thing.repeats && target.is_empty(), &now))
+                let keeps_moment = is_anchored || (has_rung && target.is_empty());
+                let zone = if keeps_moment { Some(now.zone()) } else { target.kept_zone(&now) };
+                Ok(move_reminder(id, start, zone, &target, has_rung && thing.repeats && target.is_empty(), &now))
             }
             ThingId::Event { id, start: occurrence } => {
                 let is_series =
@@ -278,14 +282,23 @@ impl Resolver<'_> {
     }
 }
 
-fn move_reminder(id: &ReminderId, due: DateTime<Tz>, target: &Phrase, is_snooze: bool, now: &when::Now) -> Resolved {
+fn move_reminder(
+    id: &ReminderId,
+    due: DateTime<Tz>,
+    zone: Option<Tz>,
+    target: &Phrase,
+    is_snooze: bool,
+    now: &when::Now,
+) -> Resolved {
     let arguments = if is_snooze {
         let minutes = ((due - now.time).num_seconds() + 59) / 60;
         reminders::Move { snooze_minutes: minutes.try_into().ok(), ..reminders::Move::of(id.clone()) }
     } else {
         reminders::Move {
             due: Some(due.fixed_offset()),
-            repeats: target.repeats(due, now),
+            repeats: target.repeats(due.with_timezone(&zone.unwrap_or(now.zone())), now),
+            // An hour with no zone is on the user's clock. A day or a distance leaves it on the one that it has.
+            zone: zone.map(|zone| zone.name().into()).or_else(|| target.is_timed().then(String::new)),
             ..reminders::Move::of(id.clone())
         }
     };

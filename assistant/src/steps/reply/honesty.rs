@@ -16,7 +16,7 @@ pub(in crate::steps) fn honest(job: &Job, text: String, is_draft: bool) -> Resul
     let is_untrue = |claim| is_untrue(claim, &settings);
     let Some(claim) = claims::all(&text).into_iter().find(|claim| is_untrue(*claim)) else { return Ok(text) };
 
-    let messages = job.store().messages(conversation, None, RECENT_MESSAGES)?;
+    let messages = job.store().messages_in_view(&job.run.id, RECENT_MESSAGES)?;
     let said = messages.iter().rev().filter(|message| message.role == Role::User).map(|message| &message.text);
     let language: Language = said.chain([&text]).find_map(|text| ember_language::detect(text)).unwrap_or_default();
     let is_change = claims::of_a_change(&text);

@@ -58,12 +58,17 @@ pub fn find(text: &str) -> Option<&'static str> {
 
 /// `text` with each credential replaced by [`REDACTED`].
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let spans = spans(text);
+    replace(text, spans(text).into_iter().map(|(span, _)| span).collect())
+}
+
+/// `text` with [`REDACTED`] in the place of each span. They may overlap.
+pub(super) fn replace(text: &str, mut spans: Vec<Range<usize>>) -> Cow<'_, str> {
     if spans.is_empty() {
         return text.into();
     }
+    spans.sort_by_key(|span| span.start);
     let (mut clean, mut done) = (String::new(), 0);
-    for (span, _) in spans {
+    for span in spans {
         if span.start >= done {
             clean.push_str(&text[done..span.start]);
             clean.push_str(REDACTED);
@@ -115,7 +120,7 @@ fn is_ideograph(c: char) -> bool {
     matches!(c, '\u{0e00}'..='\u{0eff}' | '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}')
 }
 
-fn spans(text: &str) -> Vec<(Range<usize>, &'static str)> {
+pub(super) fn spans(text: &str) -> Vec<(Range<usize>, &'static str)> {
     let mut spans = Vec::new();
     for pattern in PATTERNS.iter() {
         let found = pattern.regex.captures_iter(text).filter_map(|groups| groups.get(1).or(groups.get(0)));
@@ -126,7 +131,7 @@ fn spans(text: &str) -> Vec<(Range<usize>, &'static str)> {
 }
 
 /// "The password is required" and `password = input()` name no password.
-fn is_not_a_word(value: &str) -> bool {
+pub(super) fn is_not_a_word(value: &str) -> bool {
     let is_call = value.split_once(['(', '[']).is_some_and(|(name, _)| !name.contains(|c: char| c.is_ascii_digit()));
     let is_code = is_call || value.starts_with(['$', '{', '<']);
     let capitals_inside = value.chars().skip(1).filter(char::is_ascii_uppercase).count();
