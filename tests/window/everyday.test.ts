@@ -62,16 +62,6 @@ test("a private chat stays private over a look elsewhere, and a starter leaves w
   await expect.poll(() => ember.text("nav")).not.toContain("day look like");
 });
 
-test("an hour that is typed over a reminder's time keeps its day", async () => {
-  const due = (): string => JSON.parse(ember.command("reminders", "list", "--json"))[0].due;
-  ember.command("ask", "Remind me to oil the gate on March 3 2099 at 9am");
-  await ember.press("Today");
-  await ember.browser.$("[title='Change the time']").click();
-  await ember.enter("Change the time", "2pm");
-  await expect.poll(due).toMatch(/^2099-03-03T14:00/);
-  await ember.press("New chat");
-});
-
 test("a file dropped on the window is attached", async () => {
   const program = join(ember.folder, "drag");
   const flags = execFileSync("pkg-config", ["--cflags", "--libs", "gtk+-3.0"], { encoding: "utf8" }).trim().split(/\s+/);
@@ -111,4 +101,13 @@ test("an export brings a deleted conversation back", async () => {
   await pick("Import", archive);
   await expect.poll(() => ember.text("nav")).toContain("Where is the guide");
   await expect.poll(() => ember.texts("[role=progressbar], [role=alert]")).toEqual([]);
+});
+
+test("an hour that is typed over a reminder's time keeps its day", async () => {
+  const due = (): string => JSON.parse(ember.command("reminders", "list", "--json"))[0].due;
+  ember.command("ask", "Remind me to oil the gate on March 3 2099 at 9am");
+  await ember.press("Today");
+  await ember.browser.$("[title='Change the time']").click();
+  await ember.enter("Change the time", "2pm");
+  await expect.poll(due).toMatch(/^2099-03-03T14:00/);
 });
