@@ -4,11 +4,11 @@ use std::io::IsTerminal;
 
 use clap::Subcommand;
 use ember_assistant::Assistant;
-use ember_protocol::{Error, GetSettings, Result, Secret, SetSecret, SetSetting};
+use ember_protocol::{Error, GetOwnServer, GetSettings, Result, Secret, SetSecret, SetSetting};
 use serde_json::Value;
 
 use crate::output::{self, Exit, Format};
-use crate::terminal;
+use crate::{terminal, watch};
 
 #[derive(Subcommand)]
 pub enum Config {
@@ -46,9 +46,14 @@ impl Config {
             Self::Set { key, value } => {
                 let had_cloud = !settings.get().cloud.model.is_empty();
                 settings.set(&key, &value)?;
+                if key == "folders" {
+                    watch::with_progress(ember, ember.follow_grants()).await?;
+                }
                 let cloud = settings.get().cloud.clone();
-                if !had_cloud && !cloud.model.is_empty() && !cloud.allow_private {
-                    let question = "May the cloud model see your memories, calendar, mail and files? Type yes or no:";
+                let is_local = ember.run(GetOwnServer {}).await?.is_some_and(|server| server.is_local);
+                if !had_cloud && !cloud.model.is_empty() && !cloud.allow_private && !is_local {
+                    let question = "May the cloud model see your name and city, memories and earlier conversations, \
+                                    calendar, reminders, lists, notes, mail and files? Type yes or no:";
                     let answer = terminal::prompt(question.into()).await.unwrap_or_default();
                     if matches!(answer.to_lowercase().as_str(), "yes" | "y") {
                         settings.set("cloud.allow_private", "true")?;

@@ -43,7 +43,7 @@ impl Evidence {
         for (index, span) in spans(text).into_iter().take(OPENING_WORDS).enumerate() {
             let written = &text[span];
             let word = written.to_lowercase().replace('’', "'");
-            let users = USERS.get(&word).map_or(&[][..], Vec::as_slice);
+            let users = USERS.get(&word).or_else(|| USERS.get(word.strip_suffix("'s")?)).map_or(&[][..], Vec::as_slice);
             evidence.has_other_script |= word.chars().any(|c| c.is_alphabetic() && c > '\u{24f}');
             // Only German and English give capitals to more than names, such as "Los Angeles".
             let is_name = index > 0 && written.starts_with(char::is_uppercase) && written.contains(char::is_lowercase);
@@ -133,6 +133,7 @@ mod tests {
             time in Los Angeles | English
             add 豆腐 to my list | English
             add pain au chocolat and café con leche to my list | English
+            when's Rex's vet appointment? | English
             Los Angeles | unknown
             ok | unknown
             Pon leche en la lista | Spanish foreign

@@ -89,7 +89,7 @@ async fn run(app: &AppHandle) -> Result<()> {
     Ok(())
 }
 
-/// Opens the data folder. If its database is damaged, the last backup is offered.
+/// Opens the data folder. If its database is damaged or missing, the last backup is offered.
 async fn open(app: &AppHandle) -> Result<Assistant> {
     let options = || Options::from_environment(Arc::new(Desktop(app.clone())));
     let home = options()?.home;
@@ -109,6 +109,8 @@ async fn open(app: &AppHandle) -> Result<Assistant> {
 
 /// Puts Ember on the desktop. The toolkit wants this done on the main thread.
 fn appear(app: &AppHandle) -> tauri::Result<Launcher> {
+    #[cfg(target_os = "macos")]
+    notify::register(app);
     tray::create(app);
     window::create(app)?;
     if !launch::is_at_login() || !tray::is_shown(app) {

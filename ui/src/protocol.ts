@@ -6,7 +6,9 @@ export type Commands = {
   CallTool: { takes: CallTool, reply: string },
   CancelPull: { takes: CancelPull, reply: null },
   ChooseMode: { takes: ChooseMode, reply: null },
+  ClosePrivateChats: { takes: ClosePrivateChats, reply: null },
   Consolidate: { takes: Consolidate, reply: number },
+  DeclareOwnServer: { takes: DeclareOwnServer, reply: null },
   DeleteConversation: { takes: DeleteConversation, reply: null },
   DeleteDraft: { takes: DeleteDraft, reply: null },
   DismissBetterModel: { takes: DismissBetterModel, reply: null },
@@ -15,12 +17,13 @@ export type Commands = {
   EraseEverything: { takes: EraseEverything, reply: null },
   ExportCalendar: { takes: ExportCalendar, reply: string },
   ExportConversation: { takes: ExportConversation, reply: null },
-  ExportData: { takes: ExportData, reply: null },
+  ExportData: { takes: ExportData, reply: Array<string> },
   ForgetFact: { takes: ForgetFact, reply: null },
   GetBetterModel: { takes: GetBetterModel, reply: ModelEntry | null },
   GetConversation: { takes: GetConversation, reply: Transcript },
   GetMind: { takes: GetMind, reply: MindView },
   GetModelState: { takes: GetModelState, reply: ModelState },
+  GetOwnServer: { takes: GetOwnServer, reply: OwnServer | null },
   GetRun: { takes: GetRun, reply: Run },
   GetSettings: { takes: GetSettings, reply: Settings },
   GetSpending: { takes: GetSpending, reply: Spending },
@@ -40,7 +43,7 @@ export type Commands = {
   ListRuns: { takes: ListRuns, reply: Array<Run> },
   ListSecrets: { takes: ListSecrets, reply: Array<Secret> },
   ListWaiting: { takes: ListWaiting, reply: Array<Action> },
-  ParseTime: { takes: ParseTime, reply: string | null },
+  ParseTime: { takes: ParseTime, reply: TypedTime | null },
   PinConversation: { takes: PinConversation, reply: null },
   PinFact: { takes: PinFact, reply: null },
   PullModel: { takes: PullModel, reply: string },
@@ -148,7 +151,11 @@ export type AppSettings = {
 /**
  * The first-run screen has been passed.
  */
-welcomed: boolean, start_at_login: boolean,
+welcomed: boolean,
+/**
+ * The servers on this computer of which the user has said whether they are local.
+ */
+asked_servers: Array<string>, start_at_login: boolean,
 /**
  * The keys that bring up the window from anywhere. Blank means none.
  */
@@ -249,6 +256,11 @@ detail: string | null, };
 export type ChooseMode = { run: RunId, mode: Mode, };
 
 /**
+ * Ends the private chats that were started in this process, but for one that stays open.
+ */
+export type ClosePrivateChats = { except: ConversationId | null, };
+
+/**
  * The optional cloud model. It is set up once it has a `model`.
  */
 export type CloudSettings = { provider: Provider,
@@ -257,9 +269,13 @@ export type CloudSettings = { provider: Provider,
  */
 url: string, model: string,
 /**
- * Lets memories, the calendar, mail and files reach the cloud model.
+ * Lets the user's name and city, memories, the calendar, mail and files reach the cloud model.
  */
 allow_private: boolean,
+/**
+ * The servers on this computer that run their models here too, and so are no cloud.
+ */
+local_servers: Array<string>,
 /**
  * Sends simple talk to the cloud in balanced mode too.
  */
@@ -295,7 +311,11 @@ export type Conversation = { id: ConversationId, title: string, pinned: boolean,
 /**
  * It leaves no memories.
  */
-private: boolean, updated: string, };
+private: boolean,
+/**
+ * It will be deleted, and is in no backup or export. So is every private chat but those of earlier releases.
+ */
+temporary: boolean, updated: string, };
 
 /**
  * A conversation that a search found.
@@ -320,6 +340,11 @@ export type DateOrder = "auto" | "day_first" | "month_first";
  * A day's cloud spending.
  */
 export type DaySpending = { date: string, usd: Money, };
+
+/**
+ * Says whether that server runs its models on this computer. A yes takes a native dialog.
+ */
+export type DeclareOwnServer = { is_local: boolean, };
 
 /**
  * Deletes a conversation for good, with what was learned from it.
@@ -347,8 +372,8 @@ export type Draft = { draft: string, to: Array<string>, subject: string, body: s
 export type EditFact = { fact: FactId, text: string, };
 
 /**
- * Takes back a user's message and all after it, undoes what they did where that can be done, and sends
- * `text` in its place. The same text is a retry.
+ * Takes back a user's message and its reply, undoes what that turn did where it can, and sends `text` in its
+ * place. Later turns stay. The same text is a retry.
  */
 export type EditMessage = { message: MessageId, text: string, mode: Mode | null, };
 
@@ -388,7 +413,7 @@ export type ExportCalendar = Record<symbol, never>;
 export type ExportConversation = { conversation: ConversationId, path: string, };
 
 /**
- * Writes everything but secrets to one archive.
+ * Writes everything but secrets to one archive. The reply names the notes and events that keep one all the same.
  */
 export type ExportData = { path: string, };
 
@@ -440,6 +465,11 @@ export type GetMind = Record<symbol, never>;
  * The local model's state now.
  */
 export type GetModelState = Record<symbol, never>;
+
+/**
+ * The cloud's server, if it is on this computer.
+ */
+export type GetOwnServer = Record<symbol, never>;
 
 /**
  * One run as it stands.
@@ -725,9 +755,26 @@ export type Offer = { mode: Mode, cost_usd: Money, seconds: number, };
 export type OptionalMoney = Money | null;
 
 /**
+ * A model's server on this computer. It may pass requests on, so it counts as cloud unless it is declared local.
+ */
+export type OwnServer = {
+/**
+ * Its scheme, host and port.
+ */
+address: string, is_local: boolean,
+/**
+ * The user has said which it is.
+ */
+is_answered: boolean, };
+
+/**
  * Reads a typed day and time, such as "tomorrow at 5". Absent where Ember would ask.
  */
-export type ParseTime = { text: string, };
+export type ParseTime = { text: string,
+/**
+ * The time that it is typed over. What isn't typed stays as it is there.
+ */
+over: Moment | null, };
 
 /**
  * Pins or unpins a conversation.
@@ -941,7 +988,8 @@ conversation: ConversationId | null, text: string, attachments: Array<string>,
  */
 mode: Mode | null,
 /**
- * For a new conversation: it leaves no memories.
+ * For a new conversation: it leaves no memories, and is temporary. One whose id is given lasts for an hour
+ * after its last message, and any other until it is closed.
  */
 private: boolean, };
 
@@ -1103,6 +1151,23 @@ export type Transcript = { conversation: Conversation, messages: Array<Message>,
 runs: Array<Run>, has_earlier: boolean, };
 
 /**
+ * What a typed time comes to.
+ */
+export type TypedTime = {
+/**
+ * A date only where a day was typed over a date.
+ */
+start: Moment,
+/**
+ * Where an end or a length was typed too.
+ */
+end: Moment | null,
+/**
+ * The `zone` for a reminder at that time, as `reminders.add` and `reminders.move` take it.
+ */
+zone: string | null, };
+
+/**
  * Takes back an action, or the last one that can be. The reply says what was undone.
  */
 export type Undo = { action: ActionId | null, };
@@ -1144,6 +1209,10 @@ search_url: string,
  * Another Wikipedia or MediaWiki. Blank means the English one.
  */
 wikipedia_url: string,
+/**
+ * A mail or web address that Wikipedia is told, for which it allows more requests.
+ */
+contact: string,
 /**
  * A proxy for Brave Search, which is sent the key. Blank means Brave itself.
  */

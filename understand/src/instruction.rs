@@ -38,12 +38,17 @@ pub(crate) async fn hold_to_instruction(
         }
         return Ok(());
     }
-    let asked = match instruction {
-        Some(instruction) => prompt.read(&material::shortened(&instruction), host).await?.unwrap_or_default(),
+    let asked = match &instruction {
+        Some(instruction) => prompt.read(&material::shortened(instruction), host).await?.unwrap_or_default(),
         None => Vec::new(),
     };
     if matches!(asked[..], [Errand::Write(_)]) {
         reading.errands = asked;
+        return Ok(());
+    }
+    // A question about the material is answered, and what that orders isn't even offered.
+    if instruction.is_some_and(|instruction| instruction.contains('?')) && !asked.iter().any(Errand::has_consequences) {
+        reading.errands = vec![Errand::Talk {}];
         return Ok(());
     }
     // The instruction asks for each of them, and the material only fills them in.

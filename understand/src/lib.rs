@@ -4,6 +4,7 @@
 //! them in the user's words and things, and gives the calls, questions and proposals that they come to.
 
 mod aspect;
+mod carryover;
 mod check;
 mod effort;
 mod errand;

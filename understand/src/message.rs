@@ -10,7 +10,7 @@ use crate::mcp::Offer;
 use crate::misfit::{misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
 use crate::things::Things;
-use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, notation};
+use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, notation};
 
 /// From this likelihood on, a message is taken for plain talk.
 const PLAINLY_TALK: f32 = 0.8;
@@ -65,11 +65,23 @@ impl Message {
             return Ok(Reading::talk());
         }
         let prompt = Prompt::new(turn, things, &glance.offers, &scene.now, host.may_see_private());
-        let Some((mut errands, is_consistent)) = self.errands(&prompt, host).await? else {
+        let Some((mut errands, mut is_consistent)) = self.errands(&prompt, host).await? else {
             return Ok(self.exactly(true).unwrap_or_else(Reading::talk));
         };
         if is_weak && errands.contains(&Errand::Cannot {}) {
             return Ok(Reading::talk());
+        }
+        if turn.earlier.is_some() && !is_weak && carryover::is_suspected(&errands, &turn.text, things, &scene.now) {
+            let alone = Turn::alone(&turn.text);
+            let prompt = Prompt::new(&alone, things, &[], &scene.now, host.may_see_private());
+            match self.errands(&prompt, host).await? {
+                Some((alone, true)) if carryover::stands_alone(&alone, &scene.now) => {
+                    (errands, is_consistent) = (alone, true)
+                }
+                // Only the turn before makes a removal of it.
+                Some((alone, _)) if errands.iter().any(removes) && !alone.iter().any(removes) => is_consistent = false,
+                _ => {}
+            }
         }
         if let [Errand::Move(moved)] = &mut errands[..]
             && !is_weak
@@ -121,7 +133,6 @@ impl Message {
         };
         let errands = second.map_or(first.clone(), |second| without_echoes(second, &text));
         // A second choice must not turn a question into a change, or a change into a removal.
-        let removes = |errand: &Errand| matches!(errand, Errand::Remove(_));
         let gains = |test: fn(&Errand) -> bool| errands.iter().any(test) && !first.iter().any(test);
         let is_bolder = gains(Errand::has_consequences) || gains(removes);
         let is_consistent = !is_bolder && misfit(&errands, &text, &self.things, now).is_none();
@@ -134,6 +145,10 @@ impl Message {
         let things = Some(self.things).filter(|_| reading.is_exact);
         crate::resolve::resolve(reading, &self.turn, self.scene, things, host).await
     }
+}
+
+fn removes(errand: &Errand) -> bool {
+    matches!(errand, Errand::Remove(_))
 }
 
 /// The offered tools, with the one that was read first.

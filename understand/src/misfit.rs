@@ -5,7 +5,7 @@ use ember_language::words::{self, Topic};
 use ember_tools::things::Thing;
 
 use crate::errand::Kind;
-use crate::errand::things::{Add, Event, Move, Remind};
+use crate::errand::things::{Add, Edit, Event, Extent, Move, Remind};
 use crate::things::Things;
 use crate::{Errand, notation};
 
@@ -40,7 +40,9 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &N
     Some(match errands.iter().find(|errand| check.contradicts(errand))? {
         // The message names the kind of thing that it wants.
         Errand::Remind(_) => Verbs::Only("add_event"),
-        Errand::AddEvent(_) | Errand::Mail(_) => Verbs::Only("remind"),
+        Errand::AddEvent(event) if !Topic::Reminder.is_in(&event.title) => Verbs::Only("remind"),
+        Errand::Mail(_) => Verbs::Only("remind"),
+        Errand::Edit(Edit { kind: Kind::Item | Kind::Note, .. }) => Verbs::Only("edit_note"),
         other => Verbs::AllBut(notation::parts(other).0),
     })
 }
@@ -51,15 +53,13 @@ impl Check<'_> {
         match errand {
             Errand::AddItem(add) => self.is_no_item(add),
             Errand::Move(moved) => self.is_no_move(moved),
+            Errand::Edit(edit) => is_alone && self.is_no_edit(edit),
             Errand::Remove(remove) => remove.names.iter().any(|name| is_anchor(name, self.message)),
             Errand::Remind(remind) => {
                 is_alone && self.says_beside(&remind.what, Topic::Event) && !self.says(Topic::Reminder)
             }
             Errand::AddEvent(event) => {
-                is_alone
-                    && event.alert.is_none()
-                    && self.says_beside(&event.title, Topic::Reminder)
-                    && !self.says(Topic::Event)
+                is_alone && event.alert.is_none() && self.says(Topic::Reminder) && !self.says(Topic::Event)
             }
             Errand::Mail(_) => is_alone && self.says(Topic::Reminder) && !self.says(Topic::Mail),
             Errand::Calc(calc) => has_day_and_hour(&calc.sum, self.now),
@@ -85,12 +85,29 @@ impl Check<'_> {
         is_made_up || has_hour && self.errands.iter().all(|errand| notation::times(errand).is_empty())
     }
 
+    /// It would change a list where the user speaks of a note, or leave out the hour that she gave.
+    fn is_no_edit(&self, edit: &Edit) -> bool {
+        if matches!(edit.kind, Kind::Item | Kind::Note) {
+            return self.says_beside(&edit.name, Topic::Note) && !self.says(Topic::List);
+        }
+        let has_hour = |text: &str| when::read(text, self.now).0.has_hour();
+        let takes_time = edit.when.is_some() || edit.alert.is_some() || edit.extent != Extent::default();
+        let quotes = notation::quotes(&Errand::Edit(edit.clone()));
+        edit.place.is_none() && !takes_time && has_hour(self.message) && !quotes.iter().any(|quote| has_hour(quote))
+    }
+
     fn is_no_move(&self, moved: &Move) -> bool {
         let to = moved.to.as_deref().unwrap_or_default();
-        let is_from_itself = is_anchor(&moved.name, self.message) || is_anchor(&moved.name, to);
-        // Nothing is moved to other company.
+        let named = self.things.named_in(self.message, self.now);
+        let name = match &named[..] {
+            [only] if words::is_pointer(&moved.name) && self.things.last.is_empty() => &only.title,
+            _ => &*moved.name,
+        };
+        let is_from_itself = is_anchor(name, self.message) || is_anchor(name, to);
+        // Nothing is moved to other company, or to another thing with a name like its own.
         let rest = when::read(to, self.now).1;
-        let has_company = Topic::Company.is_in(&rest);
+        let is_look_alike = words::stems(&rest).iter().any(|word| words::stems(name).contains(word));
+        let has_company = Topic::Company.is_in(&rest) || is_look_alike && when::relation(to).is_none();
         // With no time to move to and nothing of the user's to move, it is some other moving.
         let has_time =
             !when::mentions(self.message, self.now).is_empty() || when::length_in(self.message, self.now).is_some();
@@ -205,6 +222,11 @@ mod tests {
             ("a walk an hour after the exam", r#"move(event, "exam", to="an hour after")"#, Some("move")),
             ("push the exam back an hour", r#"move(event, "exam", to="an hour later")"#, None),
             ("shift my pension to bonds", r#"move(reminder, "pension", to="bonds")"#, Some("move")),
+            ("tea prep friday at 2", r#"move(event, "exam prep", to="tea prep friday at 2")"#, Some("move")),
+            ("the gym reminder is at 8 tomorrow", r#"add_event("gym reminder", when="8 tomorrow")"#, Some("add_event")),
+            ("the gala starts at 8pm", r#"edit(event, "gala", title="gala")"#, Some("edit")),
+            ("call the gala a ball", r#"edit(event, "gala", title="ball")"#, None),
+            ("the fee is 9 now, fix my note", r#"edit(item, "fee", title="9")"#, Some("edit")),
             ("what time is the meeting", "clock()", Some("clock")),
             ("cal: bowls fri 2pm", r#"calc("bowls fri 2pm")"#, Some("calc")),
             ("72 hours in days", r#"calc("72 hours in days")"#, None),

@@ -1,10 +1,11 @@
 //! Reminders, events and lists. Changes to them are tool calls.
 
+use std::io::Write;
 use std::sync::Arc;
 
 use ember_protocol::{
     ExportCalendar, ImportCalendar, List, ListEvents, ListLists, ListReminders, Occurrence, ParseTime, Reminder,
-    Result, SaveCalendar, Timestamp,
+    Result, SaveCalendar, TypedTime,
 };
 use ember_tools::{calendar, lists, reminders};
 
@@ -45,10 +46,14 @@ async fn export_calendar(core: Arc<Core>, _: ExportCalendar) -> Result<String> {
 async fn save_calendar(core: Arc<Core>, SaveCalendar { path }: SaveCalendar) -> Result<()> {
     super::data::check_ending(&path, &["ics"])?;
     super::data::check_target(&core, &path).await?;
-    blocking(move || ember_state::files::write_atomically(&path, calendar::export(&core.state)?.as_bytes())).await
+    blocking(move || {
+        let text = calendar::export(&core.state)?;
+        ember_state::export::write(&path, |file| file.write_all(text.as_bytes()))
+    })
+    .await
 }
 
-async fn parse_time(core: Arc<Core>, command: ParseTime) -> Result<Option<Timestamp>> {
-    Ok(ember_language::when::typed(&command.text, &ember_tools::now(&core.state, ember_language::Language::English))
-        .map(|time| time.fixed_offset()))
+async fn parse_time(core: Arc<Core>, ParseTime { text, over }: ParseTime) -> Result<Option<TypedTime>> {
+    let now = ember_tools::now(&core.state, ember_language::Language::English);
+    Ok(ember_language::when::typed(&text, over, &now))
 }

@@ -103,8 +103,8 @@ async fn compose(job: &Job, instruction: &str) -> Result<String> {
 fn result_to_keep(job: &Job) -> Result<(String, String)> {
     let nothing = || Error::not_found("There was no result, so I haven't saved or sent anything.");
     let mut steps = job.inputs.clone();
-    if let Some(conversation) = job.run.conversation.as_ref().filter(|_| steps.is_empty()) {
-        for reply in job.store().messages(conversation, None, RECENT_MESSAGES)?.into_iter().rev() {
+    if steps.is_empty() {
+        for reply in job.store().messages_in_view(&job.run.id, RECENT_MESSAGES)?.into_iter().rev() {
             let Some(run) = reply.run.as_ref().filter(|_| reply.role == Role::Assistant) else { continue };
             steps = job.store().steps(run)?;
             if steps.iter().all(|step| step.report.question.is_none()) {
@@ -138,7 +138,9 @@ pub(super) async fn fill(job: &Job, tool: &str) -> Result<Performed> {
         ..Request::new(messages, 400)
     };
     let text = job.generate(request, Need::Hard, Show::Hidden).await?.text;
-    let arguments = serde_json::from_str(&text).map_err(|_| {
+    // A server that couldn't be held to the schema may put a code fence around it.
+    let object = text.find('{').and_then(|start| text.get(start..=text.rfind('}')?)).unwrap_or_default();
+    let arguments = serde_json::from_str(object).map_err(|_| {
         Error::failed(format!("I couldn't work out what to give {}. Try saying it another way.", tool.name()))
     })?;
     respond(job, job.act(Call { tool: tool.name().into(), arguments }, Author::Model).await?).await

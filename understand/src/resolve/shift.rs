@@ -23,6 +23,8 @@ struct Destination {
     start: DateTime<Tz>,
     /// What was said of it. That is nothing where it is counted from the old time, or from another thing.
     said: Phrase,
+    /// It is counted from another thing.
+    is_anchored: bool,
 }
 
 impl Resolver<'_> {
@@ -40,11 +42,12 @@ impl Resolver<'_> {
         if errand.to.is_some() {
             self.will_displace(&thing);
         }
-        let Destination { start, said } = self.destination(&errand, &thing, &span).await?;
+        let Destination { start, said, is_anchored } = self.destination(&errand, &thing, &span).await?;
         match &thing.id {
             ThingId::Reminder { id } => {
-                let is_snooze = has_rung(&thing, &now) && thing.repeats && said.is_empty();
-                Ok(move_reminder(id, start, &said, is_snooze, &now))
+                let is_put_off = has_rung(&thing, &now) && said.is_empty();
+                let zone = if is_anchored || is_put_off { Some(now.zone()) } else { said.kept_zone(&now) };
+                Ok(move_reminder(id, start, zone, &said, is_put_off && thing.repeats, &now))
             }
             ThingId::Event { id, start: occurrence } => {
                 let is_series =
@@ -64,14 +67,16 @@ impl Resolver<'_> {
     ) -> Result<Destination, Halt> {
         let (now, language) = (self.scene.now, self.scene.language());
         let unclear = |doubt: Doubt| Halt::lacks("to", doubt.question(language, &sentences::move_when(language)));
-        let counted =
-            |start: Result<_, Doubt>| Ok(Destination { start: start.map_err(unclear)?, said: Phrase::default() });
+        let counted = |start: Result<_, Doubt>| {
+            Ok(Destination { start: start.map_err(unclear)?, said: Phrase::default(), is_anchored: false })
+        };
         let from = if has_rung(thing, &now) { now.time } else { span.start };
         let to = errand.to.as_deref().unwrap_or_default();
 
         let anchor = if when::relation(to).is_some() { self.anchor(to, &errand.name).await? } else { None };
         if let Some(anchor) = anchor.filter(|anchor| anchor.thing.id != thing.id) {
-            return counted(self.beside(&anchor, to, Some(span.end - span.start)));
+            let start = self.beside(&anchor, to, Some(span.end - span.start)).map_err(unclear)?;
+            return Ok(Destination { start, said: Phrase::default(), is_anchored: true });
         }
         if let Some((distance, rest)) = self.times.distance(to) {
             let moved = now.moved(from, distance).ok_or(Doubt::Impossible);
@@ -97,7 +102,7 @@ impl Resolver<'_> {
         } else {
             said.replacing(span.start, &now)
         };
-        Ok(Destination { start: start.map_err(unclear)?, said })
+        Ok(Destination { start: start.map_err(unclear)?, said, is_anchored: false })
     }
 
     /// How long an event is to last from `start`, if that changes.
@@ -175,14 +180,23 @@ fn has_rung(thing: &Thing, now: &when::Now) -> bool {
     thing.kind.is_some() && (thing.rang.is_some() && thing.repeats || is_due)
 }
 
-fn move_reminder(id: &ReminderId, due: DateTime<Tz>, target: &Phrase, is_snooze: bool, now: &when::Now) -> Resolved {
+fn move_reminder(
+    id: &ReminderId,
+    due: DateTime<Tz>,
+    zone: Option<Tz>,
+    target: &Phrase,
+    is_snooze: bool,
+    now: &when::Now,
+) -> Resolved {
     let arguments = if is_snooze {
         let minutes = ((due - now.time).num_seconds() + 59) / 60;
         reminders::Move { snooze_minutes: minutes.try_into().ok(), ..reminders::Move::of(id.clone()) }
     } else {
         reminders::Move {
             due: Some(due.fixed_offset()),
-            repeats: target.repeats(due, now),
+            repeats: target.repeats(due.with_timezone(&zone.unwrap_or(now.zone())), now),
+            // An hour with no zone is on the user's clock. A day or a distance leaves it on the one that it has.
+            zone: zone.map(|zone| zone.name().into()).or_else(|| target.is_timed().then(String::new)),
             ..reminders::Move::of(id.clone())
         }
     };
