@@ -69,6 +69,11 @@ async fn format_2_opens_whole() {
     opens_whole("format-2").await;
 }
 
+#[tokio::test]
+async fn format_3_opens_whole() {
+    opens_whole("format-3").await;
+}
+
 /// A format-1 data folder with turns that are not over.
 fn unfinished() -> tempfile::TempDir {
     let home = tempfile::tempdir().unwrap();
