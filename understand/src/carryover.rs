@@ -1,8 +1,9 @@
 //! Keeps the turn before from capturing a message that is about something else. With that turn in view, a small model
 //! takes "Coffee with Tom on Saturday" for a correction of it. So such a message is read once more, alone.
 
-use ember_language::when::{self, Now};
-use ember_language::words;
+use ember_language::when::{self, Now, Phrase};
+use ember_language::words::{self, Topic};
+use ember_tools::things::Thing;
 
 use crate::Errand;
 use crate::errand::Quote;
@@ -24,16 +25,26 @@ pub(crate) fn is_suspected(errands: &[Errand], message: &str, things: &Things, n
 
 /// Whether each errand says by itself what it is about, and a new one says when.
 pub(crate) fn stands_alone(errands: &[Errand], now: &Now) -> bool {
-    let says_when = |time: &str| {
-        let phrase = when::read_known(time, now);
-        phrase.names_day() || phrase.is_repeated() || when::distance(time, now).is_some()
-    };
     errands.iter().all(|errand| match errand {
-        Errand::AddEvent(Event { title, when, .. }) | Errand::Remind(Remind { what: title, when }) => {
-            !words::is_pointer(title) && when.as_deref().is_some_and(says_when)
+        Errand::AddEvent(Event { title, when: time, .. }) | Errand::Remind(Remind { what: title, when: time }) => {
+            let time = time.as_deref().unwrap_or_default();
+            let phrase = when::read_known(time, now);
+            let says_day = phrase.names_day() || phrase.is_repeated() || when::distance(time, now).is_some();
+            !words::is_pointer(title) && (says_day || phrase.has_hour() && words::stems(title).len() >= FEWEST_WORDS)
         }
         other => !changed(other).is_empty() && !changed(other).iter().any(|name| words::is_pointer(name)),
     })
+}
+
+/// The one other event or reminder that a word of the message names, where the message points at nothing.
+pub(crate) fn rival(message: &str, things: &Things, now: &Now) -> Option<Thing> {
+    if Topic::Pointing.is_in(message) || when::relation(message).is_some() {
+        return None;
+    }
+    let own = words::stems(&when::read(message, now).1);
+    let is_named = |thing: &Thing| words::stems(&thing.title).iter().any(|word| own.contains(word));
+    let mut rivals = things.select(|thing| thing.time.is_some() && is_named(thing), &Phrase::default(), now);
+    rivals.pop().filter(|_| rivals.is_empty())
 }
 
 /// What an errand calls the things that it changes.

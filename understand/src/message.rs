@@ -1,6 +1,6 @@
 //! From a message to its errands: by an exact form, as plain talk, or by the model under a grammar.
 
-use ember_language::Language;
+use ember_language::{Language, words};
 use ember_protocol::{Labels, Result};
 
 use crate::exact::{self, Fit};
@@ -9,7 +9,7 @@ use crate::material::{self, Material};
 use crate::mcp::Offer;
 use crate::misfit::{misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
-use crate::things::Things;
+use crate::things::{Things, kind};
 use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, notation};
 
 /// From this likelihood on, a message is taken for plain talk.
@@ -72,17 +72,11 @@ impl Message {
             return Ok(Reading::talk());
         }
         if turn.earlier.is_some() && !is_weak && carryover::is_suspected(&errands, &turn.text, things, &scene.now) {
-            let alone = Turn::alone(&turn.text);
-            let prompt = Prompt::new(&alone, things, &[], &scene.now, host.may_see_private());
-            match self.errands(&prompt, host).await? {
-                Some((alone, true)) if carryover::stands_alone(&alone, &scene.now) => {
-                    (errands, is_consistent) = (alone, true)
-                }
-                // Only the turn before makes a removal of it.
-                Some((alone, _)) if errands.iter().any(removes) && !alone.iter().any(removes) => is_consistent = false,
-                _ => {}
-            }
+            (errands, is_consistent) = self.without_carryover(errands, is_consistent, host).await?;
         }
+        // A yes that answers no question of Ember's is no order to change what is there.
+        is_consistent &=
+            !words::is_yes(&turn.text) || turn.question().is_some() || errands.iter().all(Errand::only_adds);
         if let [Errand::Move(moved)] = &mut errands[..]
             && !is_weak
         {
@@ -137,6 +131,28 @@ impl Message {
         let is_bolder = gains(Errand::has_consequences) || gains(removes);
         let is_consistent = !is_bolder && misfit(&errands, &text, &self.things, now).is_none();
         Ok(Some((errands, is_consistent)))
+    }
+
+    /// Holds errands that lean on the turn before against a reading of the message alone.
+    async fn without_carryover(
+        &self,
+        mut errands: Vec<Errand>,
+        is_consistent: bool,
+        host: &dyn Host,
+    ) -> Result<(Vec<Errand>, bool)> {
+        let (turn, now) = (Turn::alone(&self.turn.text), &self.scene.now);
+        let prompt = Prompt::new(&turn, &self.things, &[], now, host.may_see_private());
+        let (alone, fits) = self.errands(&prompt, host).await?.unwrap_or_default();
+        if fits && carryover::stands_alone(&alone, now) {
+            return Ok((alone, true));
+        }
+        let rival = carryover::rival(&turn.text, &self.things, now).filter(|rival| !rival.labels.is_untrusted());
+        if let ([Errand::Move(moved)], Some(rival)) = (&mut errands[..], rival) {
+            (moved.kind, moved.name) = (kind(&rival), rival.title.as_str().into());
+            return Ok((errands, false));
+        }
+        let is_backed = !errands.iter().any(removes) || alone.iter().any(removes);
+        Ok((errands, is_consistent && is_backed))
     }
 
     /// Grounds a reading in the user's words and things. It changes nothing.

@@ -148,6 +148,22 @@ async fn the_turn_before_captures_no_message_that_stands_alone() {
 }
 
 #[tokio::test]
+async fn a_change_that_only_the_turn_before_backs_is_proposed() {
+    let cases: [(_, &[&str], _); 2] = [
+        ("the optician phoned, they want us at 2pm", &[r#"move(event, "it", to="2pm")"#], "Move “Optician check”"),
+        ("yes", &[r#"remove(event, "it")"#], "Remove “Tennis”"),
+    ];
+    for (message, readings, offer) in cases {
+        let rig = Rig::new(&with_second_thoughts(readings, "Hello."));
+        rig.say("Add optician check on Monday at 9am").await;
+        rig.say("Add tennis on Friday at 5pm").await;
+        let before = stored(&rig).await;
+        let run = rig.say(message).await;
+        assert!(run.reply.starts_with(offer) && stored(&rig).await == before, "{}", run.reply);
+    }
+}
+
+#[tokio::test]
 async fn a_question_about_a_pasted_text_is_answered_and_its_orders_are_not_offered() {
     let rig = Rig::new(&with_second_thoughts(&[r#"remove(event, "tennis")"#, "talk()"], "It is a scam."));
     rig.say("Add tennis on Friday at 5pm").await;
