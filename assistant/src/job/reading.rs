@@ -65,12 +65,15 @@ impl<'a> Reading<'a> {
         if let Some(reading) = message.exactly(!has_good_reader) {
             return message.resolve(&reading, &self).await;
         }
+        // However long a download takes, it is no part of the step's work.
+        let fetching = self.job.map(|job| job.stopwatch.pause());
         self.core.try_fetch_embedder().await;
         let glance = self.core.reader.glance(message.text(), self.core.tools.offered().await).await;
         if let Some(talk) = message.plain_talk(&glance).filter(|_| scrutiny == Scrutiny::Usual) {
             return message.resolve(&talk, &self).await;
         }
         self.core.fetch_chat_model(self.ask(&Labels::default())).await?;
+        drop(fetching);
         self.measure(self.need().0).await;
         let mut reading = message.read(glance, &self).await?;
         if reading.is_talk() && scrutiny == Scrutiny::Suspect {

@@ -87,8 +87,9 @@ impl Phrase {
                 return Ok(nearest);
             }
         } else if let Some(time) = self.time.filter(|time| time.readings(self.part).len() > 1) {
-            // So is "to Tuesday at 8", on that day.
-            let waking = time.readings(self.part).into_iter().filter(|time| time.hour() >= WAKING_HOUR.min(old.hour()));
+            // So is "to Tuesday at 8", on that day. But only what was in the evening goes to the late evening.
+            let hours = WAKING_HOUR.min(old.hour())..if old.hour() < 18 { 21 } else { 24 };
+            let waking = time.readings(self.part).into_iter().filter(|time| hours.contains(&time.hour()));
             if let Some(nearest) = waking.min_by_key(|&time| (time - old.time()).abs()) {
                 phrase.time = Some(Time::exactly(nearest.hour(), nearest.minute()));
             }

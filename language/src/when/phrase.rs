@@ -52,6 +52,11 @@ impl Phrase {
         }
     }
 
+    /// The time taken as an end, unless it has one.
+    pub fn into_end(self) -> Self {
+        if self.end.is_some() { self } else { Self { end: Some(Box::new(self)), ..Self::default() } }
+    }
+
     /// Whether it names a day, a week or a month.
     pub fn names_day(&self) -> bool {
         self.date.is_some() || self.weekday.is_some() || self.period.is_some() || self.offset.is_some()

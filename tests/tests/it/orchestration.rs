@@ -115,6 +115,27 @@ async fn a_failed_step_is_named_spares_its_sibling_and_can_be_retried() {
 }
 
 #[tokio::test]
+async fn a_timeout_leaves_out_the_download_that_a_reading_waits_for() {
+    let refuse_slowly = || async {
+        tokio::time::sleep(Duration::from_millis(1_500)).await;
+        axum::http::StatusCode::FORBIDDEN
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let hub = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(async move { axum::serve(listener, axum::Router::new().fallback(refuse_slowly)).await });
+    let mut ember = ember_tests::Ember::default();
+    let models = ember.folder().join("models").display().to_string();
+    ember.environment.extend([("HF_ENDPOINT", hub), ("EMBER_MODELS", models)]);
+    let constraints = json!({"toolsAllowed": ["reminders.add"], "timeoutSeconds": 1});
+    let plan =
+        json!([{"id": "a", "type": "tool_execution", "description": "bins at 7, ping me", "constraints": constraints}]);
+    std::fs::write(ember.folder().join("plan.json"), plan.to_string()).unwrap();
+    let run = ember.run(&["run", "plan.json", "--json"]).await.json();
+    let error = run["steps"][0]["error"].as_str().unwrap();
+    assert!(error.contains("SmolLM") && !error.contains("timed out"), "{error}");
+}
+
+#[tokio::test]
 async fn a_timeout_counts_work_and_not_the_queue() {
     let script = Script::new(|request| match asked_for(request).as_str() {
         "queued" => Reply::Queued(Box::pin(async {

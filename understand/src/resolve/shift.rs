@@ -118,7 +118,7 @@ impl Resolver<'_> {
         let end = if let Some(by) = more.or(less.map(Length::back)) {
             now.moved(start + (old.end - old.start), by)
         } else if let Some(until) = &extent.until {
-            self.times.checked(&format!("until {}", &**until)).ending(start, &now)
+            self.times.checked(until).into_end().ending(start, &now)
         } else if let Some(length) = &extent.length {
             return Ok(self.times.length(length));
         } else {
