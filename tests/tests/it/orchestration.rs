@@ -128,7 +128,7 @@ async fn a_timeout_leaves_out_the_download_that_a_reading_waits_for() {
     ember.environment.extend([("HF_ENDPOINT", hub), ("EMBER_MODELS", models)]);
     let constraints = json!({"toolsAllowed": ["reminders.add"], "timeoutSeconds": 1});
     let plan =
-        json!([{"id": "a", "type": "tool_execution", "description": "bins at 7, ping me", "constraints": constraints}]);
+        json!([{"id": "a", "type": "toolExecution", "description": "bins at 7, ping me", "constraints": constraints}]);
     std::fs::write(ember.folder().join("plan.json"), plan.to_string()).unwrap();
     let run = ember.run(&["run", "plan.json", "--json"]).await.json();
     let error = run["steps"][0]["error"].as_str().unwrap();
