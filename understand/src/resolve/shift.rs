@@ -118,7 +118,9 @@ impl Resolver<'_> {
         let end = if let Some(by) = more.or(less.map(Length::back)) {
             now.moved(start + (old.end - old.start), by)
         } else if let Some(until) = &extent.until {
-            self.times.checked(until).into_end().ending(start, &now)
+            Some(self.times.checked(until))
+                .filter(|end| !end.is_empty())
+                .and_then(|end| end.into_end().ending(start, &now))
         } else if let Some(length) = &extent.length {
             return Ok(self.times.length(length));
         } else {
