@@ -6,7 +6,7 @@ use ember_tools::things::Thing;
 
 use crate::errand::Kind;
 use crate::errand::things::{Add, Edit, Event, Extent, Move, Remind};
-use crate::things::Things;
+use crate::things::{Things, kind};
 use crate::{Errand, notation};
 
 /// The verbs that a second reading may use.
@@ -41,7 +41,8 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &N
         // The message names the kind of thing that it wants.
         Errand::Remind(_) => Verbs::Only("add_event"),
         Errand::AddEvent(event) if !Topic::Reminder.is_in(&event.title) => Verbs::Only("remind"),
-        Errand::Mail(_) => Verbs::Only("remind"),
+        Errand::Mail(_) if Topic::Reminder.is_in(message) => Verbs::Only("remind"),
+        Errand::Mail(_) => Verbs::Only("invite"),
         Errand::Edit(Edit { kind: Kind::Item | Kind::Note, .. }) => Verbs::Only("edit_note"),
         other => Verbs::AllBut(notation::parts(other).0),
     })
@@ -61,7 +62,11 @@ impl Check<'_> {
             Errand::AddEvent(event) => {
                 is_alone && event.alert.is_none() && self.says(Topic::Reminder) && !self.says(Topic::Event)
             }
-            Errand::Mail(_) => is_alone && self.says(Topic::Reminder) && !self.says(Topic::Mail),
+            Errand::Mail(mail) => {
+                let follows_event = self.things.last.iter().any(|thing| kind(thing) == Kind::Event);
+                let invites = follows_event && mail.text.is_none() && self.says(Topic::Invitation);
+                is_alone && (invites || self.says(Topic::Reminder) && !self.says(Topic::Mail))
+            }
             Errand::Calc(calc) => has_day_and_hour(&calc.sum, self.now),
             // "What time is the meeting?" doesn't ask the clock.
             Errand::Clock(clock) => {
@@ -82,7 +87,8 @@ impl Check<'_> {
             && !Topic::List.is_in(&list)
             && !Topic::List.is_in(self.message);
         let has_hour = has_day_and_hour(self.message, self.now);
-        is_made_up || has_hour && self.errands.iter().all(|errand| notation::times(errand).is_empty())
+        let takes_time = |errand: &Errand| !matches!(errand, Errand::IfFree(_)) && !notation::times(errand).is_empty();
+        is_made_up || has_hour && !self.errands.iter().any(takes_time)
     }
 
     /// It would change a list where the user speaks of a note, or leave out the hour that she gave.
@@ -227,6 +233,7 @@ mod tests {
             ("the gala starts at 8pm", r#"edit(event, "gala", title="gala")"#, Some("edit")),
             ("call the gala a ball", r#"edit(event, "gala", title="ball")"#, None),
             ("the fee is 9 now, fix my note", r#"edit(item, "fee", title="9")"#, Some("edit")),
+            ("if 4pm today is free add a swim", "if_free(\"4pm today\")\nadd_item(\"swim\")", Some("add_item")),
             ("what time is the meeting", "clock()", Some("clock")),
             ("cal: bowls fri 2pm", r#"calc("bowls fri 2pm")"#, Some("calc")),
             ("72 hours in days", r#"calc("72 hours in days")"#, None),

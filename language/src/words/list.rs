@@ -21,7 +21,7 @@ lists! {
     FILLER "filler" KINDS "kinds" ALL "all" EXCLUDING "excluding" ARTICLES "articles" LAST "last" YES "yes" NO "no"
     OPENING "opening" CLOSING "closing" SAYING "saying"
     EVENT "event" REMINDER "reminder" LIST "list" NOTE "note" MAIL "mail" DRAFT "draft" FILE "file" CONDITION "condition"
-    COMPANY "company" POINTING "pointing" THAT_DAY "that day"
+    COMPANY "company" POINTING "pointing" THAT_DAY "that day" INVITATION "invitation"
 }
 
 impl List {

@@ -1,6 +1,6 @@
 //! What a text speaks of, going by its words alone. That can tell against a reading, and never makes one.
 
-use super::list::{COMPANY, CONDITION, DRAFT, EVENT, FILE, LIST, MAIL, NOTE, POINTING, REMINDER, THAT_DAY};
+use super::list::{COMPANY, CONDITION, DRAFT, EVENT, FILE, INVITATION, LIST, MAIL, NOTE, POINTING, REMINDER, THAT_DAY};
 use super::lowered;
 
 /// Something that has its own few words in each language.
@@ -14,6 +14,7 @@ pub enum Topic {
     Note,
     Mail,
     Draft,
+    Invitation,
     /// A file or a folder.
     File,
     /// "If", "unless".
@@ -36,6 +37,7 @@ impl Topic {
             Self::Note => &NOTE,
             Self::Mail => &MAIL,
             Self::Draft => &DRAFT,
+            Self::Invitation => &INVITATION,
             Self::File => &FILE,
             Self::Condition => &CONDITION,
             Self::Company => &COMPANY,

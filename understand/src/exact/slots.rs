@@ -69,7 +69,9 @@ impl Slots<'_> {
                 sure_if(tidy.split(' ').all(|word| word.starts_with(char::is_uppercase)) && self.plain(&tidy).is_some())
             }
             "list" => {
-                sure_if(tidy.split(' ').count() <= 3 && self.plain(&tidy) == Some(Fit::Sure) && !has(said, PLACES))
+                // Both halves of "to-do" are small words, which name nothing elsewhere.
+                let is_name = self.plain(&tidy) == Some(Fit::Sure) || matches!(&*words::fold(&tidy), "to-do" | "to do");
+                sure_if(tidy.split(' ').count() <= 3 && is_name && !has(said, PLACES))
             }
             "items" => self.items(&tidy),
             "it" => sure_if(matches!(words::fold(&tidy).as_str(), "it" | "that") && self.is_last_timed()),

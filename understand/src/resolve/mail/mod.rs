@@ -115,8 +115,11 @@ struct Content {
 }
 
 impl Mail {
-    pub(crate) async fn resolve(self, scene: &Scene) -> Result<Resolved, Halt> {
+    pub(crate) async fn resolve(mut self, scene: &Scene) -> Result<Resolved, Halt> {
         let language = scene.language();
+        // What opens with "Draft" is not to be sent, whatever the model made of it.
+        let opening = words::without_courtesy(&scene.said).split_whitespace().next();
+        self.draft |= opening.is_some_and(|word| words::Topic::Draft.is_in(word));
         if !self.draft {
             mail::require_sending(&scene.cx).map_err(plainly)?;
         }
