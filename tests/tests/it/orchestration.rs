@@ -132,7 +132,7 @@ async fn a_timeout_leaves_out_the_download_that_a_reading_waits_for() {
     std::fs::write(ember.folder().join("plan.json"), plan.to_string()).unwrap();
     let run = ember.run(&["run", "plan.json", "--json"]).await.json();
     let error = run["steps"][0]["error"].as_str().unwrap();
-    assert!(error.contains("SmolLM") && !error.contains("timed out"), "{error}");
+    assert!(error.contains("refused the download"), "{error}");
 }
 
 #[tokio::test]
