@@ -62,9 +62,10 @@ impl Check<'_> {
             Errand::AddEvent(event) => {
                 is_alone && event.alert.is_none() && self.says(Topic::Reminder) && !self.says(Topic::Event)
             }
-            Errand::Mail(mail) => {
-                let follows_event = self.things.last.iter().any(|thing| kind(thing) == Kind::Event);
-                let invites = follows_event && mail.text.is_none() && self.says(Topic::Invitation);
+            Errand::Mail(_) => {
+                let named = self.things.named_in(self.message, self.now);
+                let has_event = self.things.last.iter().chain(&named).any(|thing| kind(thing) == Kind::Event);
+                let invites = has_event && self.says(Topic::Invitation);
                 is_alone && (invites || self.says(Topic::Reminder) && !self.says(Topic::Mail))
             }
             Errand::Calc(calc) => has_day_and_hour(&calc.sum, self.now),
