@@ -86,27 +86,31 @@ impl Assistant {
         run::start_plan(&self.0, plan, mode).await
     }
 
-    /// The waiting action that `id` names: an action's id, or a run's where just one waits.
-    pub fn waiting_action(&self, id: &str) -> Result<Action> {
+    /// The actions that one answer to `id` settles. That is an action's id, or a run's where just one waits or all
+    /// are of one proposal.
+    pub fn waiting_actions(&self, id: &str) -> Result<Vec<Action>> {
         let store = &self.0.state.store;
         let Ok(run) = store.run(&id.into()) else {
             let unknown =
                 |_| Error::not_found(format!("There is no action or run {id}. `ember runs list` shows them."));
-            return Ok(store.action(&id.into()).map_err(unknown)?.action);
+            return Ok(vec![store.action(&id.into()).map_err(unknown)?.action]);
         };
         let mut waiting: Vec<Action> = store.actions(&run.head.id)?.into_iter().map(|record| record.action).collect();
         waiting.retain(|action| action.status == ActionStatus::Waiting);
-        let ids: Vec<String> = waiting.iter().map(|action| format!("{} ({})", action.id, action.summary)).collect();
-        match waiting.pop() {
-            None => Err(Error::bad_input(format!("Nothing in run {id} waits for approval."))),
-            Some(action) if waiting.is_empty() => Ok(action),
-            Some(_) => Err(Error::bad_input(format!("Several actions wait. Name one: {}.", ids.join(", ")))),
+        if waiting.is_empty() {
+            return Err(Error::bad_input(format!("Nothing in run {id} waits for approval.")));
         }
+        if waiting.len() > 1 && !run.head.accepts_proposal {
+            let ids: Vec<String> = waiting.iter().map(|action| format!("{} ({})", action.id, action.summary)).collect();
+            return Err(Error::bad_input(format!("Several actions wait. Name one: {}.", ids.join(", "))));
+        }
+        Ok(waiting)
     }
 
-    /// Settles a waiting action and carries its run on. It is no command, so that a webview cannot reach it.
-    pub fn decide(&self, action: &ActionId, decision: Decision) -> Result<()> {
-        run::decide(&self.0, action, decision)
+    /// Settles waiting actions and carries their run on. It is no command, so that a webview cannot reach it.
+    pub fn decide(&self, actions: &[Action], decision: Decision) -> Result<()> {
+        let ids: Vec<ActionId> = actions.iter().map(|action| action.id.clone()).collect();
+        run::decide(&self.0, &ids, decision)
     }
 
     /// `ImportData` for a user who typed the command: an archive's settings are restored without a dialog.

@@ -29,6 +29,7 @@ pub(crate) fn run(core: &Core, id: &RunId) -> Result<Run> {
         caveats: record.caveats,
         conversation: record.head.conversation,
         request: record.head.request,
+        accepts_proposal: record.head.accepts_proposal,
         mode: record.head.mode,
         started: record.started,
         finished: record.finished,

@@ -2,14 +2,14 @@
 
 use clap::Args;
 use ember_assistant::Assistant;
-use ember_protocol::{ListActivity, Result, VerifyAudit};
+use ember_protocol::{ListActivity, Result, UndoRun, VerifyAudit};
 use serde_json::json;
 
 use crate::output::{Exit, Format, name};
 
 #[derive(Args)]
 pub struct Undo {
-    /// An earlier action's id, in place of the last action
+    /// An earlier action's id, or a run's for all that it changed, in place of the last action
     id: Option<String>,
 }
 
@@ -25,7 +25,11 @@ pub struct Audit {
 
 impl Undo {
     pub async fn run(self, ember: &Assistant, format: Format) -> Result<Exit> {
-        let text = ember.run(ember_protocol::Undo { action: self.id.map(Into::into) }).await?;
+        let run = self.id.as_deref().and_then(|id| ember.state().store.run(&id.into()).ok());
+        let text = match run {
+            Some(run) => ember.run(UndoRun { run: run.head.id }).await?,
+            None => ember.run(ember_protocol::Undo { action: self.id.map(Into::into) }).await?,
+        };
         format.print(&json!({ "text": text }), |_| text.clone())
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use ember_assistant::Assistant;
 use ember_protocol::{
-    DeleteConversation, EraseEverything, ExportConversation, ExportData, ListConversations, Result, SearchConversations,
+    DeleteConversation, EraseEverything, ExportConversation, ExportData, ExportResult, ListConversations, Result,
+    SearchConversations,
 };
 use serde_json::json;
 
@@ -20,11 +21,17 @@ pub struct Import {
 
 #[derive(Args)]
 pub struct Export {
-    /// The archive to write
+    /// The file to write
     file: PathBuf,
     /// Write only this conversation, as Markdown
     #[arg(long, value_name = "ID")]
     conversation: Option<String>,
+    /// Write only this result, as DOCX or Markdown by the file's ending
+    #[arg(long, value_name = "ID", conflicts_with = "conversation")]
+    result: Option<String>,
+    /// An earlier version of the result, in place of the latest
+    #[arg(long, value_name = "N", requires = "result")]
+    version: Option<u32>,
 }
 
 #[derive(clap::Subcommand)]
@@ -47,12 +54,15 @@ impl Import {
 impl Export {
     pub async fn run(self, ember: &Assistant, format: Format) -> Result<Exit> {
         let path = self.file;
-        let caveats = match self.conversation {
-            Some(id) => {
+        let caveats = match (self.conversation, self.result) {
+            (_, Some(id)) => {
+                ember.run(ExportResult { result: id.into(), version: self.version, path: path.clone() }).await?
+            }
+            (Some(id), None) => {
                 ember.run(ExportConversation { conversation: id.into(), path: path.clone() }).await?;
                 Vec::new()
             }
-            None => ember.run(ExportData { path: path.clone() }).await?,
+            (None, None) => ember.run(ExportData { path: path.clone() }).await?,
         };
         let lines = [vec![format!("Wrote {}.", path.display())], caveats.clone()].concat();
         format.print(&json!({ "path": path, "caveats": caveats }), |_| lines.join("\n"))

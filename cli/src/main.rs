@@ -9,6 +9,7 @@ mod doctor;
 mod memory;
 mod models;
 mod output;
+mod results;
 mod route;
 mod runs;
 mod terminal;
@@ -50,11 +51,11 @@ enum Command {
     Runs(runs::Runs),
     /// Carry on an interrupted or waiting run
     Resume(runs::Resume),
-    /// Approve a waiting action, and carry its run on
+    /// Approve a waiting action or proposal, and carry its run on
     Approve(runs::Settle),
-    /// Deny a waiting action, and carry its run on
+    /// Deny a waiting action or proposal, and carry its run on
     Deny(runs::Settle),
-    /// Take back the last action
+    /// Take back the last action, or all that the last proposal did
     Undo(activity::Undo),
     /// Show reminders
     #[command(subcommand)]
@@ -71,8 +72,11 @@ enum Command {
     Mind(memory::Mind),
     /// Bring in past conversations
     Import(data::Import),
-    /// Write everything but secrets to one archive
+    /// Write everything but secrets to one archive, or one conversation or result to a file
     Export(data::Export),
+    /// Show Ember's written work, and its versions
+    #[command(subcommand)]
+    Results(results::Results),
     /// List, search and delete conversations
     #[command(subcommand)]
     Conversations(data::Conversations),
@@ -165,6 +169,7 @@ async fn carry_out(ember: &Assistant, command: Command, format: Format) -> Resul
         Command::Mind(mind) => mind.run(ember, format).await,
         Command::Import(import) => import.run(ember, format).await,
         Command::Export(export) => export.run(ember, format).await,
+        Command::Results(results) => results.run(ember, format).await,
         Command::Conversations(conversations) => conversations.run(ember, format).await,
         Command::Erase => data::erase(ember).await,
         Command::Config(config) => config.run(ember, format).await,

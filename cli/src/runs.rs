@@ -45,7 +45,7 @@ pub struct Resume {
 
 #[derive(Args)]
 pub struct Settle {
-    /// The action's id, or its run's where just one action waits
+    /// The action's id, or its run's where just one action waits or all are of one proposal
     id: String,
 }
 
@@ -87,16 +87,19 @@ impl Resume {
 
 impl Settle {
     pub async fn run(self, ember: &Assistant, decision: Decision, format: Format) -> Result<Exit> {
-        let action = ember.waiting_action(&self.id)?;
+        let actions = ember.waiting_actions(&self.id)?;
         let start = async {
-            ember.decide(&action.id, decision)?;
-            let settled = format!("You {} {} {:#}", decision.in_the_past(), action.tool, action.arguments);
-            if format == Format::Json {
-                output::note(settled)
-            } else {
-                crate::terminal::above_status(|| output::line(settled))
+            ember.decide(&actions, decision)?;
+            for action in &actions {
+                let settled = format!("You {} {} {:#}", decision.in_the_past(), action.tool, action.arguments);
+                if format == Format::Json {
+                    output::note(settled)
+                } else {
+                    crate::terminal::above_status(|| output::line(settled))
+                }
             }
-            action.run.clone().ok_or_else(|| Error::not_found("That action belongs to no run."))
+            let run = actions.first().and_then(|action| action.run.clone());
+            run.ok_or_else(|| Error::not_found("That action belongs to no run."))
         };
         Ok(watch::exit(&watch::follow(ember, start, format).await?))
     }

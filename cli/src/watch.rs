@@ -6,8 +6,8 @@ use std::io::IsTerminal;
 use console::Term;
 use ember_assistant::Assistant;
 use ember_protocol::{
-    ActionStatus, ChooseMode, Error, Event, ModelPhase, ModelState, Money, Result, Run, RunId, RunStatus, StepId,
-    StepStatus, StopRun, Strategy, Task,
+    Action, ActionStatus, ChooseMode, Error, Event, ModelPhase, ModelState, Money, Result, Run, RunId, RunStatus,
+    StepId, StepStatus, StopRun, Strategy, Task,
 };
 use indicatif::HumanBytes;
 
@@ -197,6 +197,10 @@ impl Screen {
             }
             let is_new = |line: &String| !self.notices.iter().any(|notice| line.ends_with(notice));
             under_reply(run).into_iter().filter(is_new).for_each(output::note);
+            let question = run.steps.iter().find_map(|step| step.report.question.as_ref());
+            if question.is_some_and(|question| !question.changes.is_empty()) {
+                output::note("Answer \"yes\" for all of them, or with the numbers that you want, such as \"1, 2\".");
+            }
         }
         way_out(run).into_iter().for_each(output::note);
         Ok(())
@@ -227,11 +231,14 @@ pub fn under_reply(run: &Run) -> Vec<String> {
 /// Why a run has not completed, and what to do about it.
 pub fn way_out(run: &Run) -> Vec<String> {
     let mut lines: Vec<String> = run.error.iter().cloned().collect();
-    for action in run.actions.iter().filter(|action| action.status == ActionStatus::Waiting) {
-        let (id, summary, arguments) = (&action.id, &action.summary, &action.arguments);
-        lines.push(format!(
-            "Waiting for your approval: {summary}\n{arguments:#}\nRun `ember approve {id}` or `ember deny {id}`."
-        ));
+    let waiting: Vec<_> = run.actions.iter().filter(|action| action.status == ActionStatus::Waiting).collect();
+    let share_one_answer = run.accepts_proposal && waiting.len() > 1;
+    for Action { id, summary, arguments, .. } in &waiting {
+        lines.push(format!("Waiting for your approval: {summary}\n{arguments:#}"));
+        lines.extend((!share_one_answer).then(|| format!("Run `ember approve {id}` or `ember deny {id}`.")));
+    }
+    if share_one_answer {
+        lines.push(format!("For all {}, run `ember approve {id}` or `ember deny {id}`.", waiting.len(), id = run.id));
     }
     if !run.offers.is_empty() {
         lines.push(format!("{}\nChoose with `ember resume {} --mode MODE`.", offers(run), run.id));

@@ -1,5 +1,6 @@
 //! The gate, the scanners, and the only way to open a connection.
 
+pub mod dialog;
 pub mod gate;
 pub mod injection;
 pub mod net;

@@ -51,6 +51,17 @@ pub struct Question {
     pub choices: Vec<ThingId>,
     /// What a "yes" sets going.
     pub proposed: Vec<Task>,
+    /// The numbered lines of a proposal of several changes, of which the user may pick some.
+    pub changes: Vec<ProposedChange>,
+}
+
+/// One line of a proposal.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ProposedChange {
+    /// In Markdown, without its number.
+    pub text: String,
+    /// The indexes of its tasks in [`Question::proposed`].
+    pub tasks: Vec<usize>,
 }
 
 /// An argument of a call whose text is still to come.
@@ -153,7 +164,7 @@ pub struct Action {
     pub arguments: serde_json::Value,
     pub effect: Effect,
     pub status: ActionStatus,
-    /// The run and step that made it. An edit on a page has neither.
+    /// The run and step that made it. An edit on a page has no step, and a run only if it is about its result.
     pub run: Option<RunId>,
     pub step: Option<StepId>,
     /// [`Proposal::summary`].

@@ -9,8 +9,11 @@ commands! {
     /// Runs a tool for an edit made on a page. It passes the gate like any other call.
     /// The reply is the tool's confirmation.
     CallTool { call: Call } -> String;
-    /// Takes back an action, or the last one that can be. The reply says what was undone.
+    /// Takes back an action. With none, it is the last change, and the rest of its proposal if it came of one.
+    /// The reply says what was undone.
     Undo { action: Option<ActionId> } -> String;
+    /// Takes back all that a run changed. What can't be undone stays, and the failure names it.
+    UndoRun { run: RunId } -> String;
     /// The actions that wait for approval, oldest first.
     ListWaiting {} -> Vec<Action>;
     /// The audit log, newest first, below the entry numbered `before`.

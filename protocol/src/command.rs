@@ -26,6 +26,7 @@ pub fn visit_commands(visitor: &mut impl CommandVisitor) {
     crate::data::visit(visitor);
     crate::memory::visit(visitor);
     crate::models::visit(visitor);
+    crate::results::visit(visitor);
     crate::run::visit(visitor);
     crate::settings::visit(visitor);
     crate::today::visit(visitor);

@@ -70,4 +70,8 @@ ids! {
     EventId;
     /// Names an item on a list.
     ItemId;
+    /// Names a result, with all its versions.
+    ResultId;
+    /// Names one version of a result.
+    VersionId;
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Action, AgentId, ConversationId, FactId, Labels, Mode, Money, Offer, Question, RunId, Source, StepId, Timestamp,
-    WorkSpec,
+    Action, AgentId, ConversationId, FactId, Kept, Labels, Mode, Money, Offer, Question, RunId, Source, StepId,
+    Timestamp, WorkSpec,
 };
 
 commands! {
@@ -88,6 +88,8 @@ pub struct Run {
     pub cost_usd: Money,
     pub conversation: Option<ConversationId>,
     pub request: String,
+    /// It carries out a proposal. Its calls share one approval, and one undo.
+    pub accepts_proposal: bool,
     pub mode: Mode,
     pub started: Timestamp,
     pub finished: Option<Timestamp>,
@@ -164,6 +166,8 @@ pub struct Report {
     pub placements: Vec<Placement>,
     /// What a tool asked the user. The next message answers it.
     pub question: Option<Question>,
+    /// What the step says that its text is. It is stored so when the run ends.
+    pub kept: Option<Kept>,
 }
 
 /// One criterion, as one attempt met it.

@@ -33,7 +33,10 @@ impl ActionRecord {
 /// An action to store.
 #[derive(Debug, Clone, Copy)]
 pub struct NewAction<'a> {
-    pub step: Option<(&'a RunId, &'a StepId)>,
+    /// The run that it is deleted with.
+    pub run: Option<&'a RunId>,
+    /// The step that makes it. What the user does on a page has none.
+    pub step: Option<&'a StepId>,
     pub call: &'a Call,
     pub labels: &'a Labels,
     pub proposal: &'a Proposal,
@@ -53,8 +56,8 @@ impl Store {
                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     id.as_str(),
-                    new.step.map(|(run, _)| run.as_str()),
-                    new.step.map(|(_, step)| step.as_str()),
+                    new.run.map(RunId::as_str),
+                    new.step.map(StepId::as_str),
                     new.call.tool,
                     to_json(&new.call.arguments)?,
                     to_json(new.labels)?,
@@ -70,18 +73,30 @@ impl Store {
     }
 
     /// Moves an action from one status to another, and says whether it was in the first.
-    /// Of two processes that try, one succeeds. A step that waited for the action becomes ready.
+    /// Of two processes that try, one succeeds.
     pub fn move_action(&self, id: &ActionId, from: ActionStatus, to: ActionStatus) -> Result<bool> {
+        self.write_durably(|db| self.move_in(db, id, from, to))
+    }
+
+    /// Gives one answer to those of `ids` that still wait, and returns them. The steps that waited become ready.
+    pub fn answer_actions(&self, ids: &[ActionId], answer: ActionStatus) -> Result<Vec<ActionRecord>> {
         self.write_durably(|db| {
-            let sql = "UPDATE actions SET status = ?, holder = ? WHERE id = ? AND status = ?";
-            let moved = execute(db, sql, params![to_word(to)?, self.holder(), id.as_str(), to_word(from)?])? > 0;
-            if moved && from == ActionStatus::Waiting {
-                let sql = "UPDATE steps SET status = 'pending'
-                           WHERE status = 'waiting' AND (run, id) = (SELECT run, step FROM actions WHERE id = ?)";
-                execute(db, sql, [id.as_str()])?;
+            let mut answered = Vec::new();
+            for id in ids {
+                if self.move_in(db, id, ActionStatus::Waiting, answer)? {
+                    let sql = "UPDATE steps SET status = 'pending'
+                               WHERE status = 'waiting' AND (run, id) = (SELECT run, step FROM actions WHERE id = ?)";
+                    execute(db, sql, [id.as_str()])?;
+                    answered.extend(find(db, id, self.zone())?);
+                }
             }
-            Ok(moved)
+            Ok(answered)
         })
+    }
+
+    fn move_in(&self, db: &Connection, id: &ActionId, from: ActionStatus, to: ActionStatus) -> Query<bool> {
+        let sql = "UPDATE actions SET status = ?, holder = ? WHERE id = ? AND status = ?";
+        Ok(execute(db, sql, params![to_word(to)?, self.holder(), id.as_str(), to_word(from)?])? > 0)
     }
 
     /// Stores what came of a started action.
@@ -108,9 +123,9 @@ impl Store {
         self.read(|db| find(db, id, self.zone()))?.ok_or_else(|| Error::not_found(format!("There is no action {id}.")))
     }
 
-    /// A run's actions, oldest first.
+    /// The actions of a run's steps, oldest first.
     pub fn actions(&self, run: &RunId) -> Result<Vec<ActionRecord>> {
-        self.select_actions("SELECT * FROM actions WHERE run = ? ORDER BY rowid", [run.as_str()])
+        self.select_actions("SELECT * FROM actions WHERE run = ? AND step IS NOT NULL ORDER BY rowid", [run.as_str()])
     }
 
     /// The actions that wait for approval, oldest first.

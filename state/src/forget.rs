@@ -12,6 +12,8 @@ use crate::store::{Query, execute, rows};
 const FORGOTTEN: &str = "[forgotten]";
 /// The title of a conversation whose own gave a forgotten fact away.
 const PLAIN_TITLE: &str = "Conversation";
+/// The same for a result.
+const PLAIN_RESULT_TITLE: &str = "Result";
 /// The fields of steps and actions that hold prose, as against ids and tags.
 const PROSE: [&str; 8] = ["content", "description", "detail", "excerpt", "summary", "text", "title", "topic"];
 
@@ -23,6 +25,8 @@ pub struct Forgetting<'a> {
     pub messages: &'a [MessageId],
     /// Whether a text that was made from those messages gives the facts away.
     pub gives_away: &'a dyn Fn(&str) -> bool,
+    /// Whether any other text says one of the facts of the user.
+    pub states_it: &'a dyn Fn(&str) -> bool,
 }
 
 impl Store {
@@ -67,6 +71,7 @@ impl Store {
             for message in forgetting.messages {
                 forget_message(db, message, forgetting.gives_away)?;
             }
+            forget_in_results(db, forgetting)?;
             erase_memory_actions(db, forgetting.gives_away)
         })
     }
@@ -95,6 +100,32 @@ fn forget_message(db: &Connection, id: &MessageId, gives_away: &dyn Fn(&str) -> 
         rewrite(db, ("steps", column), &its_steps, id.as_str(), |json| erase_in_json(json, gives_away))?;
     }
     Ok(())
+}
+
+/// A result is its conversation's as the transcript is: its versions can still be read, and leave every prompt.
+fn forget_in_results(db: &Connection, forgetting: Forgetting) -> Query<()> {
+    if !db.table_exists(None, "results")? {
+        // A backup keeps its earlier format.
+        return Ok(());
+    }
+    let sql = "SELECT v.seq, v.text, v.author = 'user', coalesce(m.forgotten, 0),
+                      EXISTS (SELECT 1 FROM result_versions other JOIN messages ON messages.id = other.message
+                              WHERE other.result = v.result AND messages.forgotten)
+               FROM result_versions v LEFT JOIN messages m ON m.id = v.message WHERE NOT v.forgotten";
+    let holding = rows(db, sql, [], |row| {
+        let (text, is_typed, is_in_forgotten_reply, is_related): (String, bool, bool, bool) =
+            (row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?);
+        let holds_it = is_in_forgotten_reply
+            || (is_related && (forgetting.gives_away)(&text))
+            || (is_typed && (forgetting.states_it)(&text));
+        Ok(holds_it.then_some(row.get::<_, i64>(0)?))
+    })?;
+    for seq in holding.into_iter().flatten() {
+        execute(db, "UPDATE result_versions SET forgotten = 1 WHERE seq = ?", [seq])?;
+    }
+    let its_result = "id IN (SELECT result FROM result_versions WHERE message = ?)";
+    let plain = |title: &str| (forgetting.gives_away)(title).then(|| PLAIN_RESULT_TITLE.to_owned());
+    forgetting.messages.iter().try_for_each(|id| rewrite(db, ("results", "title"), its_result, id.as_str(), plain))
 }
 
 /// Other tools' actions stay as they are: a reminder is the user's own data, whatever it mentions.

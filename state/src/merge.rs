@@ -9,13 +9,15 @@ use crate::store::{Query, row, rows};
 use crate::{Store, audit, connection, schema};
 
 /// The tables whose rows are added where their key is new, each after those that it refers to.
-const BY_KEY: [&str; 18] = [
+const BY_KEY: [&str; 20] = [
     "conversations",
     "messages",
     "runs",
     "steps",
     "step_inputs",
     "actions",
+    "results",
+    "result_versions",
     "facts",
     "fact_sources",
     "summaries",
@@ -88,7 +90,7 @@ fn merge(db: &Connection) -> Query<u64> {
         let columns: Vec<String> = rows(db, sql, [table], |row| Ok(format!("\"{}\"", row.get::<_, String>(0)?)))?;
         let columns = columns.join(", ");
         let rest = match table {
-            "messages" => "ORDER BY seq",
+            "messages" | "result_versions" => "ORDER BY seq",
             "runs" | "actions" => "ORDER BY rowid",
             // An event that is here under another id keeps its own alerts.
             "event_alerts" => "WHERE event IN (SELECT id FROM main.events)",

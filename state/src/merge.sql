@@ -13,6 +13,8 @@ DROP TABLE renumbered;
 
 -- A fact that was forgotten here doesn't come back.
 DELETE FROM main.fact_sources WHERE message IN (SELECT id FROM main.messages WHERE forgotten);
+UPDATE main.result_versions SET forgotten = 1
+WHERE NOT forgotten AND message IN (SELECT id FROM main.messages WHERE forgotten);
 
 -- An approval is given on this machine or not at all, and nothing in an archive starts by itself.
 UPDATE main.actions SET status = 'cancelled'

@@ -9,6 +9,7 @@ use ember_protocol::{
 };
 use rusqlite::{Connection, Row, params};
 
+use crate::results::{self, Written};
 use crate::secrets::told;
 use crate::steps::{Claim, PlannedStep};
 use crate::store::{Query, execute, json, row, rows, timestamp, to_json, to_word, word};
@@ -24,6 +25,8 @@ pub struct RunHead {
     pub attachments: Vec<PathBuf>,
     pub strategy: Strategy,
     pub mode: Mode,
+    /// It carries out a proposal.
+    pub accepts_proposal: bool,
 }
 
 /// A run without its steps and actions.
@@ -54,6 +57,8 @@ pub struct Ending {
     pub status: RunStatus,
     pub reply: String,
     pub labels: Labels,
+    /// The part of the reply that is a result.
+    pub written: Option<Written>,
     pub caveats: Vec<String>,
     pub error: Option<String>,
 }
@@ -107,9 +112,11 @@ impl Store {
     ) -> Query<bool> {
         let saved = execute(
             db,
-            "INSERT INTO runs (id, conversation, request, attachments, strategy, mode, status, offers, planner, started)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8, ?9)
-             ON CONFLICT DO UPDATE SET request = ?3, attachments = ?4, strategy = ?5, offers = ?7, planner = ?8
+            "INSERT INTO runs (
+                 id, conversation, request, attachments, strategy, mode, status, offers, planner, started, accepts_proposal
+             ) VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'running', ?7, ?8, ?9, ?10)
+             ON CONFLICT DO UPDATE
+             SET request = ?3, attachments = ?4, strategy = ?5, offers = ?7, planner = ?8, accepts_proposal = ?10
              WHERE finished IS NULL",
             params![
                 head.id.as_str(),
@@ -121,6 +128,7 @@ impl Store {
                 to_json(&offers)?,
                 planner,
                 self.now(),
+                head.accepts_proposal,
             ],
         )?;
         Ok(saved > 0)
@@ -160,7 +168,7 @@ impl Store {
         Ok(self.write(|db| execute(db, sql, params![to_word(mode)?, self.now(), id.as_str()]))? > 0)
     }
 
-    /// Ends a run and stores its reply as a message, at once. Whatever has not settled is stopped.
+    /// Ends a run and stores its reply as a message and any result, at once. Whatever has not settled is stopped.
     /// A run ends once: if it already had, nothing changes.
     pub fn finish_run(&self, id: &RunId, ending: &Ending) -> Result<Option<Message>> {
         let (now, zone) = (self.now(), self.zone());
@@ -186,7 +194,11 @@ impl Store {
             execute(db, sql, params![now, id.as_str()])?;
             let sql = "UPDATE actions SET status = 'cancelled' WHERE run = ? AND status IN ('waiting', 'approved')";
             execute(db, sql, [id.as_str()])?;
-            store_reply(db, id, ending, timestamp(now, zone), zone)
+            let reply = store_reply(db, id, ending, timestamp(now, zone), zone)?;
+            if let Some((reply, written)) = reply.as_ref().zip(ending.written.as_ref()) {
+                results::keep(db, id, reply, written, now)?;
+            }
+            Ok(reply)
         })
     }
 }
@@ -234,6 +246,7 @@ fn read_run(row: &Row, zone: Tz) -> Query<RunRecord> {
             attachments: json(row, "attachments")?,
             strategy: word(row, "strategy")?,
             mode: word(row, "mode")?,
+            accepts_proposal: row.get("accepts_proposal")?,
         },
         status: if row.get("waiting")? { RunStatus::Waiting } else { word(row, "status")? },
         offers: json(row, "offers")?,

@@ -29,6 +29,7 @@ pub(crate) fn steps() -> Vec<M<'static>> {
             chatgpt_marks::clean_imported(db)?;
             told::conceal_stored(db)
         }),
+        M::up(include_str!("schema/format-4.sql")),
     ]
 }
 

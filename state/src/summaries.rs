@@ -5,6 +5,7 @@ use rusqlite::params;
 
 use crate::Store;
 use crate::conversations::read_message;
+use crate::results::as_edited;
 use crate::store::{execute, json, row, rows, to_json, word};
 
 /// A conversation's rolling summary.
@@ -42,7 +43,7 @@ impl Store {
         self.write(|db| execute(db, "DELETE FROM summaries", [])).map(drop)
     }
 
-    /// The last `limit` messages between two others, oldest first, without the forgotten ones.
+    /// The last `limit` messages between two others, oldest first, with her edits and without the forgotten ones.
     /// `after` is left out and `through` is not. Without them, the range starts and ends with the conversation.
     pub fn remembered_messages(
         &self,
@@ -60,6 +61,6 @@ impl Store {
                    ) ORDER BY seq";
         let params =
             params![conversation.as_str(), after.map(MessageId::as_str), through.map(MessageId::as_str), limit];
-        self.read(|db| rows(db, sql, params, |row| read_message(row, zone)))
+        self.read(|db| rows(db, sql, params, |row| as_edited(db, read_message(row, zone)?)))
     }
 }

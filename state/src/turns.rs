@@ -5,6 +5,7 @@ use rusqlite::{Connection, params};
 
 use crate::Store;
 use crate::conversations::{insert_conversation, insert_message_at, read_message};
+use crate::results::as_edited;
 use crate::runs::RunHead;
 use crate::store::{Query, execute, row, rows, word};
 use crate::temporary::Lifetime;
@@ -39,6 +40,7 @@ impl Store {
     }
 
     /// The last `limit` messages that a run can look back on, oldest first: all before the request after its own.
+    /// A result in one reads as the user has left it.
     pub fn messages_in_view(&self, run: &RunId, limit: u32) -> Result<Vec<Message>> {
         let zone = self.zone();
         let sql = "WITH own AS (SELECT seq, conversation FROM messages WHERE run = ? AND role = 'user')
@@ -50,7 +52,7 @@ impl Store {
                        ), 1 << 62)
                        ORDER BY seq DESC LIMIT ?
                    ) ORDER BY seq";
-        self.read(|db| rows(db, sql, params![run.as_str(), limit], |row| read_message(row, zone)))
+        self.read(|db| rows(db, sql, params![run.as_str(), limit], |row| as_edited(db, read_message(row, zone)?)))
     }
 
     /// The runs of the turns above a run's own, the one that was started last first. An edited turn stays in its

@@ -14,16 +14,19 @@ export type Commands = {
   DismissBetterModel: { takes: DismissBetterModel, reply: null },
   EditFact: { takes: EditFact, reply: null },
   EditMessage: { takes: EditMessage, reply: Sent },
+  EditResult: { takes: EditResult, reply: VersionId },
   EraseEverything: { takes: EraseEverything, reply: null },
   ExportCalendar: { takes: ExportCalendar, reply: string },
   ExportConversation: { takes: ExportConversation, reply: null },
   ExportData: { takes: ExportData, reply: Array<string> },
+  ExportResult: { takes: ExportResult, reply: Array<string> },
   ForgetFact: { takes: ForgetFact, reply: null },
   GetBetterModel: { takes: GetBetterModel, reply: ModelEntry | null },
   GetConversation: { takes: GetConversation, reply: Transcript },
   GetMind: { takes: GetMind, reply: MindView },
   GetModelState: { takes: GetModelState, reply: ModelState },
   GetOwnServer: { takes: GetOwnServer, reply: OwnServer | null },
+  GetResult: { takes: GetResult, reply: KeptResult },
   GetRun: { takes: GetRun, reply: Run },
   GetSettings: { takes: GetSettings, reply: Settings },
   GetSpending: { takes: GetSpending, reply: Spending },
@@ -40,6 +43,7 @@ export type Commands = {
   ListMcpTools: { takes: ListMcpTools, reply: Array<McpTool> },
   ListModels: { takes: ListModels, reply: Array<ModelEntry> },
   ListReminders: { takes: ListReminders, reply: Array<Reminder> },
+  ListResults: { takes: ListResults, reply: Array<KeptResult> },
   ListRuns: { takes: ListRuns, reply: Array<Run> },
   ListSecrets: { takes: ListSecrets, reply: Array<Secret> },
   ListWaiting: { takes: ListWaiting, reply: Array<Action> },
@@ -54,6 +58,7 @@ export type Commands = {
   ResumeRun: { takes: ResumeRun, reply: null },
   RetryStep: { takes: RetryStep, reply: null },
   SaveCalendar: { takes: SaveCalendar, reply: null },
+  SaveResultAsNote: { takes: SaveResultAsNote, reply: Confirmation },
   SearchConversations: { takes: SearchConversations, reply: Array<ConversationHit> },
   SearchMemory: { takes: SearchMemory, reply: Recalled },
   SendMessage: { takes: SendMessage, reply: Sent },
@@ -64,6 +69,7 @@ export type Commands = {
   StopRun: { takes: StopRun, reply: null },
   TestConnection: { takes: TestConnection, reply: string },
   Undo: { takes: Undo, reply: string },
+  UndoRun: { takes: UndoRun, reply: string },
   VerifyAudit: { takes: VerifyAudit, reply: number },
 };
 
@@ -90,7 +96,7 @@ export type About = { "reminder": ReminderId } | { "run": ConversationId | null 
  */
 export type Action = { id: ActionId, tool: string, arguments: JsonValue, effect: Effect, status: ActionStatus,
 /**
- * The run and step that made it. An edit on a page has neither.
+ * The run and step that made it. An edit on a page has no step, and a run only if it is about its result.
  */
 run: RunId | null, step: StepId | null,
 /**
@@ -286,6 +292,19 @@ conversation: boolean,
 input_price: OptionalMoney, output_price: OptionalMoney, };
 
 /**
+ * What a call made on a page did.
+ */
+export type Confirmation = {
+/**
+ * The tool's own words, in Markdown.
+ */
+text: string,
+/**
+ * What to undo.
+ */
+action: ActionId, };
+
+/**
  * Something that Ember can be connected to.
  */
 export type Connection = { "type": "web" } | { "type": "mail" } | { "type": "caldav" } | { "type": "folder", path: string, } | { "type": "mcp", server: string, };
@@ -378,6 +397,15 @@ export type EditFact = { fact: FactId, text: string, };
 export type EditMessage = { message: MessageId, text: string, mode: Mode | null, };
 
 /**
+ * Stores the user's text as the latest version, and names that. Going back to a version is an edit with its text.
+ */
+export type EditResult = { result: ResultId, text: string,
+/**
+ * The version that this sitting has saved so far. While it is still the latest, the text takes its place.
+ */
+replaces: VersionId | null, };
+
+/**
  * What a call does to the world. The effect alone decides whether it needs approval.
  */
 export type Effect = "read" | "internal_write" | "external_write" | "irreversible";
@@ -416,6 +444,11 @@ export type ExportConversation = { conversation: ConversationId, path: string, }
  * Writes everything but secrets to one archive. The reply names the notes and events that keep one all the same.
  */
 export type ExportData = { path: string, };
+
+/**
+ * Writes a version, or the latest, as DOCX or Markdown, by the file's ending. The reply says what was left out.
+ */
+export type ExportResult = { result: ResultId, version: number | null, path: string, };
 
 /**
  * A lasting fact about the user.
@@ -470,6 +503,11 @@ export type GetModelState = Record<symbol, never>;
  * The cloud's server, if it is on this computer.
  */
 export type GetOwnServer = Record<symbol, never>;
+
+/**
+ * One result.
+ */
+export type GetResult = { result: ResultId, };
 
 /**
  * One run as it stands.
@@ -527,6 +565,24 @@ export type Item = { id: ItemId, text: string, done: boolean, };
 export type ItemId = string;
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+/**
+ * What a step's text is kept as.
+ */
+export type Kept = { "new": { title: string, } } | { "version_of": ResultId };
+
+/**
+ * A result with all its versions.
+ */
+export type KeptResult = { id: ResultId, conversation: ConversationId,
+/**
+ * The run that wrote it first.
+ */
+run: RunId, title: string,
+/**
+ * Oldest first, and never none.
+ */
+versions: Array<ResultVersion>, };
 
 /**
  * Labels travel with a value along the graph's edges, through replies and into storage. They only ever grow.
@@ -605,6 +661,11 @@ export type ListModels = Record<symbol, never>;
  * The open reminders, the soonest first.
  */
 export type ListReminders = Record<symbol, never>;
+
+/**
+ * The results of one conversation or of all, the last changed first.
+ */
+export type ListResults = { conversation: ConversationId | null, };
 
 /**
  * The newest runs first.
@@ -801,6 +862,19 @@ export type ProfileSettings = { name: string, city: string, units: Units, date_o
 instructions: string, };
 
 /**
+ * One line of a proposal.
+ */
+export type ProposedChange = {
+/**
+ * In Markdown, without its number.
+ */
+text: string,
+/**
+ * The indexes of its tasks in [`Question::proposed`].
+ */
+tasks: Array<number>, };
+
+/**
  * The protocol of a cloud model.
  */
 export type Provider = "anthropic" | "openai";
@@ -834,7 +908,11 @@ choices: Array<ThingId>,
 /**
  * What a "yes" sets going.
  */
-proposed: Array<Task>, };
+proposed: Array<Task>,
+/**
+ * The numbered lines of a proposal of several changes, of which the user may pick some.
+ */
+changes: Array<ProposedChange>, };
 
 /**
  * What a memory search found, best first.
@@ -898,12 +976,34 @@ memories: Array<FactId>, placements: Array<Placement>,
 /**
  * What a tool asked the user. The next message answers it.
  */
-question: Question | null, };
+question: Question | null,
+/**
+ * What the step says that its text is. It is stored so when the run ends.
+ */
+kept: Kept | null, };
 
 /**
  * Returns a background agent to its first state. Facts are kept.
  */
 export type ResetAgent = { agent: BackgroundAgent, };
+
+/**
+ * Names a result, with all its versions.
+ */
+export type ResultId = string;
+
+/**
+ * A result's text at one time.
+ */
+export type ResultVersion = { id: VersionId,
+/**
+ * Its place among the versions, from 1.
+ */
+number: number, author: Role,
+/**
+ * The reply that holds it, or whose text it is an edit of. Absent once that reply has been replaced.
+ */
+message: MessageId | null, time: string, text: string, labels: Labels, };
 
 /**
  * Carries on an interrupted or waiting run, raising its dialogs again.
@@ -923,7 +1023,11 @@ export type Role = "user" | "assistant";
 /**
  * A turn or a plan, with everything that came of it.
  */
-export type Run = { id: RunId, status: RunStatus, strategy: Strategy, reply: string, steps: Array<Step>, actions: Array<Action>, sources: Array<Source>, caveats: Array<string>, cost_usd: Money, conversation: ConversationId | null, request: string, mode: Mode, started: string, finished: string | null,
+export type Run = { id: RunId, status: RunStatus, strategy: Strategy, reply: string, steps: Array<Step>, actions: Array<Action>, sources: Array<Source>, caveats: Array<string>, cost_usd: Money, conversation: ConversationId | null, request: string,
+/**
+ * It carries out a proposal. Its calls share one approval, and one undo.
+ */
+accepts_proposal: boolean, mode: Mode, started: string, finished: string | null,
 /**
  * Why it failed.
  */
@@ -959,6 +1063,11 @@ export type RunStatus = "running" | "waiting" | "completed" | "failed" | "stoppe
  * Writes the calendar to an `.ics` file.
  */
 export type SaveCalendar = { path: string, };
+
+/**
+ * Saves a version, or the latest, as a note. It passes the gate with the labels of the text.
+ */
+export type SaveResultAsNote = { result: ResultId, version: number | null, };
 
 /**
  * Finds words in the titles and messages of all conversations.
@@ -1168,9 +1277,15 @@ end: Moment | null,
 zone: string | null, };
 
 /**
- * Takes back an action, or the last one that can be. The reply says what was undone.
+ * Takes back an action. With none, it is the last change, and the rest of its proposal if it came of one.
+ * The reply says what was undone.
  */
 export type Undo = { action: ActionId | null, };
+
+/**
+ * Takes back all that a run changed. What can't be undone stays, and the failure names it.
+ */
+export type UndoRun = { run: RunId, };
 
 /**
  * The units that the user thinks in.
@@ -1191,6 +1306,11 @@ export type Verdict = "passed" | "failed" | "unchecked";
  * Recomputes the audit log's hash chain. The reply is the number of entries.
  */
 export type VerifyAudit = Record<symbol, never>;
+
+/**
+ * Names one version of a result.
+ */
+export type VersionId = string;
 
 /**
  * Ember's manner.

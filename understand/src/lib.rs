@@ -33,5 +33,5 @@ pub use notation::parse as errands_in;
 pub use prompt::{fixed_prompts, message_in};
 pub use reader::{Glance, Reader};
 pub use reading::Reading;
-pub use resolve::{Decision, Halt, Resolved, Scene, Work};
+pub use resolve::{Decision, Halt, Resolved, Scene, Work, proposal};
 pub use turn::{Earlier, Turn};

@@ -1,6 +1,7 @@
 //! Tool calls as the store and the audit log know them: running one, taking one back, and those that a crash cut off.
 
 mod page;
+mod undo;
 
 use std::sync::Arc;
 
@@ -10,8 +11,8 @@ use ember_state::actions::ActionRecord;
 use ember_tools::{Context, Tool};
 
 use crate::core::Core;
-use crate::snapshot;
-pub(crate) use page::for_page;
+pub(crate) use page::{PageCall, for_page};
+pub(crate) use undo::{undo, undo_last, undo_run};
 
 /// Runs a call whose intent is stored. It has a task of its own, so that Stop never cuts an action in half.
 pub(crate) async fn execute(
@@ -46,33 +47,6 @@ pub(crate) async fn execute(
         Ok(outcome)
     });
     task.await.map_err(|_| Error::failed("The action crashed."))?
-}
-
-/// Takes back an action, or the last one that changed something.
-pub(crate) async fn undo(core: &Core, id: Option<&ActionId>) -> Result<String> {
-    let store = &core.state.store;
-    let record = match id {
-        Some(id) => store.action(id)?,
-        None => store.last_change()?.ok_or_else(|| Error::not_found("There is nothing to undo."))?,
-    };
-    let action = &record.action;
-    let how = record.outcome.as_ref().and_then(|outcome| outcome.undo.as_ref()).filter(|_| action.can_undo);
-    let how = how.ok_or_else(|| Error::refused(format!("This can't be undone: {}.", action.summary)))?;
-    let tool = core.tools.get(&action.tool).await?;
-    if !store.move_action(&action.id, ActionStatus::Done, ActionStatus::Undone)? {
-        return Err(Error::conflict("That has already been undone."));
-    }
-    let undone = tool.undo(how, &core.tool_context(action.run.as_ref())).await;
-    match &undone {
-        Ok(_) => audit(core, AuditKind::Action, &record, &format!("Undid: {}", action.summary))?,
-        Err(_) => drop(store.move_action(&action.id, ActionStatus::Undone, ActionStatus::Done)?),
-    }
-    core.changed(Topic::Today);
-    core.changed(Topic::Memory);
-    if let Some(run) = &action.run {
-        snapshot::announce(core, run)?;
-    }
-    undone
 }
 
 /// Marks and logs the actions whose process died between their intent and their outcome.

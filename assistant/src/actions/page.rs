@@ -3,15 +3,30 @@
 use std::sync::Arc;
 
 use ember_guard::gate::{self, Verdict};
-use ember_protocol::{Call, Effect, Labels, Proposal, Result};
+use ember_protocol::{Call, Confirmation, Effect, Labels, Proposal, Result, RunId};
 use ember_state::actions::NewAction;
 
 use super::execute;
 use crate::core::Core;
 
-/// Makes a call for an edit on a page, and returns the tool's confirmation.
-pub(crate) async fn for_page(core: &Arc<Core>, call: Call) -> Result<String> {
-    let (tool, cx, labels) = (core.tools.get(&call.tool).await?, core.tool_context(None), Labels::default());
+/// A call that the user makes on a page.
+pub(crate) struct PageCall<'a> {
+    pub call: Call,
+    /// The labels of what is in the arguments besides her own typing.
+    pub labels: Labels,
+    /// The run that this comes from. What is logged of the call is deleted with it.
+    pub run: Option<&'a RunId>,
+}
+
+impl From<Call> for PageCall<'_> {
+    fn from(call: Call) -> Self {
+        Self { call, labels: Labels::default(), run: None }
+    }
+}
+
+/// Makes the call, after a dialog where the gate asks for one.
+pub(crate) async fn for_page(core: &Arc<Core>, PageCall { call, labels, run }: PageCall<'_>) -> Result<Confirmation> {
+    let (tool, cx) = (core.tools.get(&call.tool).await?, core.tool_context(run));
     let mut consent: Option<Proposal> = None;
     loop {
         let proposal = tool.propose(&call.arguments, &cx).await?;
@@ -29,15 +44,16 @@ pub(crate) async fn for_page(core: &Arc<Core>, call: Call) -> Result<String> {
         match gate::decide(request) {
             Verdict::Refuse(error) => return Err(error),
             Verdict::Ask(approval) => {
-                if let Err(error) = core.confirm(approval).await {
+                if let Err(error) = core.confirm_in(run, approval).await {
                     tool.denied(&call.arguments, &cx).await?;
                     return Err(error);
                 }
             }
             Verdict::Run(approved) => {
-                let id =
-                    core.state.store.add_action(NewAction { step: None, call, labels, proposal, approval: None })?;
-                return Ok(execute(core, id, tool, approved, cx).await?.text);
+                let new = NewAction { run, step: None, call, labels, proposal, approval: None };
+                let action = core.state.store.add_action(new)?;
+                let text = execute(core, action.clone(), tool, approved, cx).await?.text;
+                return Ok(Confirmation { text, action });
             }
         }
         consent = Some(proposal.clone());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ember_protocol::{Action, AuditEntry, CallTool, ListActivity, ListWaiting, Result, Undo, VerifyAudit};
+use ember_protocol::{Action, AuditEntry, CallTool, ListActivity, ListWaiting, Result, Undo, UndoRun, VerifyAudit};
 
 use super::Table;
 use crate::core::Core;
@@ -11,17 +11,25 @@ use crate::{actions, blocking};
 pub(super) fn register(table: &mut Table) {
     table.add(call_tool);
     table.add(undo);
+    table.add(undo_run);
     table.add(list_waiting);
     table.add(list_activity);
     table.add(verify_audit);
 }
 
 async fn call_tool(core: Arc<Core>, command: CallTool) -> Result<String> {
-    actions::for_page(&core, command.call).await
+    Ok(actions::for_page(&core, command.call.into()).await?.text)
 }
 
 async fn undo(core: Arc<Core>, command: Undo) -> Result<String> {
-    actions::undo(&core, command.action.as_ref()).await
+    match &command.action {
+        Some(action) => actions::undo(&core, action).await,
+        None => actions::undo_last(&core).await,
+    }
+}
+
+async fn undo_run(core: Arc<Core>, command: UndoRun) -> Result<String> {
+    actions::undo_run(&core, &command.run).await
 }
 
 async fn list_waiting(core: Arc<Core>, _: ListWaiting) -> Result<Vec<Action>> {

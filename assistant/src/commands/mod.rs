@@ -6,6 +6,7 @@ mod connections;
 mod data;
 mod memory;
 mod models;
+mod results;
 mod runs;
 mod settings;
 mod today;
@@ -29,6 +30,7 @@ pub(crate) static TABLE: LazyLock<Table> = LazyLock::new(|| {
     data::register(&mut table);
     memory::register(&mut table);
     models::register(&mut table);
+    results::register(&mut table);
     runs::register(&mut table);
     settings::register(&mut table);
     today::register(&mut table);

@@ -36,7 +36,7 @@ async fn list_lists(core: Arc<Core>, _: ListLists) -> Result<Vec<List>> {
 }
 
 async fn import_calendar(core: Arc<Core>, command: ImportCalendar) -> Result<String> {
-    actions::for_page(&core, calendar::import_call(&command.path)).await
+    Ok(actions::for_page(&core, calendar::import_call(&command.path).into()).await?.text)
 }
 
 async fn export_calendar(core: Arc<Core>, _: ExportCalendar) -> Result<String> {

@@ -92,7 +92,12 @@ impl Core {
 
     /// Asks the user, and fails unless they approve.
     pub async fn confirm(&self, approval: Approval) -> Result<()> {
-        let (decision, logged) = self.ask_and_log(approval).await;
+        self.confirm_in(None, approval).await
+    }
+
+    /// The same, where the log of the answer is to be erased with a run.
+    pub async fn confirm_in(&self, run: Option<&RunId>, approval: Approval) -> Result<()> {
+        let (decision, logged) = self.ask_and_log(run, approval).await;
         logged?;
         match decision {
             Some(Decision::Approve) => Ok(()),
@@ -103,18 +108,18 @@ impl Core {
 
     /// Asks the user about something that must also work when the disk has no room to log the answer.
     pub async fn ask(&self, approval: Approval) -> Option<Decision> {
-        let (decision, logged) = self.ask_and_log(approval).await;
+        let (decision, logged) = self.ask_and_log(None, approval).await;
         if let Err(error) = logged {
             tracing::warn!(code = ?error.code, "an answer is missing from the audit log");
         }
         decision
     }
 
-    async fn ask_and_log(&self, approval: Approval) -> (Option<Decision>, Result<()>) {
+    async fn ask_and_log(&self, run: Option<&RunId>, approval: Approval) -> (Option<Decision>, Result<()>) {
         let _one_at_a_time = self.dialog.lock().await;
         let Some(decision) = self.shell.ask(approval.clone()).await else { return (None, Ok(())) };
         let summary = &format!("You {}: {}", decision.in_the_past(), approval.title);
-        let entry = Audit { kind: AuditKind::Approval, run: None, action: None, summary, detail: &approval.detail };
+        let entry = Audit { kind: AuditKind::Approval, run, action: None, summary, detail: &approval.detail };
         let logged = ember_guard::audit(&self.state.store, entry);
         self.changed(Topic::Activity);
         (Some(decision), logged)

@@ -1,6 +1,7 @@
 //! The user's data, in and out.
 
 pub(crate) mod archive;
+pub(crate) mod docx;
 pub(crate) mod erase;
 pub(crate) mod import;
 mod json_list;

@@ -92,8 +92,8 @@ impl Job {
             }
         }
         let (verdict, proposal) = (verdict?, proposal?);
-        let step = Some((&self.run.id, &self.spec.id));
-        let new = NewAction { step, call: &call, labels: &labels, proposal: &proposal, approval: None };
+        let (run, step) = (Some(&self.run.id), Some(&self.spec.id));
+        let new = NewAction { run, step, call: &call, labels: &labels, proposal: &proposal, approval: None };
         match verdict {
             Verdict::Refuse(error) => Err(error),
             Verdict::Ask(approval) => {
@@ -149,7 +149,7 @@ impl Job {
 
     /// Takes back an action, and returns the tool's confirmation.
     pub async fn undo(&self, action: &ActionId) -> Result<String> {
-        actions::undo(&self.core, Some(action)).await
+        actions::undo(&self.core, action).await
     }
 
     /// This step's calls so far, oldest first.

@@ -3,6 +3,7 @@
 mod access;
 mod act;
 mod reading;
+mod results;
 mod secrets;
 mod stopwatch;
 

@@ -52,14 +52,16 @@ pub(crate) fn plan(decision: &Decision, setting: &Setting) -> Plan {
         let keeps_result = matches!(task, Task::Call { blank: Some(blank), .. } if blank.text == Text::Result);
         let source = if has_work { steps.first() } else { steps.iter().rfind(|other| only_looks(&other.task)) };
         // Actions run side by side, but those on the same thing in the order in which they were asked for.
-        let before = source.filter(|_| keeps_result).or(steps.iter().rfind(|other| is_same_thing(&other.task, task)));
+        // A proposal's take turns anyway, and none may hold the next back from the dialog that they share.
+        let same = steps.iter().rfind(|other| is_same_thing(&other.task, task) && !decision.accepts_proposal);
+        let before = source.filter(|_| keeps_result).or(same);
         step.context.input_work_ids.extend(before.map(|before| before.id.clone()));
         steps.push(step);
     }
     let acts: Vec<&Task> = decision.tasks.iter().filter(|task| tool(task).is_some()).collect();
     if !has_work && acts.len() > 1 {
         let is_one_thing = acts.windows(2).all(|pair| is_same_thing(pair[0], pair[1]));
-        strategy = if is_one_thing { Strategy::Single } else { Strategy::Parallel };
+        strategy = if is_one_thing || decision.accepts_proposal { Strategy::Single } else { Strategy::Parallel };
     } else if strategy == Strategy::Direct && has_work && !is_alone {
         strategy = Strategy::Single;
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ember_protocol::{ActionId, Error, ErrorCode, Event, Result, RunId, RunStatus};
-use ember_state::runs::Planning;
+use ember_state::runs::{Planning, RunRecord};
 use ember_state::steps::Claim;
 use tokio::task::{Id, JoinSet};
 use tokio::time::MissedTickBehavior;
@@ -79,12 +79,13 @@ impl Driver<'_> {
             if handle.stop.is_cancelled() {
                 return Ok(Some(Cause::Stopped));
             }
-            let status = store.run(self.run)?.status;
+            let record = store.run(self.run)?;
+            let status = record.status;
             if !matches!(status, RunStatus::Running | RunStatus::Waiting) {
                 break;
             }
-            self.assign_ready_steps().await?;
-            self.raise_dialogs()?;
+            self.assign_ready_steps(&record).await?;
+            self.raise_dialogs(&record)?;
             if self.workers.is_empty() && store.path_seconds(self.run)?.1.is_none() {
                 return Ok(Some(Cause::AllSettled));
             }
@@ -110,8 +111,10 @@ impl Driver<'_> {
         Ok(None)
     }
 
-    async fn assign_ready_steps(&mut self) -> Result<()> {
-        let max_parallel = self.core.state.settings.get().agents.max_parallel;
+    async fn assign_ready_steps(&mut self, run: &RunRecord) -> Result<()> {
+        // A proposal's changes are made one after another, in the order in which they were shown.
+        let max_parallel =
+            if run.head.accepts_proposal { 1 } else { self.core.state.settings.get().agents.max_parallel };
         while self.workers.len() < max_parallel as usize
             && let Some(claim) = self.core.state.store.claim_step(self.run, max_parallel)?
         {
@@ -124,11 +127,17 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn raise_dialogs(&mut self) -> Result<()> {
-        for record in self.core.state.store.waiting_actions()? {
-            if record.action.run.as_ref() == Some(self.run) && self.asked.insert(record.action.id.clone()) {
-                self.dialogs.spawn(approval::ask(self.core.clone(), record.action.id));
-            }
+    /// Each waiting action gets a dialog. Those of a proposal share one, once nothing else of it can go on.
+    fn raise_dialogs(&mut self, run: &RunRecord) -> Result<()> {
+        if run.head.accepts_proposal && run.status != RunStatus::Waiting {
+            return Ok(());
+        }
+        let waiting = self.core.state.store.waiting_actions()?.into_iter().map(|record| record.action);
+        let own = waiting.filter(|action| action.run.as_ref() == Some(self.run)).map(|action| action.id);
+        let new: Vec<ActionId> = own.filter(|id| self.asked.insert(id.clone())).collect();
+        let in_one_dialog = if run.head.accepts_proposal { usize::MAX } else { 1 };
+        for ids in new.chunks(in_one_dialog) {
+            self.dialogs.spawn(approval::ask(self.core.clone(), ids.to_vec()));
         }
         Ok(())
     }

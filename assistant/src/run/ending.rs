@@ -10,6 +10,7 @@ use ember_protocol::{
 };
 use ember_state::runs::Ending;
 
+use super::written;
 use crate::core::Core;
 use crate::{blocking, claims, damaged_copies, excerpt, plan, snapshot};
 
@@ -43,12 +44,14 @@ pub(super) async fn finish_when_possible(core: &Arc<Core>, id: &RunId, cause: Ca
 
 pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> {
     let store = &core.state.store;
-    if store.run(id)?.finished.is_some() {
+    let record = store.run(id)?;
+    if record.finished.is_some() {
         return Ok(());
     }
     let (steps, sink_ids) = (store.steps(id)?, store.sinks(id, u32::MAX)?);
     let sinks: Vec<&Step> = steps.iter().filter(|step| sink_ids.contains(&step.id)).collect();
     let mut ending = compose(&steps, &sinks, cause);
+    ending.written = written::of(&record.head, &steps, &sinks);
 
     let changed = store.actions(id)?.iter().any(|record| record.action.has_changed_something());
     let by_model = |step: &&&Step| {
@@ -57,7 +60,7 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
             && !matches!(step.spec.task, Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. })
     };
     if !changed && sinks.iter().filter(by_model).filter_map(|step| step.result.as_deref()).any(claims::of_a_change) {
-        let language = ember_language::detect(&store.run(id)?.head.request).unwrap_or_default();
+        let language = ember_language::detect(&record.head.request).unwrap_or_default();
         ending.caveats.push(claims::nothing_done(language));
     }
 
@@ -111,7 +114,7 @@ fn compose(steps: &[Step], sinks: &[&Step], cause: Cause) -> Ending {
             if sinks.iter().any(|sink| sink.id == step.id) { parts.push(missing) } else { caveats.push(missing) }
         }
     }
-    Ending { status, reply: parts.join("\n\n"), labels, caveats, error }
+    Ending { status, reply: parts.join("\n\n"), labels, written: None, caveats, error }
 }
 
 /// Tells the desktop that a run waits, or that a long one has ended.

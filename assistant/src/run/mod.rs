@@ -7,6 +7,7 @@ mod ending;
 mod intake;
 mod start;
 mod worker;
+mod written;
 
 use std::sync::Arc;
 

@@ -30,7 +30,15 @@ pub(crate) async fn start_plan(core: &Arc<Core>, specs: Vec<WorkSpec>, mode: Opt
         _ => Strategy::Hybrid,
     };
     let mode = mode.unwrap_or(core.state.settings.get().mode);
-    let head = RunHead { id: RunId::random(), conversation: None, request, attachments: Vec::new(), strategy, mode };
+    let head = RunHead {
+        id: RunId::random(),
+        conversation: None,
+        request,
+        attachments: Vec::new(),
+        strategy,
+        mode,
+        accepts_proposal: false,
+    };
     start(core, &head, plan).await?;
     Ok(head.id)
 }

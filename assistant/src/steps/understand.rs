@@ -71,7 +71,8 @@ async fn decide(job: &Job, scrutiny: Scrutiny) -> Result<(Decision, Option<RunHe
 }
 
 fn planned(job: &Job, decision: Decision, before: Option<RunHead>) -> Performed {
-    let mut head = RunHead { request: decision.request.clone(), ..job.run.clone() };
+    let mut head =
+        RunHead { request: decision.request.clone(), accepts_proposal: decision.accepts_proposal, ..job.run.clone() };
     let reads_files = [ToolName::DocumentsSearch, ToolName::FilesRead, ToolName::MailSend].map(ToolName::as_str);
     if head.attachments.is_empty() && decision.tool.as_deref().is_some_and(|tool| reads_files.contains(&tool)) {
         head.attachments = before.map_or(Vec::new(), |before| before.attachments);
@@ -116,7 +117,7 @@ impl Past {
                 past.earlier = Some(Earlier {
                     said: record.head.request.clone(),
                     labels: steps.iter().fold(Labels::default(), |labels, step| labels.with(&step.report.labels)),
-                    reply: record.reply,
+                    reply: store.edited_reply(run, record.reply)?,
                     tools: actions.iter().map(|record| record.action.tool.clone()).collect(),
                     has_changed_something: !changes.is_empty(),
                     had_a_team: past.form.is_some()

@@ -24,8 +24,15 @@ pub struct DryRun {
 pub(crate) async fn dry_run(core: Arc<Core>, text: String, now: Option<Timestamp>) -> Result<DryRun> {
     let settings = core.state.settings.get();
     let (strategy, mode) = (Strategy::Direct, settings.mode);
-    let head =
-        RunHead { id: RunId::random(), conversation: None, request: text, attachments: Vec::new(), strategy, mode };
+    let head = RunHead {
+        id: RunId::random(),
+        conversation: None,
+        request: text,
+        attachments: Vec::new(),
+        strategy,
+        mode,
+        accepts_proposal: false,
+    };
     let decision = Reading::new(&core, &head, None).at(now).words(&head.request).await?;
     let plan = first::plan(&decision, &first::Setting::alone(&settings));
     let zone = core.state.clock.zone();

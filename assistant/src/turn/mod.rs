@@ -64,7 +64,7 @@ pub(crate) async fn edit(core: &Arc<Core>, command: EditMessage) -> Result<Sent>
 async fn take_back(core: &Core, run: &RunId) -> Result<()> {
     run::stop(core, run).await?;
     for record in core.state.store.actions(run)?.iter().rev().filter(|record| record.action.can_undo) {
-        let text = match actions::undo(core, Some(&record.action.id)).await {
+        let text = match actions::undo(core, &record.action.id).await {
             // A confirmation is Markdown, and a notice is plain text.
             Ok(confirmation) => pattern!(r"\\([[:punct:]])").replace_all(&confirmation, "$1").into_owned(),
             Err(error) => format!("Not undone: {}. {error}", record.action.summary),
@@ -99,6 +99,7 @@ async fn start(
         attachments: message.attachments.clone(),
         strategy: Strategy::Direct,
         mode: command.mode.unwrap_or(core.state.settings.get().mode),
+        accepts_proposal: false,
     };
     store.add_turn(position, &message, &head)?;
     core.emit(Event::Message { message: Box::new(message.clone()) });

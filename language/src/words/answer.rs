@@ -1,6 +1,6 @@
 //! Short answers, and the courtesies around a request.
 
-use super::list::{ARTICLES, CLOSING, KINDS, LAST, List, NO, OPENING, SAYING, YES};
+use super::list::{AND, ARTICLES, CLOSING, EXCLUDING, KINDS, LAST, List, NO, ONLY, OPENING, SAYING, YES};
 use super::{among, fold, lowered, spans};
 use crate::Language;
 use crate::numbers::Numbers;
@@ -61,6 +61,35 @@ pub fn ordinal(text: &str, count: usize) -> Option<usize> {
     };
     let place = if LAST.has(word) { count } else { place(&fold(word))? as usize };
     place.checked_sub(1).filter(|&index| index < count)
+}
+
+/// The indexes among `count` lines that a whole message picks by number: "1, 3", "only 2", "ja, 1 und 4-6".
+pub fn picks(text: &str, count: usize) -> Option<Vec<usize>> {
+    if text.contains('?') {
+        return None;
+    }
+    let text = without_courtesy(text).replace('–', "-");
+    let words = text.split(|c: char| c.is_whitespace() || ",&+".contains(c)).filter(|word| !word.is_empty());
+    let index = |number: &str| number.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < count);
+    let mut picked = Vec::new();
+    for word in words.map(fold).filter(|word| ![&YES, &ONLY, &AND].iter().any(|list| list.has(word))) {
+        let (first, last) = word.split_once('-').unwrap_or((&word, &word));
+        let range = index(first)?..=index(last)?;
+        if range.is_empty() {
+            return None;
+        }
+        picked.extend(range);
+    }
+    picked.sort_unstable();
+    picked.dedup();
+    (!picked.is_empty()).then_some(picked)
+}
+
+/// Whether a message may mean only some of several things: it has a number, an "only" or an "except".
+pub fn singles_out(text: &str) -> bool {
+    let words = lowered(text);
+    let is_place = |word: &String| LAST.has(word) || place(&fold(word)).is_some();
+    ONLY.is_in(&words) || EXCLUDING.is_in(&words) || words.iter().any(is_place)
 }
 
 /// The number of "3", "3rd", "three" or "troisième".

@@ -29,6 +29,43 @@ fn things_are_found_by_their_names() {
 }
 
 #[test]
+fn lines_are_picked_by_their_numbers() {
+    let cases = "
+        1, 3 | 1 3
+        3 and 1, please | 1 3
+        Yes, only 2. | 2
+        ja, 1 und 3-5 | 1 3 4 5
+        2,2 & 4 | 2 4
+        seulement 1 et 2 | 1 2
+        yes | none
+        not 2 | none
+        1, 6 | none
+        0 | none
+        4-2 | none
+        1.30 | none
+        2? | none
+        make it 3 | none";
+    check(cases, |text| match picks(text, 5) {
+        Some(picked) => picked.iter().map(|index| (index + 1).to_string()).collect::<Vec<_>>().join(" "),
+        None => "none".to_owned(),
+    });
+    for text in ["sure, but not the fair", "just the play", "the first two", "alle außer dem Chor"] {
+        assert!(singles_out(text), "{text}");
+    }
+    assert!(!singles_out("lovely, put them all in"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn the_numbers_that_ticks_send_pick_those_lines(ticked in prop::collection::btree_set(0..40_usize, 1..40)) {
+        let message = ticked.iter().map(|index| (index + 1).to_string()).collect::<Vec<_>>().join(", ");
+        prop_assert_eq!(picks(&message, 40), Some(Vec::from_iter(ticked)));
+    }
+}
+
+#[test]
 fn short_answers() {
     let cases = "
         Yes please! | yes

@@ -139,6 +139,9 @@ impl Mind {
         let mut telling: BTreeSet<String> = said.iter().flat_map(|message| stems(&message.text)).collect();
         telling.extend(facts.iter().flat_map(|fact| telling_words(&fact.text)).map(|word| stem(&word)));
         let gives_away = |text: &str| !stems(text).is_disjoint(&telling);
+        let own_words = |fact: &FactRecord| telling_words(&fact.text).iter().map(|word| stem(word)).collect();
+        let own_words: Vec<BTreeSet<String>> = facts.iter().map(own_words).collect();
+        let states_it = |text: &str| own_words.iter().any(|own| !own.is_empty() && says_of_user(text, own));
         let mut texts: Vec<&str> = facts.iter().map(|fact| fact.text.as_str()).collect();
         texts.extend(said.iter().filter(|message| message.role == Role::User).map(|message| message.text.as_str()));
 
@@ -147,7 +150,12 @@ impl Mind {
             facts.extend(store.facts()?.into_iter().filter(is_double));
             let messages = Vec::from_iter(&messages | &messages_telling(store, &facts, until)?);
             let ids: Vec<FactId> = facts.into_iter().map(|fact| fact.id).collect();
-            store.forget(Forgetting { facts: &ids, messages: &messages, gives_away: &gives_away })?;
+            store.forget(Forgetting {
+                facts: &ids,
+                messages: &messages,
+                gives_away: &gives_away,
+                states_it: &states_it,
+            })?;
             texts.iter().try_for_each(|text| store.erase_audit_holding(text))
         })
     }

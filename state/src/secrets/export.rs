@@ -12,7 +12,7 @@ const OF_ITS_RUN: &str = "(SELECT conversation FROM runs WHERE runs.id = run)";
 
 /// A table with the way to a row's conversation, its columns of plain text, and its columns of JSON.
 /// Events are not among them: a changed one would spoil its original on a shared calendar.
-const TABLES: [(&str, &str, &[&str], &[&str]); 10] = [
+const TABLES: [(&str, &str, &[&str], &[&str]); 12] = [
     ("conversations", "id", &["title"], &[]),
     ("messages", "conversation", &["text"], &[]),
     ("summaries", "conversation", &[], &["lines"]),
@@ -20,6 +20,8 @@ const TABLES: [(&str, &str, &[&str], &[&str]); 10] = [
     ("steps", OF_ITS_RUN, &["result", "error"], &["spec", "report"]),
     ("actions", OF_ITS_RUN, &[], &["arguments", "proposal", "approval", "outcome"]),
     ("drafts", OF_ITS_RUN, &[], &["arguments"]),
+    ("results", "conversation", &["title"], &[]),
+    ("result_versions", "(SELECT conversation FROM results WHERE results.id = result)", &["text"], &[]),
     ("facts", "NULL", &["text"], &[]),
     ("reminders", "NULL", &["text"], &[]),
     ("list_items", "NULL", &["text"], &[]),

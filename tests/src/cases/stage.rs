@@ -154,7 +154,7 @@ impl Stage {
             return run_of(command, &["approve", run.id.as_str(), "--json"]).await;
         }
         let ember = &self.rig.ember;
-        ember.decide(&ember.waiting_action(run.id.as_str()).unwrap().id, Decision::Approve).unwrap();
+        ember.decide(&ember.waiting_actions(run.id.as_str()).unwrap(), Decision::Approve).unwrap();
         Ok(ember.settled(&run.id).await.unwrap())
     }
 

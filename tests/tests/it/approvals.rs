@@ -26,7 +26,7 @@ fn content(file: &Path) -> String {
 }
 
 async fn decide(rig: &Rig, run: &Run, decision: Decision) -> Run {
-    rig.ember.decide(&rig.ember.waiting_action(run.id.as_str()).unwrap().id, decision).unwrap();
+    rig.ember.decide(&rig.ember.waiting_actions(run.id.as_str()).unwrap(), decision).unwrap();
     rig.ember.settled(&run.id).await.unwrap()
 }
 

@@ -92,7 +92,8 @@ fn answer(question: &Question, text: &str, scene: &Scene) -> Option<(Errand, Fit
         return Some((Errand::No {}, Fit::Sure));
     }
     if !question.proposed.is_empty() {
-        return words::is_yes(text).then_some((Errand::Yes {}, Fit::Sure));
+        let agrees = words::is_yes(text) || words::picks(text, question.changes.len()).is_some();
+        return agrees.then_some((Errand::Yes {}, Fit::Sure));
     }
     let (errand, text): (Errand, _) = (serde_json::from_value(question.errand.clone()?).ok()?, words::tidy(text));
     let field = question.slot.as_str();

@@ -25,6 +25,7 @@ use ember_tools::calendar::View;
 use ember_tools::things::Thing;
 pub(crate) use lookups::plain_sum;
 pub use outcome::{Halt, Resolved};
+pub use proposal::proposal;
 pub use scene::Scene;
 use times::Times;
 
@@ -42,6 +43,8 @@ pub struct Decision {
     pub work: Option<(Work, String)>,
     /// What code does and says, in order.
     pub tasks: Vec<Task>,
+    /// The message agrees to a proposal, whose tasks are among those.
+    pub accepts_proposal: bool,
     /// The first tool that was read, whether or not the thing that it means is there.
     pub tool: Option<String>,
     /// The labels of what the tasks' own texts show.
@@ -78,6 +81,7 @@ struct Resolver<'a> {
     answered: Option<&'a str>,
     is_exact: bool,
     is_doubtful: bool,
+    accepts_proposal: bool,
     /// What earlier errands of the message will move or remove.
     displaced: Vec<ThingId>,
     /// Things that a selection changes beyond one for each call.
@@ -130,6 +134,7 @@ pub(crate) async fn resolve(
         answered: question.map(|question| question.slot.as_str()),
         is_exact: reading.is_exact,
         is_doubtful: reading.is_doubtful,
+        accepts_proposal: false,
         planned: Vec::new(),
         displaced: Vec::new(),
         more_changes: 0,
@@ -161,12 +166,12 @@ pub(crate) async fn resolve(
             .tasks
             .extend(earlier.questions[1..].iter().map(|question| Task::Ask { question: Box::new(question.clone()) }));
     }
-    let Resolver { scene, mut work, tasks, shown, .. } = resolver;
+    let Resolver { scene, mut work, tasks, accepts_proposal, shown, .. } = resolver;
     if tasks.is_empty() {
         work.get_or_insert((if reading.is_talk() { Work::Talk } else { Work::Reply }, turn.text.clone()));
     }
     let (language, mcp_tools) = (scene.language(), reading.mcp_tools.clone());
-    Ok(Decision { request: scene.said, work, tasks, tool, labels: shown, language, mcp_tools })
+    Ok(Decision { request: scene.said, work, tasks, accepts_proposal, tool, labels: shown, language, mcp_tools })
 }
 
 /// Whether a reading goes on with the errand that a question was about.
@@ -234,7 +239,7 @@ impl Resolver<'_> {
     /// A doubtful errand is not kept with its question, or a plain answer would complete it unseen.
     fn ask(&self, errand: &Errand, slot: &str, text: String, choices: Vec<ThingId>) -> Task {
         let errand = (!self.reading.is_doubtful).then(|| serde_json::json!(errand));
-        Task::Ask { question: Box::new(Question { slot: slot.into(), text, errand, choices, proposed: Vec::new() }) }
+        Task::Ask { question: Box::new(Question { slot: slot.into(), text, errand, choices, ..Question::default() }) }
     }
 
     fn task(&mut self, resolved: Resolved) -> Task {
@@ -308,12 +313,7 @@ impl Resolver<'_> {
             Errand::Undo {} => {
                 self.tasks.extend(turn.changes.iter().rev().map(|action| Task::Undo { action: action.clone() }))
             }
-            Errand::Yes {} if self.is_doubtful => {
-                self.tasks.extend(turn.question().map(|question| Task::Ask { question: Box::new(question.clone()) }))
-            }
-            Errand::Yes {} => {
-                self.tasks.extend(turn.question().into_iter().flat_map(|question| question.proposed.clone()))
-            }
+            Errand::Yes {} => self.accept(),
             Errand::No {} if !has_more => self.tasks.push(say(sentences::left_it(language))),
             Errand::Help {} => self.tasks.push(say(sentences::abilities(language))),
             Errand::Cannot {} => self.tasks.push(say(sentences::cannot(language))),

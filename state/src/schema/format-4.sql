@@ -1,0 +1,36 @@
+-- A piece of written work. It has at least one version.
+CREATE TABLE results (
+    id           TEXT PRIMARY KEY,
+    conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE,
+    -- The run that wrote it first.
+    run          TEXT NOT NULL,
+    title        TEXT NOT NULL
+) STRICT;
+CREATE INDEX results_by_conversation ON results (conversation);
+
+CREATE TABLE result_versions (
+    seq       INTEGER PRIMARY KEY AUTOINCREMENT,
+    id        TEXT NOT NULL UNIQUE,
+    result    TEXT NOT NULL REFERENCES results (id) ON DELETE CASCADE,
+    author    TEXT NOT NULL,
+    -- The reply that holds it, or whose text it is an edit of.
+    message   TEXT REFERENCES messages (id) ON DELETE SET NULL,
+    time      INTEGER NOT NULL,
+    text      TEXT NOT NULL,
+    labels    TEXT NOT NULL,
+    -- It holds a forgotten fact: it can still be read, as a transcript can, and is in no prompt.
+    forgotten INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX result_versions_in_order ON result_versions (result, seq);
+CREATE INDEX result_versions_by_message ON result_versions (message);
+
+-- What Ember wrote goes with its reply. What the user typed stays.
+CREATE TRIGGER result_versions_follow_reply BEFORE DELETE ON messages BEGIN
+    DELETE FROM result_versions WHERE message = old.id AND author = 'assistant';
+END;
+CREATE TRIGGER results_follow_versions AFTER DELETE ON result_versions BEGIN
+    DELETE FROM results WHERE id = old.result AND NOT EXISTS (SELECT 1 FROM result_versions WHERE result = old.result);
+END;
+
+-- The run carries out a proposal.
+ALTER TABLE runs ADD COLUMN accepts_proposal INTEGER NOT NULL DEFAULT 0;
