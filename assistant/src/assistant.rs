@@ -30,8 +30,13 @@ impl Assistant {
     /// Opens the data folder, inside a Tokio runtime. It loads no model and starts no work.
     pub fn open(options: Options) -> Result<Self> {
         let core = Arc::new(Core::open(options)?);
-        // A full disk must not keep the user from reading, and both are tried again before they matter.
-        for tidied in [actions::mark_orphans(&core), core.state.follow_grants().map(drop)] {
+        // A full disk must not keep the user from reading, and each is seen to again before it matters.
+        let state = &core.state;
+        for tidied in [
+            actions::mark_orphans(&core),
+            state.follow_grants().map(drop),
+            state.rename_notes_in(&state.home.notes()).map(drop),
+        ] {
             match tidied {
                 Err(error) if error.code == ErrorCode::Damaged => return Err(error),
                 Err(error) => tracing::warn!(code = ?error.code, "the data folder couldn't be tidied"),

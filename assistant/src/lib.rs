@@ -40,6 +40,7 @@ pub use assistant::Assistant;
 pub use data::recovery::Recovery;
 pub use ember_models::{Workload, size};
 pub use ember_state::files::decode as decode_text;
+pub use ember_state::secrets::conceal as without_secrets;
 pub use ember_state::{Home, Keychain, SystemClock};
 pub use logs::start_logging;
 pub use shell::{Downloads, Options, Shell};

@@ -5,7 +5,7 @@ use ember_assistant::Assistant;
 use ember_protocol::{ListActivity, Result, UndoRun, VerifyAudit};
 use serde_json::json;
 
-use crate::output::{Exit, Format, name};
+use crate::output::{Exit, Format, name, unescaped};
 
 #[derive(Args)]
 pub struct Undo {
@@ -30,7 +30,7 @@ impl Undo {
             Some(run) => ember.run(UndoRun { run: run.head.id }).await?,
             None => ember.run(ember_protocol::Undo { action: self.id.map(Into::into) }).await?,
         };
-        format.print(&json!({ "text": text }), |_| text.clone())
+        format.print(&json!({ "text": text }), |_| unescaped(&text))
     }
 }
 

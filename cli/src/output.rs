@@ -79,6 +79,26 @@ pub fn plain(text: &str) -> String {
     text.replace(is_control, "")
 }
 
+/// Markdown without the backslashes that keep the user's words from being taken for markup. Code keeps its own.
+pub fn unescaped(markdown: &str) -> String {
+    let (mut text, mut rest) = (String::new(), markdown);
+    while let Some(at) = rest.find(['\\', '`']) {
+        let (before, marked) = rest.split_at(at);
+        text.push_str(before);
+        let (start, end) = match marked.strip_prefix('\\') {
+            Some(escaped) if escaped.starts_with(|c: char| c.is_ascii_punctuation()) => (1, 2),
+            Some(_) => (0, 1),
+            None => {
+                let (fence, code) = marked.split_at(marked.find(|c| c != '`').unwrap_or(marked.len()));
+                (0, fence.len() + code.find(fence).map_or(0, |length| length + fence.len()))
+            }
+        };
+        text.push_str(&marked[start..end]);
+        rest = &marked[end..];
+    }
+    text + rest
+}
+
 /// Reads a word of the protocol, such as a mode, from an argument.
 pub fn word<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_json::from_value(text.replace('-', "_").into()).map_err(|error| error.to_string().replace("variant", "value"))

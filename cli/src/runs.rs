@@ -106,7 +106,8 @@ impl Settle {
 }
 
 fn heading(run: &Run) -> String {
-    let request: String = run.request.lines().next().unwrap_or_default().chars().take(60).collect();
+    let request = ember_assistant::without_secrets(&run.request);
+    let request: String = request.lines().next().unwrap_or_default().chars().take(60).collect();
     format!(
         "{}  {}  {:9}  {:8}  {request}",
         run.id,

@@ -188,7 +188,8 @@ impl Screen {
         if self.format == Format::Json {
             output::json(run)?;
         } else {
-            let reply = output::plain(&run.reply);
+            let is_confirmation = self.printed.is_empty() && run.steps.iter().all(|step| step.spec.task.is_errand());
+            let reply = output::plain(&if is_confirmation { output::unescaped(&run.reply) } else { run.reply.clone() });
             if !reply.starts_with(self.printed.trim_end()) {
                 self.take_back();
             }

@@ -50,10 +50,14 @@ impl Mind {
             Some(SummaryRecord { through, lines: Some(lines), labels }) => (Some(through), lines, labels),
             _ => (None, Vec::new(), Labels::default()),
         };
-        let messages = self.store().remembered_messages(conversation, after.as_ref(), Some(through), u32::MAX)?;
+        let mut messages = self.store().remembered_messages(conversation, after.as_ref(), Some(through), u32::MAX)?;
         // A conversation is cut before one of the user's messages, so what that accepts is in the part before.
         let earlier = after.as_ref().map(|after| self.store().remembered_messages(conversation, None, Some(after), 1));
-        let earlier = earlier.transpose()?.unwrap_or_default();
+        let mut earlier = earlier.transpose()?.unwrap_or_default();
+        let told = self.store().secrets_told_in(conversation)?;
+        for message in messages.iter_mut().chain(&mut earlier) {
+            message.text = secrets::conceal_with(&message.text, &told).into_owned();
+        }
         for (at, message) in messages.iter().enumerate().filter(|(_, message)| message.role == Role::User) {
             let before = messages[..at].last().or(earlier.last());
             if let Some(reply) = before.filter(|before| before.role == Role::Assistant && agrees(&message.text)) {
@@ -90,11 +94,14 @@ impl Mind {
 
 /// The sentences of a message that say anything, as lines.
 fn lines_of(message: &Message, prefix: &str) -> Vec<String> {
-    let text = secrets::conceal(&message.text);
     let line = |sentence: &str| {
         format!("{prefix}{}", head(&sentence.split_whitespace().collect::<Vec<_>>().join(" "), LINE_BYTES))
     };
-    sentences(&text).into_iter().filter(|sentence| !keywords(head(sentence, LINE_BYTES)).is_empty()).map(line).collect()
+    sentences(&message.text)
+        .into_iter()
+        .filter(|sentence| !keywords(head(sentence, LINE_BYTES)).is_empty())
+        .map(line)
+        .collect()
 }
 
 /// The sentence of a reply that proposes something, or else its weightiest: the first is often a pleasantry.

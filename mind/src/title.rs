@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
+use ember_state::secrets::{self, credentials::REDACTED};
 use regex::Regex;
 
-use crate::facts::holds_secret;
 use crate::words::{capitalized, head, keywords, list, pattern, sentences};
 
 const MAX_BYTES: usize = 48;
@@ -17,8 +17,9 @@ static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A short title for a conversation that opens with `message`. It never holds a secret.
 pub fn title(message: &str) -> String {
-    let sentences = sentences(head(message, 2_000));
-    let mut telling = sentences.iter().filter(|sentence| !holds_secret(sentence));
+    let message = secrets::conceal(head(message, 2_000));
+    let sentences = sentences(&message);
+    let mut telling = sentences.iter().filter(|sentence| !sentence.contains(REDACTED));
     let Some(sentence) = telling.clone().find(|sentence| !is_greeting(sentence)).or(telling.next()) else {
         return "Conversation".into();
     };

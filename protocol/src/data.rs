@@ -7,7 +7,7 @@ use crate::ConversationId;
 commands! {
     /// Reads a transcript, an Ember archive, or a ChatGPT or Claude export. The reply says what was added.
     ImportData { path: PathBuf } -> String;
-    /// Writes everything but secrets to one archive. The reply names the notes and events that keep one all the same.
+    /// Writes everything but secrets to one archive. The reply says what lost one, and which notes keep one.
     ExportData { path: PathBuf } -> Vec<String>;
     /// Writes one conversation as Markdown.
     ExportConversation { conversation: ConversationId, path: PathBuf } -> ();

@@ -1,13 +1,14 @@
 //! The audit log: a hash chain whose payloads can be erased.
 
-use ember_protocol::{ActionId, AuditEntry, AuditKind, AuditPayload, Error, Result, RunId};
+use ember_protocol::{Action, ActionId, AuditEntry, AuditKind, AuditPayload, Error, Result, RunId};
 use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
 
+use crate::secrets::{conceal_with, records, told};
 use crate::store::{Query, execute, json, row, rows, timestamp, to_json, to_word, word};
 use crate::{Store, actions};
 
-/// An entry to append. Write it through `ember_guard::audit`, which takes secrets out.
+/// An entry to append.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NewEntry {
     pub kind: AuditKind,
@@ -17,11 +18,13 @@ pub struct NewEntry {
 }
 
 impl Store {
-    /// Appends an entry.
+    /// Appends an entry, without its secrets.
     pub fn append_audit(&self, entry: &NewEntry) -> Result<()> {
         let time = self.now();
         self.write(|db| {
-            let (payload, salt) = (to_json(&entry.payload)?, hex::encode(rand::random::<[u8; 16]>()));
+            let known = told::around_run(db, entry.run.as_ref().map(RunId::as_str))?;
+            let (payload, salt) =
+                (to_json(&concealed_payload(&entry.payload, &known))?, hex::encode(rand::random::<[u8; 16]>()));
             let (kind, digest) = (to_word(entry.kind)?, hash(&[&salt, &payload]));
             let (run, action) =
                 (entry.run.as_ref().map(RunId::to_string), entry.action.as_ref().map(ActionId::to_string));
@@ -29,7 +32,7 @@ impl Store {
         })
     }
 
-    /// Entries below the number `before`, newest first.
+    /// Entries below the number `before`, newest first. Neither they nor their actions show a secret.
     pub fn audit(&self, before: Option<i64>, limit: u32) -> Result<Vec<AuditEntry>> {
         let zone = self.zone();
         self.read(|db| {
@@ -37,13 +40,17 @@ impl Store {
             rows(db, sql, params![before.unwrap_or(i64::MAX), limit], |row| {
                 let action: Option<ActionId> = word(row, "action")?;
                 let action = action.map(|id| actions::find(db, &id, zone)).transpose()?.flatten();
+                let run: Option<RunId> = word(row, "run")?;
+                // Earlier versions knew fewer secrets, and one may have been named since the entry was written.
+                let known = told::around_run(db, run.as_ref().map(RunId::as_str))?;
+                let payload: Option<AuditPayload> = json(row, "payload")?;
                 Ok(AuditEntry {
                     number: row.get("number")?,
                     time: timestamp(row.get("time")?, zone),
                     kind: word(row, "kind")?,
-                    run: word(row, "run")?,
-                    payload: json(row, "payload")?,
-                    action: action.map(|record| record.action),
+                    run,
+                    payload: payload.map(|payload| concealed_payload(&payload, &known)),
+                    action: action.map(|record| concealed_action(record.action, &known)),
                 })
             })
         })
@@ -65,6 +72,18 @@ impl Store {
     pub fn verify_audit(&self) -> Result<u64> {
         self.read(verify)
     }
+}
+
+fn concealed_payload(payload: &AuditPayload, known: &[String]) -> AuditPayload {
+    AuditPayload {
+        summary: conceal_with(&payload.summary, known).into(),
+        detail: records::in_text(&payload.detail, known),
+    }
+}
+
+fn concealed_action(mut action: Action, known: &[String]) -> Action {
+    records::in_value(&mut action.arguments, known);
+    Action { summary: conceal_with(&action.summary, known).into(), ..action }
 }
 
 fn verify(db: &Connection) -> Query<u64> {

@@ -10,7 +10,7 @@ use rusqlite::{Connection, OpenFlags};
 use crate::connection::{is_sound, log_index_of, log_of};
 use crate::files::remove;
 use crate::store::{Query, sweep_processes};
-use crate::{Home, Store, damaged, schema, temporary};
+use crate::{Home, Store, damaged, reserve, schema, temporary};
 
 const DAILY_KEPT: usize = 7;
 const DAILY_PREFIX: &str = "daily-";
@@ -25,8 +25,14 @@ pub struct Backup {
 }
 
 impl Store {
-    /// Makes today's backup unless it is there, and keeps the last seven.
+    /// Makes today's backup unless it is there, and keeps the last seven. It also sets aside the room to delete from them.
     pub fn back_up_daily(&self) -> Result<()> {
+        self.make_daily_backup()?;
+        reserve::keep(self.home());
+        Ok(())
+    }
+
+    fn make_daily_backup(&self) -> Result<()> {
         let (home, day) = (self.home(), crate::store::timestamp(self.now(), self.zone()).date_naive());
         let _lock = home.lock("backups")?;
         let path = home.backups().join(format!("{DAILY_PREFIX}{day}.db"));

@@ -2,7 +2,7 @@
 
 use chrono_tz::Tz;
 use ember_protocol::{
-    Conversation, ConversationHit, ConversationId, Error, Message, MessageId, Result, RunId, Timestamp,
+    Conversation, ConversationHit, ConversationId, Error, Message, MessageId, Result, Role, RunId, Timestamp,
 };
 use rusqlite::{Connection, Row, params};
 
@@ -29,7 +29,7 @@ impl Store {
     /// Gives a conversation the user's title.
     pub fn rename_conversation(&self, id: &ConversationId, title: &str) -> Result<()> {
         let sql = "UPDATE conversations SET title = ?, named = 1 WHERE id = ?";
-        self.write(|db| execute(db, sql, [&*conceal(title), id.as_str()])).map(drop)
+        self.write(|db| set_title(db, sql, id, title))
     }
 
     /// Adds a conversation with a title that Ember will not replace, unless its id is there.
@@ -41,7 +41,7 @@ impl Store {
     /// Gives a conversation Ember's title, unless the user has named it.
     pub fn suggest_title(&self, id: &ConversationId, title: &str) -> Result<()> {
         let sql = "UPDATE conversations SET title = ? WHERE id = ? AND NOT named";
-        self.write(|db| execute(db, sql, [&*conceal(title), id.as_str()])).map(drop)
+        self.write(|db| set_title(db, sql, id, title))
     }
 
     /// Stores a conversation's pin.
@@ -136,6 +136,12 @@ impl Store {
     }
 }
 
+/// Runs an update that takes a title and an id, with the title rid of the conversation's secrets.
+fn set_title(db: &Connection, sql: &str, id: &ConversationId, title: &str) -> Query<()> {
+    let concealed = told::concealed(db, id.as_str(), title)?;
+    execute(db, sql, [concealed.as_deref().unwrap_or(title), id.as_str()]).map(drop)
+}
+
 /// A word as a full-text query that means only itself.
 pub(crate) fn quote_for_match(word: &str) -> String {
     format!("\"{}\"", word.replace('"', "\"\"").replace('\0', ""))
@@ -158,6 +164,7 @@ pub(crate) fn insert_message(db: &Connection, message: &Message) -> Query<bool> 
 /// The same, at a `seq` that is free, or with none at the end.
 pub(crate) fn insert_message_at(db: &Connection, message: &Message, seq: Option<i64>) -> Query<bool> {
     let (conversation, time) = (message.conversation.as_str(), message.time.timestamp_millis());
+    let concealed = told::concealed(db, conversation, &message.text)?;
     let added = execute(
         db,
         "INSERT INTO messages (seq, id, conversation, role, speaker, time, text, concealed, run, attachments, labels)
@@ -170,12 +177,15 @@ pub(crate) fn insert_message_at(db: &Connection, message: &Message, seq: Option<
             message.speaker,
             time,
             message.text,
-            told::concealed(db, conversation, &message.text)?,
+            concealed,
             message.run.as_ref().map(RunId::as_str),
             to_json(&message.attachments)?,
             to_json(&message.labels)?,
         ],
     )?;
+    if message.role == Role::User && concealed.is_some() {
+        told::trace_back(db, conversation, &message.text)?;
+    }
     execute(db, "UPDATE conversations SET updated = max(updated, ?) WHERE id = ?", params![time, conversation])?;
     Ok(added > 0)
 }

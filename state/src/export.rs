@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ember_protocol::{Error, Result};
 use rusqlite::Connection;
 
+use crate::secrets::note_names::{self, Renaming};
 use crate::{State, connection, secrets, temporary};
 
 /// Writes a file that the user asked for, readable by her alone. It appears whole or not at all.
@@ -22,11 +23,23 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Res
     write().map_err(|error| failure(path, &error))
 }
 
-/// The database as an export to `path` holds it, in a file with no name on that disk.
-pub fn database(state: &State, path: &Path) -> Result<File> {
+/// The database as an export holds it.
+pub struct Database {
+    /// It has no name.
+    pub file: File,
+    /// How many things of each kind lost a secret, with the kind's noun.
+    pub concealed: Vec<(usize, &'static str)>,
+}
+
+/// Writes the database for an export to `path`, on that disk. The export has some notes under new names.
+pub fn database(state: &State, path: &Path, notes: &[Renaming]) -> Result<Database> {
     let copy = state.store.in_memory()?;
     state.grants()?.erase_revoked(&copy)?;
-    copy.write(|db| temporary::remove_from(db).and_then(|()| secrets::export::remove_from(db)))?;
+    let concealed = copy.write(|db| {
+        temporary::remove_from(db)?;
+        notes.iter().try_for_each(|renaming| note_names::follow(db, renaming))?;
+        secrets::export::remove_from(db)
+    })?;
     copy.compact()?;
 
     let named = resolved(path).and_then(|target| tempfile::NamedTempFile::new_in(folder_of(&target)));
@@ -37,7 +50,7 @@ pub fn database(state: &State, path: &Path) -> Result<File> {
         unnamed.pragma_update(None, "journal_mode", "OFF")?;
         let file = named.into_file();
         connection::overwrite(&mut unnamed, db)?;
-        Ok(file)
+        Ok(Database { file, concealed })
     })
 }
 

@@ -26,6 +26,7 @@ mod merge;
 pub mod message_index;
 mod purge;
 pub mod reminders;
+mod reserve;
 pub mod results;
 pub mod runs;
 mod schema;

@@ -6,7 +6,7 @@ use ember_protocol::{Error, Result};
 use rusqlite::Connection;
 
 use crate::store::{Query, row, rows};
-use crate::{Store, audit, connection, schema};
+use crate::{Store, audit, connection, reserve, schema};
 
 /// The tables whose rows are added where their key is new, each after those that it refers to.
 const BY_KEY: [&str; 20] = [
@@ -67,6 +67,7 @@ impl Store {
 
     /// Replaces the database with an empty one, and leaves no trace of the old.
     pub fn erase(&self) -> Result<()> {
+        reserve::release(self.home());
         self.with(|db| {
             let removals: i64 = db.query_row("SELECT count FROM index_removals", [], |row| row.get(0))?;
             let mut empty = Connection::open_in_memory()?;

@@ -1,11 +1,11 @@
 //! What recall searches: the words and vectors of all messages that are neither private nor forgotten.
 
 use ember_protocol::{Message, MessageId, Result};
-use rusqlite::params;
+use rusqlite::{Connection, params};
 
 use crate::Store;
 use crate::conversations::{quote_for_match, read_concealed_message, read_message};
-use crate::store::{execute, row, rows};
+use crate::store::{Query, execute, row, rows};
 
 /// How much of the index a process has read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -111,4 +111,16 @@ impl Store {
             Ok(())
         })
     }
+}
+
+/// Drops what was made of a message whose indexed text has changed: its vector, and its conversation's summary.
+pub(crate) fn reindex(db: &Connection, seq: i64) -> Query<()> {
+    let sql =
+        "UPDATE summaries SET lines = NULL WHERE conversation = (SELECT conversation FROM messages WHERE seq = ?)";
+    execute(db, sql, [seq])?;
+    if execute(db, "DELETE FROM message_vectors WHERE seq = ?", [seq])? > 0 {
+        execute(db, "INSERT OR IGNORE INTO unembedded_messages VALUES (?)", [seq])?;
+        execute(db, "UPDATE index_removals SET count = count + 1", [])?;
+    }
+    Ok(())
 }

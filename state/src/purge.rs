@@ -5,7 +5,7 @@ use std::path::Path;
 use ember_protocol::{Error, ErrorCode, Result};
 
 use crate::connection::{self, Stamp};
-use crate::{Store, backups, damaged, fault, schema};
+use crate::{Store, backups, damaged, fault, reserve, schema};
 
 impl Store {
     /// Lets `rid` delete from each backup, each damaged copy and the database itself, and leaves no byte of what it
@@ -14,6 +14,13 @@ impl Store {
     /// A backup keeps its format, so `rid` uses only what format 1 had, and must not fail on a row that is absent.
     /// The database comes last: after a failure or a crash it still shows the thing, which can be deleted again.
     pub fn purge(&self, rid: impl Fn(&Store) -> Result<()>) -> Result<()> {
+        reserve::release(self.home());
+        let purged = self.purge_all(rid);
+        reserve::keep(self.home());
+        purged
+    }
+
+    fn purge_all(&self, rid: impl Fn(&Store) -> Result<()>) -> Result<()> {
         self.require_writable()?;
         let home = self.home();
         let backing_up = home.lock("backups")?;
@@ -35,6 +42,8 @@ impl Store {
         drop(backing_up);
 
         // Deleting zeroes a row, but not what stayed behind when the row once moved to another page.
+        // An empty log leaves its room to the rebuilding. If it can't be emptied, the next try says so.
+        let _ = self.scrub();
         let compacted = self.compact();
         self.scrub()?;
         compacted.map_err(|error| Error::failed(format!("It is deleted, but traces may stay on disk. {error}")))?;

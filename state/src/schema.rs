@@ -1,7 +1,7 @@
 //! The database's format, as migrations. A released migration never changes: a change is a new one.
 
 use ember_protocol::Error;
-use rusqlite::{Connection, Transaction};
+use rusqlite::Connection;
 use rusqlite_migration::{M, Migrations};
 
 use crate::chatgpt_marks;
@@ -25,11 +25,8 @@ pub(crate) fn steps() -> Vec<M<'static>> {
     vec![
         M::up(FORMAT_1),
         M::up(include_str!("schema/format-2.sql")),
-        M::up_with_hook(include_str!("schema/format-3.sql"), |db: &Transaction| {
-            chatgpt_marks::clean_imported(db)?;
-            told::conceal_stored(db)
-        }),
-        M::up(include_str!("schema/format-4.sql")),
+        M::up_with_hook(include_str!("schema/format-3.sql"), chatgpt_marks::clean_imported),
+        M::up_with_hook(include_str!("schema/format-4.sql"), told::conceal_stored),
     ]
 }
 

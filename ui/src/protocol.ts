@@ -441,7 +441,7 @@ export type ExportCalendar = Record<symbol, never>;
 export type ExportConversation = { conversation: ConversationId, path: string, };
 
 /**
- * Writes everything but secrets to one archive. The reply names the notes and events that keep one all the same.
+ * Writes everything but secrets to one archive. The reply says what lost one, and which notes keep one.
  */
 export type ExportData = { path: string, };
 

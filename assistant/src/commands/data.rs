@@ -26,11 +26,7 @@ async fn export(core: Arc<Core>, command: ExportData) -> Result<Vec<String>> {
     if !data::archive::is_one(&command.path) {
         check_target(&core, &command.path).await?;
     }
-    blocking(move || {
-        data::archive::write(&core.state, &command.path)?;
-        data::kept_secrets::caveats(&core.state)
-    })
-    .await
+    blocking(move || data::archive::write(&core.state, &command.path)).await
 }
 
 async fn export_conversation(core: Arc<Core>, command: ExportConversation) -> Result<()> {

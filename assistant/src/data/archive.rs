@@ -5,9 +5,12 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use ember_protocol::{Error, Result};
+use ember_state::secrets::note_names::{self, Renaming};
 use ember_state::{State, export, files, secrets};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
+
+use super::export_caveats;
 
 /// The entry by which an archive is known.
 pub(super) const DATABASE: &str = "ember.db";
@@ -17,31 +20,46 @@ pub(super) const SETTINGS: &str = "settings.toml";
 const PLAIN: [&str; 4] = ["prices.toml", "agents", "notes", "state/cognitive"];
 const MAX_SETTINGS_BYTES: u64 = 1_000_000;
 
-/// Writes the archive. The file appears only once it is whole.
-pub(crate) fn write(state: &State, path: &Path) -> Result<()> {
-    let (root, mut database) = (state.home.root(), export::database(state, path)?);
+/// Writes the archive, and returns what to say of its secrets. The file appears only once it is whole.
+pub(crate) fn write(state: &State, path: &Path) -> Result<Vec<String>> {
+    let renamings = note_names::renamings(&state.home.notes());
+    let mut database = export::database(state, path, &renamings)?;
+    let plain = plain_files(state, &renamings).map_err(|error| Error::io("read the data folder", &error))?;
     let settings = state.home.settings().exists().then(|| files::read_text(&state.home.settings())).transpose()?;
     export::write(path, |file| {
         let mut zip = ZipWriter::new(file);
         let options = SimpleFileOptions::default().large_file(true).unix_permissions(0o600);
         zip.start_file(DATABASE, options)?;
-        io::copy(&mut database, &mut zip)?;
+        io::copy(&mut database.file, &mut zip)?;
         if let Some(settings) = settings {
             zip.start_file(SETTINGS, options)?;
             zip.write_all(secrets::conceal(&settings).as_bytes())?;
         }
-        for place in PLAIN.map(|place| root.join(place)).into_iter().filter(|place| place.exists()) {
-            for entry in walkdir::WalkDir::new(place).sort_by_file_name() {
-                let file = entry?.into_path();
-                if file.is_file() {
-                    zip.start_file(file.strip_prefix(root).unwrap_or(&file).to_string_lossy(), options)?;
-                    io::copy(&mut File::open(&file)?, &mut zip)?;
-                }
-            }
+        for (file, entry) in &plain {
+            zip.start_file(entry.to_string_lossy(), options)?;
+            io::copy(&mut File::open(file)?, &mut zip)?;
         }
         zip.finish()?;
         Ok(())
-    })
+    })?;
+    Ok(export_caveats::removed(&database.concealed).into_iter().chain(export_caveats::kept(&plain)).collect())
+}
+
+/// The plain files, each with its name in the archive.
+fn plain_files(state: &State, renamings: &[Renaming]) -> io::Result<Vec<(PathBuf, PathBuf)>> {
+    let (root, mut files) = (state.home.root(), Vec::new());
+    let note = |name: &str| state.home.notes().join(format!("{name}.md"));
+    for place in PLAIN.map(|place| root.join(place)).into_iter().filter(|place| place.exists()) {
+        for entry in walkdir::WalkDir::new(place).sort_by_file_name() {
+            let file = entry?.into_path();
+            let renaming = renamings.iter().find(|renaming| note(&renaming.old) == file);
+            let named = renaming.map_or_else(|| file.clone(), |renaming| note(&renaming.new));
+            if file.is_file() {
+                files.push((file, named.strip_prefix(root).unwrap_or(&named).to_owned()));
+            }
+        }
+    }
+    Ok(files)
 }
 
 /// The archive's settings file, if it has one.
@@ -73,6 +91,10 @@ pub(super) fn restore(state: &State, zip: &mut ZipArchive<File>) -> Result<u64> 
     }
     let was_empty = state.store.is_empty()?;
     let messages = state.store.merge(&scratch.path().join(DATABASE))?;
+    let note = |name: &str| Path::new("notes").join(format!("{name}.md"));
+    for Renaming { old, new } in state.rename_notes_in(&scratch.path().join("notes"))? {
+        names.iter_mut().filter(|name| **name == note(&old)).for_each(|name| *name = note(&new));
+    }
     for name in names.iter().filter(|name| *name != Path::new(DATABASE)) {
         let (from, to) = (scratch.path().join(name), state.home.root().join(name));
         let is_users = name.starts_with("notes") || name.starts_with("agents");

@@ -143,6 +143,6 @@ fn take(intake: &mut Intake, conversation: Imported, position: u64) -> Result<()
     if let Some(first) = conversation.messages.first().filter(|_| !conversation.title.trim().is_empty()) {
         intake.core.state.store.add_named_conversation(&first.conversation, &conversation.title, first.time)?;
     }
-    intake.left_out.extend(conversation.left_out);
+    conversation.left_out.iter().for_each(|what| intake.leave_out(what));
     conversation.messages.into_iter().try_for_each(|message| intake.add(message, position))
 }

@@ -3,9 +3,9 @@
 pub(crate) mod archive;
 pub(crate) mod docx;
 pub(crate) mod erase;
+mod export_caveats;
 pub(crate) mod import;
 mod json_list;
-pub(crate) mod kept_secrets;
 pub(crate) mod markdown;
 mod other_apps;
 pub(crate) mod recovery;
@@ -72,6 +72,11 @@ impl<'a> Intake<'a> {
         self.batch_bytes += message.text.len();
         self.batch.push(message);
         if self.batch.len() >= BATCH.0 || self.batch_bytes >= BATCH.1 { self.store(position) } else { Ok(()) }
+    }
+
+    /// Notes something that can't be taken, with the reason.
+    pub fn leave_out(&mut self, what: &str) {
+        self.left_out.push(what.into());
     }
 
     /// Stores the rest, indexes it, and says what was added and what was left out.

@@ -5,15 +5,16 @@ use std::io::Read;
 
 use chrono::DateTime;
 use ember_protocol::{Error, Labels, MAX_MESSAGE_BYTES, Message, Result, Role, Timestamp};
-use ember_state::chatgpt_marks;
+use ember_state::{chatgpt_marks, secrets};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::json_list::{self, Limit};
+use super::json_list::{Item, List};
 use crate::excerpt;
+use crate::pattern::pattern;
 
-const CONVERSATION: Limit = Limit { bytes: 200_000_000, refusal: "one conversation is over the limit of 200 MB" };
+const MAX_CONVERSATION_BYTES: usize = 200_000_000;
 const NO_MESSAGES: &str = r#"a conversation has neither "mapping" nor "chat_messages""#;
 
 /// A conversation that was read.
@@ -24,34 +25,72 @@ pub(super) struct Imported {
     pub left_out: Vec<String>,
 }
 
-/// Whether a JSON array starts with a conversation of either app.
-pub(super) fn is_export(json: impl Read) -> bool {
-    json_list::first::<HashMap<String, IgnoredAny>>(json, CONVERSATION)
-        .is_some_and(|fields| fields.contains_key("mapping") || fields.contains_key("chat_messages"))
+impl Imported {
+    fn nothing(left_out: String) -> Self {
+        Self { title: String::new(), messages: Vec::new(), left_out: vec![left_out] }
+    }
 }
 
-/// Gives `take` each conversation, with the number of bytes read so far. One that can't be read stops no other.
-pub(super) fn read(name: &str, json: impl Read, mut take: impl FnMut(Imported, u64) -> Result<()>) -> Result<()> {
+/// Whether a JSON array starts with a conversation of either app.
+pub(super) fn is_export(json: impl Read) -> bool {
+    let keys = ["mapping", "chat_messages"];
+    match List::new(json, MAX_CONVERSATION_BYTES).next_item::<HashMap<String, IgnoredAny>>() {
+        Ok(Some(Item::Whole(fields))) => keys.iter().any(|key| fields.contains_key(*key)),
+        Ok(Some(Item::TooLarge(start))) => keys.iter().any(|key| start.contains(&format!("\"{key}\""))),
+        _ => false,
+    }
+}
+
+/// Gives `take` each conversation, with the number of bytes read so far. One that can't be taken stops no other.
+pub(super) fn read(name: &str, json: impl Read, take: impl FnMut(Imported, u64) -> Result<()>) -> Result<()> {
+    read_list(name, List::new(json, MAX_CONVERSATION_BYTES), take)
+}
+
+fn read_list(name: &str, mut list: List<impl Read>, mut take: impl FnMut(Imported, u64) -> Result<()>) -> Result<()> {
     let unreadable =
         |problem: String| Error::bad_input(format!("{name} can't be read as a ChatGPT or Claude export: {problem}."));
-    let mut number = 0;
-    let each = |item: Value, position: u64| {
-        number += 1;
-        if number == 1 && item.get("mapping").is_none() && item.get("chat_messages").is_none() {
-            return Err(unreadable(NO_MESSAGES.into()));
-        }
-        let name = match item["title"].as_str().or(item["name"].as_str()).filter(|title| !title.trim().is_empty()) {
-            Some(title) => format!("“{}”", excerpt::shorten(title, 80)),
-            None => format!("conversation {number}"),
+    while let Some(item) = list.next_item::<Value>().map_err(|error| unreadable(error.to_string()))? {
+        let number = list.count();
+        let imported = match item {
+            Item::Whole(item)
+                if number == 1 && item.get("mapping").is_none() && item.get("chat_messages").is_none() =>
+            {
+                return Err(unreadable(NO_MESSAGES.into()));
+            }
+            Item::Whole(item) => conversation(item, number),
+            Item::TooLarge(start) => {
+                let name = name_in_report(title_in(&start).as_deref(), number, &[]);
+                Imported::nothing(format!("{name}, which is over the limit of 200 MB for a conversation"))
+            }
         };
-        let conversation = Conversation::deserialize(item).map_err(|error| excerpt::shorten(&error.to_string(), 120));
-        let imported = conversation.and_then(|conversation| conversation.imported(&name)).unwrap_or_else(|problem| {
-            let left_out = vec![format!("{name}, which can't be read ({problem})")];
-            Imported { title: String::new(), messages: Vec::new(), left_out }
-        });
-        take(imported, position)
-    };
-    json_list::read(json, CONVERSATION, each, |error| unreadable(error.to_string()))
+        take(imported, list.position())?;
+    }
+    Ok(())
+}
+
+fn conversation(item: Value, number: usize) -> Imported {
+    let name = name_in_report(item["title"].as_str().or(item["name"].as_str()), number, &[]);
+    let conversation = Conversation::deserialize(item).map_err(|error| quotable(&error.to_string(), 120, &[]));
+    let imported = conversation.and_then(|conversation| conversation.imported(number));
+    imported.unwrap_or_else(|problem| Imported::nothing(format!("{name}, which can't be read ({problem})")))
+}
+
+/// The title in the start of a conversation's JSON. Both apps write it before the messages.
+fn title_in(start: &str) -> Option<String> {
+    let title = pattern!(r#""(?:title|name)"\s*:\s*("(?:[^"\\]|\\.)*")"#).captures(start)?;
+    serde_json::from_str(&title[1]).ok()
+}
+
+fn name_in_report(title: Option<&str>, number: usize, told: &[String]) -> String {
+    match title.filter(|title| !title.trim().is_empty()) {
+        Some(title) => format!("“{}”", quotable(title, 80, told)),
+        None => format!("conversation {number}"),
+    }
+}
+
+/// The start of a text, without its secrets and those `told` in its conversation.
+fn quotable(text: &str, max_chars: usize, told: &[String]) -> String {
+    excerpt::shorten(&secrets::conceal_with(&text[..text.floor_char_boundary(2_000)], told), max_chars)
 }
 
 /// A conversation of either kind. ChatGPT's is a tree in `mapping`, and Claude's a list in `chat_messages`.
@@ -94,8 +133,8 @@ struct Turn {
 }
 
 impl Conversation {
-    /// `name` stands for it in a report.
-    fn imported(self, name: &str) -> Result<Imported, String> {
+    /// `place` is its number in the file.
+    fn imported(self, place: usize) -> Result<Imported, String> {
         let (app, turns) = match (&self.mapping, self.chat_messages) {
             (Some(tree), _) => ("ChatGPT", chatgpt_turns(tree, self.current_node.as_deref())),
             (None, Some(list)) => ("Claude", list.into_iter().filter_map(claude_turn).collect()),
@@ -105,14 +144,12 @@ impl Conversation {
         let mut time = self.created_at.or(self.create_time.and_then(from_seconds)).unwrap_or_default();
         // The oldest exports give a conversation no id.
         let id = self.conversation_id.or(self.id).or(self.uuid).unwrap_or_else(|| format!("{title} {time}"));
-        let (mut messages, mut left_out) = (Vec::new(), Vec::new());
+        let (mut messages, mut oversize) = (Vec::<Message>::new(), Vec::new());
         for (number, turn) in turns.into_iter().enumerate().filter(|(_, turn)| !turn.text.trim().is_empty()) {
             time = turn.time.unwrap_or(time);
             let is_user = turn.role == Role::User;
             if turn.text.len() > MAX_MESSAGE_BYTES {
-                let (whose, start) =
-                    (if is_user { "your message" } else { "the reply" }, excerpt::shorten(&turn.text, 30));
-                left_out.push(format!("{whose} “{start}” in {name}, which is over the limit of 1 MB"));
+                oversize.push(turn);
                 continue;
             }
             messages.push(Message {
@@ -132,6 +169,14 @@ impl Conversation {
                 },
             });
         }
+        let own = messages.iter().filter(|message| message.role == Role::User);
+        let named = |turn: &Turn| {
+            let told: Vec<String> = own.clone().flat_map(|message| secrets::traceable_in(&message.text)).collect();
+            let whose = if turn.role == Role::User { "your message" } else { "the reply" };
+            let (start, name) = (quotable(&turn.text, 30, &told), name_in_report(Some(&title), place, &told));
+            format!("{whose} “{start}” in {name}, which is over the limit of 1 MB")
+        };
+        let left_out = oversize.iter().map(named).collect();
         Ok(Imported { title, messages, left_out })
     }
 }
@@ -230,6 +275,20 @@ mod tests {
             {"uuid": "2", "sender": "assistant", "text": "Hm Hello.", "content": content},
         ]);
         assert_eq!(texts(json!([{"uuid": "c", "name": "", "chat_messages": messages}])).unwrap(), ["Hi", "Hello."]);
+    }
+
+    #[test]
+    fn a_conversation_over_the_limit_is_named_and_stops_no_other() {
+        let chat = |name: &str, text: &str| json!({"name": name, "chat_messages": [{"sender": "human", "text": text}]});
+        let export = json!([chat("The \"long\" one", &"x".repeat(20_000)), chat("Short", "Hi")]).to_string();
+        let mut found = Vec::new();
+        let take = |conversation: Imported, _| {
+            found.push((conversation.messages.len(), conversation.left_out.concat()));
+            Ok(())
+        };
+        read_list("it", List::new(export.as_bytes(), 200), take).unwrap();
+        let left_out = "“The \"long\" one”, which is over the limit of 200 MB for a conversation";
+        assert_eq!(found, [(0, left_out.to_owned()), (1, String::new())]);
     }
 
     #[test]

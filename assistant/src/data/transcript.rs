@@ -10,13 +10,24 @@ use ember_state::text_stream::TextStream;
 use serde_json::{Map, Value};
 
 use super::Intake;
-use super::json_list::{self, Limit};
+use super::json_list::{Item, List};
 
 /// JSON can take six bytes for each one of a message.
-const MAX_LINE_BYTES: u64 = 7 * MAX_MESSAGE_BYTES as u64;
-const ITEM: Limit = Limit { bytes: MAX_LINE_BYTES, refusal: "one item is over the limit of 1 MB for a message" };
-const TOO_LONG: &str = "has a message over the limit of 1 MB. Shorten or remove it.";
+const MAX_LINE_BYTES: usize = 7 * MAX_MESSAGE_BYTES;
 const FORM: &str = r#"Each message must be one JSON object with "id", "conversation", "role", "time" and "text"."#;
+
+/// What stands on a line, or in an item of the array.
+enum Entry {
+    Message(Box<Message>),
+    /// The place of a message that is over the limit, such as "line 3".
+    TooLong(String),
+}
+
+impl Entry {
+    fn of(message: Message, place: String) -> Self {
+        if message.text.len() > MAX_MESSAGE_BYTES { Self::TooLong(place) } else { Self::Message(Box::new(message)) }
+    }
+}
 
 /// Imports a transcript. It is read through once first, so that a bad message leaves nothing half imported.
 pub(crate) fn import(path: &Path, zone: Tz, intake: &mut Intake) -> Result<()> {
@@ -28,37 +39,56 @@ pub(crate) fn import(path: &Path, zone: Tz, intake: &mut Intake) -> Result<()> {
     if count == 0 {
         return Err(Error::bad_input(format!("{} holds no messages. {FORM}", path.display())));
     }
-    read(path, zone, |message, position| intake.add(message, position))
+    read(path, zone, |entry, position| match entry {
+        Entry::Message(message) => intake.add(*message, position),
+        Entry::TooLong(place) => {
+            intake.leave_out(&format!("{place}, whose message is over the limit of 1 MB"));
+            Ok(())
+        }
+    })
 }
 
-/// Gives `take` each message, with how far into the file it ends.
-fn read(path: &Path, zone: Tz, mut take: impl FnMut(Message, u64) -> Result<()>) -> Result<()> {
+/// Gives `take` each entry, with how far into the file it ends.
+fn read(path: &Path, zone: Tz, mut take: impl FnMut(Entry, u64) -> Result<()>) -> Result<()> {
     let failed = |error| Error::io(format_args!("read {}", path.display()), &error);
     let mut stream = TextStream::open(path).map_err(failed)?;
-    let refusal = |place: String, problem: String| {
+    let refusal = |place: &str, problem: String| {
         Error::bad_input(format!("Nothing was imported, because {place} of {} {problem}", path.display()))
     };
     if stream.fill_buf().map_err(failed)?.trim_ascii_start().starts_with(b"[") {
-        let mut number = 0;
-        let each = |item: Value, position: u64| {
-            number += 1;
-            let fields = item.as_object().ok_or_else(|| format!("is not an object. {FORM}"));
-            let message = fields.and_then(|fields| message_of(fields, zone));
-            take(message.map_err(|problem| refusal(format!("item {number}"), problem))?, position)
-        };
-        let unreadable = |error: serde_json::Error| refusal("the JSON".into(), format!("can't be read: {error}."));
-        return json_list::read(stream, ITEM, each, unreadable);
+        let mut list = List::new(stream, MAX_LINE_BYTES);
+        let unreadable = |error| refusal("the JSON", format!("can't be read: {error}."));
+        while let Some(item) = list.next_item::<Value>().map_err(unreadable)? {
+            let place = format!("item {}", list.count());
+            let entry = match item {
+                Item::Whole(Value::Object(fields)) => {
+                    Entry::of(message_of(&fields, zone).map_err(|problem| refusal(&place, problem))?, place)
+                }
+                Item::Whole(_) => return Err(refusal(&place, format!("is not an object. {FORM}"))),
+                Item::TooLarge(_) => Entry::TooLong(place),
+            };
+            take(entry, list.position())?;
+        }
+        return Ok(());
     }
     let mut line = Vec::new();
     for number in 1.. {
         line.clear();
-        if (&mut stream).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(failed)? == 0 {
+        if (&mut stream).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line).map_err(failed)? == 0 {
             break;
         }
-        let message = parse(&String::from_utf8_lossy(&line), zone)
-            .map_err(|problem| refusal(format!("line {number}"), problem))?;
-        if let Some(message) = message {
-            take(message, stream.position())?;
+        let place = format!("line {number}");
+        if line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            // A file of another kind may have no line breaks at all.
+            if !line.trim_ascii_start().starts_with(b"{") {
+                return Err(refusal(&place, format!("can't be read. {FORM}")));
+            }
+            stream.skip_until(b'\n').map_err(failed)?;
+            take(Entry::TooLong(place), stream.position())?;
+        } else if let Some(message) =
+            parse(&String::from_utf8_lossy(&line), zone).map_err(|problem| refusal(&place, problem))?
+        {
+            take(Entry::of(message, place), stream.position())?;
         }
     }
     Ok(())
@@ -66,9 +96,6 @@ fn read(path: &Path, zone: Tz, mut take: impl FnMut(Message, u64) -> Result<()>)
 
 /// The message on a line, unless it is blank. An error goes on from "line 3 of the file".
 fn parse(line: &str, zone: Tz) -> Result<Option<Message>, String> {
-    if line.len() as u64 >= MAX_LINE_BYTES {
-        return Err(TOO_LONG.into());
-    }
     // Files that were joined keep their byte-order marks, and old Windows tools end a file with Ctrl-Z.
     let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}' | '\0'));
     if line.is_empty() {
@@ -101,9 +128,6 @@ fn message_of(fields: &Map<String, Value>, zone: Tz) -> Result<Message, String> 
     let time =
         instant(&time, zone).ok_or_else(|| format!("has the time {time:.40}. Write it like 2026-03-01T09:30:00Z."))?;
     let text = optional("text")?.ok_or_else(|| missing("text"))?;
-    if text.len() > MAX_MESSAGE_BYTES {
-        return Err(TOO_LONG.into());
-    }
     let (id, conversation, speaker) = (id.into(), conversation.into(), named("speaker")?);
     Ok(Message {
         id,
@@ -182,7 +206,6 @@ mod tests {
             (line("id", json!(" ")), "has no \"id\""),
             (line("text", json!(null)), "has no \"text\""),
             (line("text", json!(["a"])), "not text"),
-            (line("text", json!("x".repeat(MAX_MESSAGE_BYTES + 1))), "limit of 1 MB"),
             ("[1, 2]".into(), "can't be read"),
         ] {
             let problem = parse(&line, Tz::UTC).unwrap_err();

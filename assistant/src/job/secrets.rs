@@ -2,7 +2,7 @@
 
 use ember_models::{ChatMessage, Request};
 use ember_protocol::{Labels, Result};
-use ember_state::secrets;
+use ember_state::secrets::{self, credentials::REDACTED};
 
 use super::Job;
 
@@ -21,8 +21,8 @@ impl Job {
                 self.run.request.contains(secret) || chats.any(|chat| Some(chat) == self.run.conversation.as_ref());
             is_hers && !is_told_here
         };
-        for text in request.messages.iter_mut().map(ChatMessage::text_mut) {
-            *text = secrets::conceal_chosen(text, is_kept).into_owned();
+        for text in request.messages.iter_mut().skip(request.fixed).map(ChatMessage::text_mut) {
+            *text = secrets::replace_with(text, &[], |secret| is_kept(secret).then(|| REDACTED.into())).into_owned();
         }
         Ok(request)
     }

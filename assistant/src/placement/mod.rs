@@ -6,6 +6,7 @@ mod place;
 mod profile;
 #[cfg(test)]
 mod tests;
+mod withheld;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -189,7 +190,7 @@ impl Placer {
         if let Some(error) = self.outage(ask.run).filter(|_| self.state.settings.get().local.enabled) {
             return Err(error);
         }
-        self.call_with_retries(ask, paid::without_secrets(request), sink, cancel).await
+        self.call_with_retries(ask, request, sink, cancel).await
     }
 
     /// Spares the run's other steps the same wait. A fault of one reply, or of one request, is no outage.

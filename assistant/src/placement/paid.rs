@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use ember_guard::credentials::redact;
 use ember_models::{Billing, CloudModel, Completion, Finish, Model, ModelError, Progress, Request, Retry, Sink, Usage};
 use ember_protocol::{Error, Event, Result, RunId, Topic};
 use ember_state::spending::{Cap, Charge, Reservation};
 use tokio_util::sync::CancellationToken;
 
-use super::profile::Withheld;
-use super::{Ask, Place, Placer};
+use super::withheld::Withheld;
+use super::{Ask, Place, Placer, profile};
 
 const RETRIES: u32 = 2;
 /// A server that asks for a longer pause than this is not worth waiting for.
@@ -28,7 +27,7 @@ impl Placer {
     pub(super) async fn call_with_retries(
         &self,
         ask: Ask<'_>,
-        request: Request,
+        request: &Request,
         sink: Sink<'_>,
         cancel: &CancellationToken,
     ) -> Result<Completion> {
@@ -44,9 +43,10 @@ impl Placer {
                 }));
             }
             let (mut request, mut withheld) = (request.clone(), Withheld::default());
+            withheld.take_secrets(&mut request);
             if !self.shares_private() {
-                withheld =
-                    Withheld::take_from(&mut request, &self.state.settings.get().profile, &self.state.store, run)?;
+                let about = &self.state.settings.get().profile;
+                profile::withhold(&mut request, about, &self.state.store, run, &mut withheld)?;
             }
             let bill = self.open_bill(run, &model, &request)?;
             let failure = match bill.send(sink, cancel).await {
@@ -134,7 +134,7 @@ impl Drop for Bill<'_> {
     }
 }
 
-/// The reply with the user's name and city in their blanks, shown anew if it had any.
+/// The reply with what was withheld in its blanks, shown anew if it had any.
 fn filled_in(mut completion: Completion, withheld: &Withheld, sink: Sink<'_>) -> Completion {
     let shown = completion.text.clone();
     withheld.put_back(&mut completion);
@@ -143,14 +143,4 @@ fn filled_in(mut completion: Completion, withheld: &Withheld, sink: Sink<'_>) ->
         sink(Progress::Text(completion.text.clone()));
     }
     completion
-}
-
-/// The request as it may leave the machine.
-pub(super) fn without_secrets(request: &Request) -> Request {
-    let mut request = request.clone();
-    for message in &mut request.messages {
-        *message.text_mut() = redact(message.text()).into_owned();
-    }
-    request.reply_start = redact(&request.reply_start).into_owned();
-    request
 }

@@ -69,9 +69,12 @@ async fn called_off(mailbox: &mut Mailbox, claim: &Claim) {
 async fn settle(core: &Core, job: &Job, claim: &Claim, performed: Result<Performed>) -> Result<()> {
     let store = &core.state.store;
     let (report, attempts) = job.account();
+    // What a model writes is scanned as it comes. The user's own things are shown to her as they are.
+    let shows_her_own = job.spec.task.is_errand() && (report.labels.private || !report.labels.is_untrusted());
+    let scanned = |text: String| if shows_her_own { text } else { credentials::redact(&text).into_owned() };
     let settlement = |status, result: Option<String>, error: Option<Error>| Settlement {
         status,
-        result: result.filter(|text| !text.is_empty()).map(|text| credentials::redact(&text).into_owned()),
+        result: result.filter(|text| !text.is_empty()).map(scanned),
         error: error.map(|error| credentials::redact(&error.message).into_owned()),
         report: report.clone(),
         attempts,

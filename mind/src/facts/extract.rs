@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use ember_state::secrets::{self, credentials::REDACTED};
 use regex::Regex;
 
 use super::claim::Claim;
@@ -103,7 +104,7 @@ pub(crate) fn only_informs(message: &str) -> bool {
 
 /// The lasting facts that a message states.
 pub(crate) fn statements(message: &str) -> Vec<Statement> {
-    let message = without_quotations(head(message, MAX_READ_BYTES));
+    let message = without_quotations(&secrets::conceal(head(message, MAX_READ_BYTES)));
     let mut found = Vec::new();
     for sentence in sentences(&message) {
         let words = tokens(sentence);
@@ -120,7 +121,7 @@ pub(crate) fn statements(message: &str) -> Vec<Statement> {
             found.extend(earnest.take_while(|clause| !frames(clause)).flat_map(|clause| of_clause(&clause)));
             break;
         }
-        if holds_secret(sentence) {
+        if sentence.contains(REDACTED) {
             continue;
         }
         match asked_to_remember(sentence) {
@@ -167,29 +168,6 @@ pub(crate) fn asked_statements(text: &str) -> Vec<Statement> {
         (statement.claim.lasting, statement.claim.weak) = (true, false);
     }
     found
-}
-
-/// Whether a text holds, or announces, something that must never be kept.
-pub(crate) fn holds_secret(text: &str) -> bool {
-    let looks_like_key = |word: &str| {
-        word.len() >= 20 && !word.contains(['/', '@']) && word.chars().filter(char::is_ascii_digit).count() >= 4
-    };
-    let words = tokens(text);
-    let is_scrambled = |word: &String| {
-        word.len() >= 8 && word.contains(|c: char| c.is_ascii_digit()) && word.contains(char::is_alphabetic)
-    };
-    let names_a_key = words.iter().any(|word| matches!(&**word, "key" | "token" | "secret" | "code" | "pass" | "pw"));
-    let is_postal =
-        words.windows(2).any(|pair| matches!(&*pair[0], "zip" | "post" | "postal" | "dress") && pair[1] == "code");
-    let digits = text.chars().filter(char::is_ascii_digit).count();
-    let numbers_an_account = digits >= 6
-        && words.iter().any(|word| matches!(&**word, "card" | "account" | "visa" | "bank"))
-        && text.split(|c: char| c.is_alphabetic()).any(|run| run.chars().filter(char::is_ascii_digit).count() >= 7);
-    ember_state::secrets::any_in(text)
-        || (list("secret").is_in(&words) && !is_postal)
-        || (names_a_key && words.iter().any(is_scrambled))
-        || numbers_an_account
-        || text.split_whitespace().any(looks_like_key)
 }
 
 /// Whether a game of make-believe is on after the user's `messages`, oldest first.

@@ -11,7 +11,7 @@ use ember_protocol::{Error, Fact, FactId, Result};
 use ember_state::facts::{FactChange, FactRecord};
 
 pub(crate) use claim::Claim;
-pub(crate) use extract::{claim_of, holds_secret, is_playing};
+pub(crate) use extract::{claim_of, is_playing};
 pub use forget::Doomed;
 
 use crate::Mind;
@@ -30,7 +30,7 @@ pub(crate) fn holds(fact: &FactRecord, now: DateTime<Tz>) -> bool {
 fn check_text(text: &str) -> Result<()> {
     if tokens(text).is_empty() {
         Err(Error::bad_input("A fact needs some words. To remove one, forget it."))
-    } else if holds_secret(text) {
+    } else if ember_state::secrets::any_in(text) {
         Err(Error::refused(
             "I don't keep passwords, codes or account numbers. A password manager is the safe place for that.",
         ))

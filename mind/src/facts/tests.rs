@@ -204,7 +204,7 @@ proptest! {
         for statement in extract::statements(&message) {
             let is_own = |word: &String| said.contains(word.as_str()) || tokens(&message).contains(word) || ["i", "am", "we", "are", "that"].contains(&word.as_str());
             prop_assert!(tokens(&statement.text).iter().all(is_own), "{statement:?}");
-            prop_assert!(!holds_secret(&statement.text));
+            prop_assert!(!ember_state::secrets::any_in(&statement.text));
         }
         prop_assert!(crate::title(&message).len() <= 60);
     }

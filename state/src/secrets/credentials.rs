@@ -39,7 +39,7 @@ static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
             r#"(?ix) (?-u:\b|_) (?: pass(?:word|wd|phrase|code) | api[\ _-]?key | secret(?:[\ _-]?(?:access[\ _-]?)?key)?
                 | (?:access|auth)[\ _-]?token | pin(?:\ (?:code|number))? )
                 (?:\ (?:for|to|of|on)(?:\ [a-z0-9.'-]+){1,3}?)? \\?["']? (?:\ is:?\ |\ ?[:=]\ ?) \\?["'`]?
-                ([^\s"'`\\]{3,}[^\s"'`\\.,;)])"#,
+                ([^\s"'`\\“”«»]{3,}[^\s"'`\\“”«».,;)])"#,
             is_not_a_word,
         ),
         pattern(
@@ -58,22 +58,33 @@ pub fn find(text: &str) -> Option<&'static str> {
 
 /// `text` with each credential replaced by [`REDACTED`].
 pub fn redact(text: &str) -> Cow<'_, str> {
-    replace(text, spans(text).into_iter().map(|(span, _)| span).collect())
+    replace(text, spans(text).into_iter().map(|(span, _)| span).collect(), |_| Some(REDACTED.into()))
 }
 
-/// `text` with [`REDACTED`] in the place of each span. They may overlap.
-pub(super) fn replace(text: &str, mut spans: Vec<Range<usize>>) -> Cow<'_, str> {
+/// `text` with what `stand_in` gives, if anything, in the place of each span. Spans that overlap count as one.
+pub(super) fn replace(
+    text: &str,
+    mut spans: Vec<Range<usize>>,
+    mut stand_in: impl FnMut(&str) -> Option<String>,
+) -> Cow<'_, str> {
     if spans.is_empty() {
         return text.into();
     }
     spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
     let (mut clean, mut done) = (String::new(), 0);
     for span in spans {
-        if span.start >= done {
+        if let Some(stand_in) = stand_in(&text[span.clone()]) {
             clean.push_str(&text[done..span.start]);
-            clean.push_str(REDACTED);
+            clean.push_str(&stand_in);
+            done = span.end;
         }
-        done = done.max(span.end);
     }
     (clean + &text[done..]).into()
 }

@@ -1,18 +1,17 @@
 //! Takes the secrets out of a copy of the database that is to leave the data folder.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use rusqlite::{Connection, params};
-use serde_json::Value;
 
-use super::{conceal, conceal_with, told, traceable_in};
+use super::value::is_scrambled;
+use super::{conceal_with, records, told, traceable_in};
 use crate::store::{Query, execute};
 
 const OF_ITS_RUN: &str = "(SELECT conversation FROM runs WHERE runs.id = run)";
 
-/// A table with the way to a row's conversation, its columns of plain text, and its columns of JSON.
-/// Events are not among them: a changed one would spoil its original on a shared calendar.
-const TABLES: [(&str, &str, &[&str], &[&str]); 12] = [
+/// A table with the way to a row's conversation, its columns of plain text, and its columns of JSON or iCalendar.
+const TABLES: [(&str, &str, &[&str], &[&str]); 15] = [
     ("conversations", "id", &["title"], &[]),
     ("messages", "conversation", &["text"], &[]),
     ("summaries", "conversation", &[], &["lines"]),
@@ -24,87 +23,88 @@ const TABLES: [(&str, &str, &[&str], &[&str]); 12] = [
     ("result_versions", "(SELECT conversation FROM results WHERE results.id = result)", &["text"], &[]),
     ("facts", "NULL", &["text"], &[]),
     ("reminders", "NULL", &["text"], &[]),
-    ("list_items", "NULL", &["text"], &[]),
+    ("events", "NULL", &[], &["ics"]),
+    ("lists", "NULL", &["name"], &[]),
+    ("list_items", "NULL", &["list", "text"], &[]),
+    ("note_labels", "NULL", &["name"], &[]),
 ];
 
-/// The fields of JSON whose values are Ember's own words, whatever a password happens to be.
-const TAGS: [&str; 7] = ["effect", "form", "id", "kind", "status", "type", "verdict"];
+/// The tables that hold the user's own things, each with what she calls a row of it.
+const THINGS: [(&str, &str); 6] = [
+    ("messages", "message"),
+    ("reminders", "reminder"),
+    ("events", "event"),
+    ("list_items", "list item"),
+    ("drafts", "draft"),
+    ("facts", "fact"),
+];
 
-/// The traceable secrets of each conversation.
-type Known = HashMap<String, Vec<String>>;
+/// The traceable secrets of each conversation. Under none are those that can be told from words anywhere.
+type Known = HashMap<Option<String>, Vec<String>>;
 
-/// Rewrites `copy`. The secrets' bytes go when it is compacted.
-pub(crate) fn remove_from(copy: &Connection) -> Query<()> {
+/// Rewrites `copy`, and counts the things of each kind that lost a secret. The bytes go when it is compacted.
+pub(crate) fn remove_from(copy: &Connection) -> Query<Vec<(usize, &'static str)>> {
+    // A list's name changes before its items follow.
+    copy.pragma_update(None, "defer_foreign_keys", true)?;
     let mut known = Known::new();
     for (conversation, text) in told::messages_with_secrets(copy)? {
-        known.entry(conversation.to_string()).or_default().extend(traceable_in(&text));
+        let secrets = traceable_in(&text);
+        known.entry(None).or_default().extend(secrets.iter().filter(|secret| is_scrambled(secret)).cloned());
+        known.entry(Some(conversation.to_string())).or_default().extend(secrets);
     }
-    for (table, conversation, texts, records) in TABLES {
+    let mut changed: HashMap<&str, BTreeSet<i64>> = HashMap::new();
+    for (table, conversation, texts, structured) in TABLES {
+        let rows = changed.entry(table).or_default();
         for column in texts {
-            rewrite(copy, (table, column), conversation, &known, |text, known| Some(conceal_with(text, known).into()))?;
+            let change = |text: &str, known: &[String]| Some(conceal_with(text, known).into());
+            rows.extend(rewrite(copy, (table, column), conversation, &known, change)?);
         }
-        for column in records {
-            rewrite(copy, (table, column), conversation, &known, |json, known| Some(in_json(json, known)))?;
+        for column in structured {
+            let change = |text: &str, known: &[String]| Some(records::in_text(text, known));
+            rows.extend(rewrite(copy, (table, column), conversation, &known, change)?);
         }
+    }
+    // With no version, an event is fetched from its shared calendar again, and never written over the original.
+    for rowid in &changed["events"] {
+        execute(copy, "UPDATE events SET remote = json_set(remote, '$.etag', NULL) WHERE rowid = ?", [rowid])?;
     }
     // An entry's hash covers its payload, which can therefore be erased and not changed.
     rewrite(copy, ("audit", "payload"), OF_ITS_RUN, &known, |json, known| {
-        (in_json(json, known) == json).then(|| json.into())
+        (records::in_text(json, known) == json).then(|| json.into())
     })?;
     // The index of the granted folders is never imported.
-    Ok(copy.execute_batch(
+    copy.execute_batch(
         "UPDATE audit SET salt = NULL WHERE payload IS NULL AND salt IS NOT NULL;
          UPDATE messages SET concealed = NULL WHERE concealed IS NOT NULL;
          DELETE FROM passages;
          DELETE FROM documents;",
-    )?)
+    )?;
+    Ok(THINGS.iter().map(|(table, thing)| (changed[table].len(), *thing)).filter(|(count, _)| *count > 0).collect())
 }
 
-/// Stores what `change` makes of each value of a column, given the secrets of its conversation.
+/// Stores what `change` makes of each value of a column, given the secrets of its conversation. Returns the rows
+/// that changed. Two names that differed only in their secrets become one.
 fn rewrite(
     db: &Connection,
     (table, column): (&str, &str),
     conversation: &str,
     known: &Known,
     change: impl Fn(&str, &[String]) -> Option<String>,
-) -> Query<()> {
+) -> Query<Vec<i64>> {
     let mut changes: Vec<(i64, Option<String>)> = Vec::new();
     let mut select =
         db.prepare(&format!("SELECT rowid, {column}, {conversation} FROM {table} WHERE {column} != ''"))?;
     let mut found = select.query([])?;
     while let Some(row) = found.next()? {
         let (old, conversation): (String, Option<String>) = (row.get(1)?, row.get(2)?);
-        let new = change(&old, conversation.and_then(|id| known.get(&id)).map_or(&[], Vec::as_slice));
+        let new = change(&old, known.get(&conversation).map_or(&[], Vec::as_slice));
         if new.as_ref() != Some(&old) {
             changes.push((row.get(0)?, new));
         }
     }
-    for (rowid, new) in changes {
-        execute(db, &format!("UPDATE {table} SET {column} = ? WHERE rowid = ?"), params![new, rowid])?;
+    let on_conflict = if column == "name" { "OR REPLACE" } else { "" };
+    for (rowid, new) in &changes {
+        execute(db, &format!("UPDATE {on_conflict} {table} SET {column} = ? WHERE rowid = ?"), params![new, rowid])?;
     }
-    Ok(())
-}
-
-/// `json` without secrets. One that has none stays as it was written.
-fn in_json(json: &str, known: &[String]) -> String {
-    let Ok(before) = serde_json::from_str::<Value>(json) else { return conceal_with(json, known).into() };
-    let mut after = before.clone();
-    in_value(&mut after, known);
-    if after == before { json.into() } else { after.to_string() }
-}
-
-fn in_value(value: &mut Value, known: &[String]) {
-    match value {
-        Value::String(text) => {
-            // A PIN of 2026 is no reason to spoil a date.
-            let is_prose = text.contains(char::is_whitespace) || known.contains(text);
-            *text = if is_prose { conceal_with(text, known) } else { conceal(text) }.into_owned();
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| in_value(item, known)),
-        Value::Object(fields) => {
-            let own = fields.iter_mut().filter(|(key, field)| !(field.is_string() && TAGS.contains(&key.as_str())));
-            own.for_each(|(_, field)| in_value(field, known));
-        }
-        _ => {}
-    }
+    Ok(changes.into_iter().map(|(rowid, _)| rowid).collect())
 }

@@ -1,9 +1,13 @@
-//! Secrets, and text without them. A transcript keeps a secret; nothing that is made from the transcript does.
+//! The one scanner for secrets, and text without them. A transcript keeps a secret; nothing made from it does.
 
 pub mod credentials;
 pub(crate) mod export;
+pub mod note_names;
+pub(crate) mod records;
 mod stated;
 pub(crate) mod told;
+mod value;
+mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,48 +17,67 @@ const SHORTEST_TRACED: usize = 4;
 
 /// Whether `text` has a credential, or states a secret in words.
 pub fn any_in(text: &str) -> bool {
-    !spans(text).is_empty()
+    !Found::in_text(text).spans.is_empty()
 }
 
-/// `text` without its secrets.
+/// `text` without its secrets, wherever it repeats them.
 pub fn conceal(text: &str) -> Cow<'_, str> {
-    credentials::replace(text, spans(text))
+    conceal_with(text, &[])
 }
 
-/// `text` without those of its secrets that `is_chosen` picks.
-pub fn conceal_chosen(text: &str, is_chosen: impl Fn(&str) -> bool) -> Cow<'_, str> {
-    let mut chosen = spans(text);
-    chosen.retain(|span| is_chosen(&text[span.clone()]));
-    credentials::replace(text, chosen)
-}
-
-/// `text` without its secrets, and without the `known` ones wherever it repeats them.
+/// `text` without its secrets, and without the `known` ones.
 pub fn conceal_with<'a>(text: &'a str, known: &[String]) -> Cow<'a, str> {
-    let mut found = spans(text);
-    found.extend(known.iter().flat_map(|secret| repeats(text, secret)));
-    credentials::replace(text, found)
+    replace_with(text, known, |_| Some(credentials::REDACTED.into()))
+}
+
+/// `text` with each of its own and the `known` secrets replaced by what `stand_in` gives, if anything.
+pub fn replace_with<'a>(text: &'a str, known: &[String], stand_in: impl FnMut(&str) -> Option<String>) -> Cow<'a, str> {
+    let Found { mut spans, traceable } = Found::in_text(text);
+    if !traceable.is_empty() || !known.is_empty() {
+        let lower = text.to_ascii_lowercase();
+        spans.extend(traceable.iter().chain(known).flat_map(|secret| repeats(&lower, &secret.to_ascii_lowercase())));
+    }
+    credentials::replace(text, spans, stand_in)
 }
 
 /// The secrets in `text` that can be told from other words where they come up again.
 pub fn traceable_in(text: &str) -> Vec<String> {
-    let mut secrets: Vec<&str> = credentials::spans(text).into_iter().map(|(span, _)| &text[span]).collect();
-    // The "password" of `postgres://user:password@host` is not to be taken out of every sentence.
-    secrets.retain(|secret| credentials::is_not_a_word(secret));
-    secrets.extend(stated::spans(text).into_iter().map(|span| &text[span]));
-    secrets.into_iter().filter(|secret| secret.len() >= SHORTEST_TRACED).map(str::to_owned).collect()
+    Found::in_text(text).traceable
 }
 
-fn spans(text: &str) -> Vec<Range<usize>> {
-    credentials::spans(text).into_iter().map(|(span, _)| span).chain(stated::spans(text)).collect()
+struct Found {
+    spans: Vec<Range<usize>>,
+    traceable: Vec<String>,
 }
 
-/// Where `secret` stands as whole words, in any case of its ASCII letters.
+impl Found {
+    fn in_text(text: &str) -> Self {
+        let mut spans: Vec<Range<usize>> = credentials::spans(text).into_iter().map(|(span, _)| span).collect();
+        spans.extend(value::random_words(text));
+        let stated = stated::spans(text);
+        // The "password" of `postgres://user:password@host` is not to be taken out of every sentence.
+        let odd = spans.iter().filter(|&span| credentials::is_not_a_word(&text[span.clone()]));
+        let long = odd.chain(&stated).filter(|span| span.len() >= SHORTEST_TRACED);
+        let mut traceable: Vec<String> = long.map(|span| text[span.clone()].to_owned()).collect();
+        traceable.sort();
+        traceable.dedup();
+        spans.extend(stated);
+        Self { spans, traceable }
+    }
+}
+
+/// Where `secret` stands in `text` as whole words, with or without Markdown's backslashes.
 fn repeats(text: &str, secret: &str) -> Vec<Range<usize>> {
-    let lower = text.to_ascii_lowercase();
-    let is_whole = |span: &Range<usize>| {
-        !text[..span.start].ends_with(char::is_alphanumeric) && !text[span.end..].starts_with(char::is_alphanumeric)
+    let opening = secret.split(|c: char| c.is_ascii_punctuation()).next().filter(|opening| !opening.is_empty());
+    let span_from = |start: usize| {
+        let mut rest = &text[start..];
+        for c in secret.chars() {
+            rest = rest.strip_prefix(c).or_else(|| rest.strip_prefix('\\')?.strip_prefix(c))?;
+        }
+        let is_whole = !text[..start].ends_with(char::is_alphanumeric) && !rest.starts_with(char::is_alphanumeric);
+        is_whole.then_some(start..text.len() - rest.len())
     };
-    lower.match_indices(&secret.to_ascii_lowercase()).map(|(at, found)| at..at + found.len()).filter(is_whole).collect()
+    text.match_indices(opening.unwrap_or(secret)).filter_map(|(start, _)| span_from(start)).collect()
 }
 
 #[cfg(test)]
@@ -70,17 +93,24 @@ mod tests {
     #[test]
     fn the_secret_goes_and_nothing_else() {
         let braces = regex::Regex::new(r"\{[^}]*\}").unwrap();
-        for case in CASES.lines() {
-            assert_eq!(conceal(&case.replace(['{', '}'], "")), braces.replace_all(case, REDACTED));
-        }
+        let concealed = |case: &str| conceal(&case.replace(['{', '}'], "")).into_owned();
+        let wrong = CASES.lines().filter(|case| concealed(case) != braces.replace_all(case, REDACTED));
+        let wrong: Vec<String> = wrong.map(|case| format!("{case} => {}", concealed(case))).collect();
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    #[test]
+    fn a_secret_may_stand_alone_under_its_name() {
+        assert_eq!(conceal("**Wifi password**\n\nXk29fjq\n"), format!("**Wifi password**\n\n{REDACTED}\n"));
+        assert!(!any_in("Change the PIN\n\n300 people use it"));
     }
 
     #[test]
     fn a_known_secret_goes_wherever_it_stands_whole() {
-        let known = traceable_in("My password is otter lamp. Use postgres://me:password@host");
+        let known = traceable_in("My password is otter lamp. Use postgres://me:password@host. Or pw: a*b_c9");
         assert_eq!(
-            conceal_with("Otter lamp is a weak password, unlike potter lamps", &known),
-            format!("{REDACTED} is a weak password, unlike potter lamps")
+            conceal_with(r"Otter lamp is weak as a password, unlike potter lamps or a\*b_c9", &known),
+            format!("{REDACTED} is weak as a password, unlike potter lamps or {REDACTED}")
         );
     }
 
@@ -88,11 +118,10 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn any_words_after_the_naming_of_a_secret_are_safe_to_scan(rest in "[a-cé4 .,:'\"“”*\\\\\n]{0,24}") {
-            let text = format!("Señor, my password is {rest}");
-            let concealed = conceal_with(&text, &traceable_in(&text));
-            prop_assert!(concealed.starts_with("Señor, my password is "));
-            prop_assert_eq!(concealed.contains(REDACTED), any_in(&text));
+        fn any_words_around_the_name_of_a_secret_are_safe_to_scan(
+            text in "((my|is|to|password|PIN|Türcode|4821|é4|ñ|[.,:'\"“”«»*=\\\\\n-]) ?){0,14}",
+        ) {
+            prop_assert_eq!(conceal(&text).contains(REDACTED), any_in(&text));
         }
     }
 }

@@ -1,20 +1,24 @@
 //! The secrets that the user has told in her conversations.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use ember_protocol::{ConversationId, Result};
 use rusqlite::{Connection, Transaction, params};
 use rusqlite_migration::HookResult;
 
 use super::{conceal_with, traceable_in};
-use crate::Store;
-use crate::store::{Query, rows};
+use crate::store::{Query, execute, row, rows};
+use crate::{Store, message_index};
 
 impl Store {
     /// The user's own messages that hold a secret, each with its conversation.
     pub fn messages_with_secrets(&self) -> Result<Vec<(ConversationId, String)>> {
         self.read(messages_with_secrets)
+    }
+
+    /// The traceable secrets that the user has told in a conversation.
+    pub fn secrets_told_in(&self, conversation: &ConversationId) -> Result<Vec<String>> {
+        self.read(|db| in_conversation(db, conversation.as_str()))
     }
 }
 
@@ -23,49 +27,94 @@ pub(super) fn messages_with_secrets(db: &Connection) -> Query<Vec<(ConversationI
     rows(db, sql, [], |row| Ok((row.get::<_, String>(0)?.into(), row.get(1)?)))
 }
 
-/// A message's text without its own secrets and those told before in its conversation, if it has any.
-pub(crate) fn concealed(db: &Connection, conversation: &str, text: &str) -> Query<Option<String>> {
+fn in_conversation(db: &Connection, conversation: &str) -> Query<Vec<String>> {
     let sql = "SELECT text FROM messages WHERE conversation = ? AND concealed IS NOT NULL AND role = 'user'";
-    let told = rows(db, sql, [conversation], |row| Ok(traceable_in(&row.get::<_, String>(0)?)))?;
-    Ok(if_changed(text, told.concat()))
+    Ok(rows(db, sql, [conversation], |row| Ok(traceable_in(&row.get::<_, String>(0)?)))?.concat())
 }
 
-/// Takes the secrets that earlier formats stored out of the indexes, the titles and the summaries.
+/// The traceable secrets of the conversation that a run is in.
+pub(crate) fn around_run(db: &Connection, run: Option<&str>) -> Query<Vec<String>> {
+    let sql = "SELECT conversation FROM runs WHERE id = ? AND conversation IS NOT NULL";
+    let conversation: Option<String> = row(db, sql, [run], |row| Ok(row.get(0)?))?;
+    conversation.map_or(Ok(Vec::new()), |conversation| in_conversation(db, &conversation))
+}
+
+/// A text without its own secrets and those told in its conversation, if it has any.
+pub(crate) fn concealed(db: &Connection, conversation: &str, text: &str) -> Query<Option<String>> {
+    Ok(if_changed(text, &in_conversation(db, conversation)?))
+}
+
+/// Takes the secrets of a new message of the user's out of its conversation's title and earlier messages.
+pub(crate) fn trace_back(db: &Connection, conversation: &str, text: &str) -> Query<()> {
+    let new = traceable_in(text);
+    if new.is_empty() {
+        return Ok(());
+    }
+    let known = in_conversation(db, conversation)?;
+    for secret in new {
+        let sql = "SELECT seq, text, concealed FROM messages
+                   WHERE conversation = ? AND instr(lower(coalesce(concealed, text)), lower(?))";
+        conceal_messages(db, rows(db, sql, [conversation, &secret], stored_message)?, &known)?;
+    }
+    conceal_title(db, conversation, &known)
+}
+
+/// Takes the secrets that earlier formats stored out of the indexes, the titles, the summaries and the facts.
 pub(crate) fn conceal_stored(db: &Transaction) -> HookResult {
-    let mut known: HashMap<String, Vec<String>> = HashMap::new();
-    let mut found: Vec<(i64, String)> = Vec::new();
-    let mut select = db.prepare("SELECT seq, conversation, role = 'user', text FROM messages ORDER BY seq")?;
-    let mut messages = select.query([])?;
-    while let Some(message) = messages.next()? {
-        let (told, text): (_, String) = (known.entry(message.get(1)?).or_default(), message.get(3)?);
-        let Some(concealed) = if_changed(&text, told.clone()) else { continue };
-        found.push((message.get(0)?, concealed));
-        if message.get(2)? {
-            told.extend(traceable_in(&text));
-        }
-    }
-    for (seq, concealed) in found {
-        db.execute("UPDATE messages SET concealed = ? WHERE seq = ?", params![concealed, seq])?;
-    }
-    for (conversation, told) in known {
-        let title: String =
-            db.query_row("SELECT title FROM conversations WHERE id = ?", [&conversation], |row| row.get(0))?;
-        if let Some(title) = if_changed(&title, told) {
-            db.execute("UPDATE conversations SET title = ? WHERE id = ?", [title, conversation])?;
-        }
-    }
-    Ok(db.execute_batch(
-        "UPDATE summaries SET lines = NULL
-         WHERE conversation IN (SELECT conversation FROM messages WHERE concealed IS NOT NULL);
-         INSERT OR IGNORE INTO unembedded_messages
-         SELECT seq FROM message_vectors JOIN messages USING (seq) WHERE concealed IS NOT NULL;
-         DELETE FROM message_vectors WHERE seq IN (SELECT seq FROM messages WHERE concealed IS NOT NULL);",
-    )?)
+    conceal_all(db).map_err(|fault| match fault {
+        crate::fault::Fault::Sql(error) => error.into(),
+        other => rusqlite_migration::HookError::Hook(other.to_string()),
+    })
 }
 
-fn if_changed(text: &str, mut known: Vec<String>) -> Option<String> {
-    known.extend(traceable_in(text));
-    match conceal_with(text, &known) {
+fn conceal_all(db: &Connection) -> Query<()> {
+    for conversation in rows(db, "SELECT id FROM conversations", [], |row| Ok(row.get::<_, String>(0)?))? {
+        let sql = "SELECT text FROM messages WHERE conversation = ? AND role = 'user'";
+        let known = rows(db, sql, [&conversation], |row| Ok(traceable_in(&row.get::<_, String>(0)?)))?.concat();
+        let sql = "SELECT seq, text, concealed FROM messages WHERE conversation = ?";
+        conceal_messages(db, rows(db, sql, [&conversation], stored_message)?, &known)?;
+        conceal_title(db, &conversation, &known)?;
+    }
+    for (id, text) in rows(db, "SELECT id, text FROM facts", [], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))? {
+        if let Some(text) = if_changed(&text, &[]) {
+            execute(db, "UPDATE facts SET text = ?, vector = NULL WHERE id = ?", [text, id])?;
+        }
+    }
+    Ok(())
+}
+
+struct StoredMessage {
+    seq: i64,
+    text: String,
+    concealed: Option<String>,
+}
+
+fn stored_message(row: &rusqlite::Row) -> Query<StoredMessage> {
+    Ok(StoredMessage { seq: row.get(0)?, text: row.get(1)?, concealed: row.get(2)? })
+}
+
+fn conceal_messages(db: &Connection, messages: Vec<StoredMessage>, known: &[String]) -> Query<()> {
+    for message in messages {
+        let concealed = if_changed(&message.text, known);
+        if concealed != message.concealed {
+            execute(db, "UPDATE messages SET concealed = ? WHERE seq = ?", params![concealed, message.seq])?;
+            message_index::reindex(db, message.seq)?;
+        }
+    }
+    Ok(())
+}
+
+fn conceal_title(db: &Connection, conversation: &str, known: &[String]) -> Query<()> {
+    let sql = "SELECT title FROM conversations WHERE id = ?";
+    let title: Option<String> = row(db, sql, [conversation], |row| Ok(row.get(0)?))?;
+    if let Some(title) = title.and_then(|title| if_changed(&title, known)) {
+        execute(db, "UPDATE conversations SET title = ? WHERE id = ?", [&title, conversation])?;
+    }
+    Ok(())
+}
+
+fn if_changed(text: &str, known: &[String]) -> Option<String> {
+    match conceal_with(text, known) {
         Cow::Borrowed(_) => None,
         Cow::Owned(concealed) => Some(concealed),
     }

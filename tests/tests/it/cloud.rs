@@ -138,15 +138,27 @@ async fn the_name_and_city_reach_the_cloud_only_once_that_is_allowed() {
 }
 
 #[tokio::test]
-async fn a_city_that_the_cloud_names_by_itself_is_not_blanked() {
+async fn the_profile_is_kept_from_the_cloud_though_its_own_earlier_reply_has_it() {
+    const GREETING: &str = "Hello WILL BARR of Nice, NICE! It will be a nice day, will barr.";
     let rig = Rig::new(&local());
-    let server = connect_to(&rig, "performance", |_| "Paris lies on the Seine.".into()).await;
-    rig.set("profile.city", "Paris");
-    for text in [RIDDLE, "Why do rivers flow?"] {
-        rig.say(text).await;
+    let server = connect_to(&rig, "performance", |_| GREETING.into()).await;
+    for (key, value) in [("profile.name", "Will Barr"), ("profile.city", "Nice"), ("cloud.allow_private", "true")] {
+        rig.set(key, value);
     }
+    rig.say(RIDDLE).await;
+    rig.set("cloud.allow_private", "false");
+    rig.say("Why do rivers flow?").await;
     let last = server.requests().pop().unwrap();
-    assert!(last.contains("Paris lies") && !last.contains("lives in"), "{last}");
+    assert!(last.contains("Hello [Your Name] of [City], [City]! It will be a nice day, [Your Name]."), "{last}");
+}
+
+#[tokio::test]
+async fn a_secret_is_a_blank_to_the_cloud_and_is_back_in_the_reply() {
+    let rig = Rig::new(&local());
+    let server = connect_to(&rig, "performance", |_| "[secret 1] is hard to guess.".into()).await;
+    assert_eq!(rig.say("902817 is my PIN. Why is it a good one?").await.reply, "902817 is hard to guess.");
+    rig.say("Why do rivers flow?").await;
+    assert!(server.requests().len() == 2 && !server.everything().concat().contains("902817"));
 }
 
 #[tokio::test]

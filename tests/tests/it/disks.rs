@@ -5,7 +5,7 @@ use std::process::Command;
 
 use ember_assistant::Home;
 use ember_protocol::{Decision, ExportData, GetRun, ListReminders, RunStatus};
-use ember_tests::{Ember, Rig, Script, database_in};
+use ember_tests::{Ember, Rig, Script, database_in, files_holding};
 use tempfile::TempDir;
 
 use crate::formats::{copy, fixture};
@@ -115,12 +115,10 @@ async fn the_command_reads_and_exports_and_a_write_names_the_cause() {
             assert!(read.code == 0 && !read.stdout.is_empty(), "{fault:?} {reading}: {read:?}");
         }
         assert!(database_in(&ember.folder().join("ember.zip")).contains("Feed the quokka"));
-        for write in [
-            &["ask", ANOTHER][..],
-            &["undo"],
-            &["conversations", "delete", "chat"],
-            &["config", "set", "mode", "economy"],
-        ] {
+        let deletion = matches!(fault, Fault::ReadOnly).then_some(&["conversations", "delete", "chat"][..]);
+        for write in
+            [&["ask", ANOTHER][..], &["undo"], &["config", "set", "mode", "economy"]].into_iter().chain(deletion)
+        {
             let refusal = ember.run(write).await;
             assert!(refusal.code == 1 && refusal.stdout.is_empty() && refusal.stderr.contains(cause), "{refusal:?}");
         }
@@ -133,6 +131,33 @@ async fn the_command_reads_and_exports_and_a_write_names_the_cause() {
     let elsewhere = Ember::default();
     elsewhere.json(&["import", ember.folder().join("ember.zip").to_str().unwrap()]).await;
     assert_eq!(elsewhere.json(&["reminders", "list"]).await[0]["text"], "Feed the quokka");
+}
+
+#[tokio::test]
+async fn a_chat_is_deleted_on_a_full_disk_and_with_no_reserve_nothing_is_lost() {
+    let Some(disk) = Disk::mount() else { return };
+    let ember = disk.ember();
+    let line = |(id, word): (&str, &str)| {
+        let text = format!("{word} ").repeat(20_000);
+        serde_json::json!({"id": id, "conversation": id, "role": "assistant", "time": "2026-03-01", "text": text})
+            .to_string()
+    };
+    let lines = [("first", "marzipan"), ("second", "gooseberry"), ("third", "quince")].map(line);
+    std::fs::write(ember.folder().join("chats.jsonl"), lines.join("\n")).unwrap();
+    ember.json(&["import", "chats.jsonl"]).await;
+    for (chat, word) in [("first", "marzipan"), ("second", "gooseberry")] {
+        disk.spoil(Fault::Full);
+        let deleted = ember.run(&["conversations", "delete", chat]).await;
+        assert_eq!((deleted.code, files_holding(&disk.home(), word)), (0, vec![]), "{deleted:?}");
+        disk.mend(Fault::Full);
+        ember.json(&["doctor"]).await;
+    }
+
+    std::fs::remove_file(disk.home().join("state/reserve")).unwrap();
+    disk.spoil(Fault::Full);
+    let refusal = ember.run(&["conversations", "delete", "third"]).await;
+    assert!(refusal.code == 1 && refusal.stderr.contains("disk is full"), "{refusal:?}");
+    assert_eq!(files_holding(&disk.home(), "quince").len(), 2);
 }
 
 #[tokio::test]

@@ -52,7 +52,11 @@ async fn opens_whole(format: &str) {
     let answers: Vec<(Vec<String>, Value)> =
         serde_json::from_slice(&std::fs::read(fixture(format).join("answers.json")).unwrap()).unwrap();
     assert!(!answers.is_empty());
-    for (arguments, then) in answers {
+    for (arguments, mut then) in answers {
+        if arguments[0] == "audit" {
+            // Format 3 showed the secrets in actions' arguments.
+            then = serde_json::from_str(&ember_assistant::without_secrets(&then.to_string())).unwrap();
+        }
         let now = ember.json(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).await;
         assert!(keeps(&now, &then), "{arguments:?} gave {now}");
     }

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ember_protocol::{Call, CallTool, Decision, ExportData, GetRun, SetSetting, VerifyAudit};
+use ember_protocol::{Call, CallTool, Decision, ExportData, GetRun, ListResults, SetSetting, VerifyAudit};
 use ember_tests::{Ember, Rig, Script, database_in, files_holding};
 use serde_json::json;
+
+const ERASED: &str = "[from a folder that is no longer granted]";
 
 /// Two granted folders, indexed and backed up. The first tells of a marzipan.
 async fn granted(rig: &Rig) -> [PathBuf; 2] {
@@ -58,9 +60,37 @@ async fn what_searches_and_undo_kept_of_a_folder_goes_too() {
     grant_only(&rig, &shared).await;
     assert_eq!(files_holding(rig.ember.state().home.root(), "marzipan"), [""; 0]);
     let after = rig.ember.run(GetRun { run: run.id }).await.unwrap();
-    assert_eq!((after.reply, &after.sources[0].title), (run.reply, &run.sources[0].title));
+    assert_eq!((&*after.reply, &after.sources[0].title), (ERASED, &run.sources[0].title));
     assert!(!rig.ember.state().store.last_change().unwrap().unwrap().action.can_undo);
     rig.ember.run(VerifyAudit {}).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_file_that_she_read_out_goes_from_the_chat_and_so_does_what_later_replies_repeat() {
+    // Long enough to be kept as a result.
+    let essay = format!("# On herons\n\n{}", (1..=150).map(|n| format!("w{n}")).collect::<Vec<_>>().join(" "));
+    let reply = format!("{essay}\nAsk Marzipan about it.");
+    let script = Script::new(move |_| reply.clone());
+    let rig = Rig::new(&script);
+    let [private, shared] = granted(&rig).await;
+    fs::write(shared.join("menu.txt"), "Soup on Mondays.").unwrap();
+    script.reads("Read out lease.md", r#"read_file("lease.md")"#);
+    script.reads("Read out menu.txt", r#"read_file("menu.txt")"#);
+    assert!(rig.say("Read out lease.md").await.reply.contains("Marzipan"));
+    let menu = rig.say("Read out menu.txt").await.reply;
+    rig.say("Tell me about herons").await;
+    let (home, store) = (&rig.ember.state().home, &rig.ember.state().store);
+    fs::remove_dir_all(home.backups()).and_then(|()| home.create().map_err(std::io::Error::other)).unwrap();
+    store.back_up_daily().unwrap();
+
+    grant_only(&rig, &shared).await;
+    assert_eq!(files_holding(home.root(), "marzipan"), [""; 0]);
+    let replies: Vec<String> = crate::imports::texts(&rig, "chat").into_iter().skip(1).step_by(2).collect();
+    assert_eq!(replies, [ERASED.into(), menu, format!("{essay}\n{ERASED}")]);
+    let results = rig.ember.run(ListResults { conversation: None }).await.unwrap();
+    assert_eq!(results[0].versions[0].text, replies[2]);
+    assert!(private.join("lease.md").exists());
+    store.check_integrity().unwrap();
 }
 
 #[tokio::test]

@@ -62,3 +62,20 @@ async fn chatgpts_replies_read_as_they_did_on_screen() {
     import(&rig, json!([chatgpt("Plums", &["Where do mirabelles grow?", reply])])).await;
     assert_eq!(texts(&rig, "Plums"), ["Where do mirabelles grow?", "Near Metz."]);
 }
+
+#[tokio::test]
+async fn an_oversize_message_in_a_transcript_is_named_and_the_rest_is_imported() {
+    let message = |id: usize, bytes: usize| json!({"id": id, "conversation": "chat", "role": "user", "time": "2026-03-01", "text": "x".repeat(bytes)});
+    // The third is too long even to be held while it is read.
+    let messages = [message(1, 1), message(2, MAX_MESSAGE_BYTES + 1), message(3, 8 * MAX_MESSAGE_BYTES), message(4, 2)];
+    let lines = messages.each_ref().map(Value::to_string);
+    for (text, unit) in [(lines.join("\r\n"), "line"), (format!("[{}]", lines.join(",")), "item")] {
+        let rig = Rig::new(&Script::new(|_| "Unused."));
+        let path = rig.folder.path().join("transcript.json");
+        std::fs::write(&path, text).unwrap();
+        let report = rig.ember.run(ImportData { path }).await.unwrap();
+        let left_out = [2, 3].map(|n| format!("\nLeft out: {unit} {n}, whose message is over the limit of 1 MB."));
+        assert_eq!(report, format!("Imported 2 messages.{}", left_out.concat()));
+        assert_eq!(texts(&rig, "chat"), ["x", "xx"]);
+    }
+}

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use ember_language::wording::quoted;
 use ember_protocol::{Effect, Error, Labels, Outcome, Proposal, Result, ThingId, ToolName};
 use ember_state::files::decode;
-use ember_state::secrets::{self, credentials};
+use ember_state::secrets::note_names;
 use regex::{NoExpand, Regex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -128,9 +128,9 @@ impl LocalTool for Add {
             return Err(Error::bad_input("A note can't be blank."));
         }
         let title = self.title.as_deref().filter(|title| !title.trim().is_empty());
-        let stem = stem(title, text);
-        let names = (1..10_000).map(|n| if n == 1 { stem.clone() } else { format!("{stem} {n}") });
-        let name = names.into_iter().find(|name| place(name, &scope.cx).is_ok_and(|place| place.metadata().is_none()));
+        let stem = note_names::for_note(title, text);
+        let is_free = |name: &String| place(name, &scope.cx).is_ok_and(|place| place.metadata().is_none());
+        let name = note_names::numbered(&stem).find(is_free);
         let name =
             name.ok_or_else(|| Error::failed("There is no room for a note of that name. Give it another title."))?;
         let language = scope.language();
@@ -193,18 +193,6 @@ impl LocalTool for Edit {
     fn undo(record: &Value, scope: &Scope) -> Result<()> {
         undo(record, scope)
     }
-}
-
-/// A file name for a new note: the words of its title or its first line, up to any secret.
-fn stem(title: Option<&str>, text: &str) -> String {
-    let named = secrets::conceal_with(title.unwrap_or(text), &secrets::traceable_in(text));
-    let line = if title.is_some() { &*named } else { named.lines().next().unwrap_or_default() };
-    let before_secret = line.split(credentials::REDACTED).next().unwrap_or_default();
-    let words = before_secret
-        .split(|c: char| !c.is_alphanumeric() && !"'-&".contains(c))
-        .filter(|word| word.contains(char::is_alphanumeric) || *word == "&");
-    let stem = words.take(if title.is_some() { 12 } else { 6 }).collect::<Vec<_>>().join(" ");
-    if stem.is_empty() { "Note".into() } else { stem[..stem.floor_char_boundary(120)].into() }
 }
 
 /// The note's text with a new paragraph, or with a new point if it ends in a list.

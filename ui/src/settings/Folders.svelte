@@ -23,5 +23,5 @@
       remove={() => app.set("folders", folders.filter((other) => other !== path))}
     />
   {/each}
-  <ButtonRow label="Add a folder" about="Only in the folders that you add can Ember search and read, and create, rename and move files. She asks before she changes or deletes one." button="Choose…" waiting="Waiting for your choice…" action={add} />
+  <ButtonRow label="Add a folder" about="Only in the folders that you add can Ember search and read, and create, rename and move files. She asks before she changes or deletes one. Removing a folder erases what she has read from it, in her replies too." button="Choose…" waiting="Waiting for your choice…" action={add} />
 </Group>

@@ -2,6 +2,8 @@
 //!
 //! The database notes each grant, so one that goes is noticed however the settings were changed.
 
+mod replies;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +13,7 @@ use serde_json::Value;
 
 use crate::store::{Query, execute, json, rows};
 use crate::{State, Store, files};
+use replies::Read;
 
 /// What stands in place of a file's text.
 const ERASED: &str = "[from a folder that is no longer granted]";
@@ -70,15 +73,16 @@ impl State {
 }
 
 impl Grants {
-    /// Erases the revoked folders' text, apart from what replies in the transcripts quote.
+    /// Erases the revoked folders' text, and the replies that were made from it.
     pub fn erase_revoked(&self, store: &Store) -> Result<()> {
         if self.revoked.is_empty() {
             return Ok(());
         }
         store.write_durably(|db| {
             self.unindex(db)?;
-            self.erase_in_actions(db)?;
-            self.erase_in_reports(db)
+            let read = self.erase_in_actions(db)?;
+            self.erase_in_reports(db)?;
+            read.erase_in_replies(db)
         })
     }
 
@@ -111,7 +115,8 @@ impl Grants {
         execute(db, "INSERT INTO passage_words (passage_words, rank) VALUES ('secure-delete', 1)", []).map(drop)
     }
 
-    fn erase_in_actions(&self, db: &Connection) -> Query<()> {
+    fn erase_in_actions(&self, db: &Connection) -> Query<Read> {
+        let mut read = Read::default();
         let sql = "SELECT id, run, tool, outcome FROM actions
                    WHERE outcome IS NOT NULL AND (tool LIKE 'files.%' OR tool LIKE 'documents.%')";
         let actions: Vec<(String, Option<String>, String, Value)> =
@@ -123,38 +128,37 @@ impl Grants {
                 continue;
             }
             execute(db, "UPDATE actions SET outcome = ? WHERE id = ?", [outcome.to_string(), id])?;
-            for text in &texts {
-                let sql = "UPDATE steps SET result = ?1 WHERE run = ?2 AND instr(result, ?3)
-                           AND NOT instr((SELECT reply FROM runs WHERE id = ?2), result)";
-                execute(db, sql, params![ERASED, run, text.trim()])?;
-            }
-            if !texts.is_empty() {
-                // What went to a cloud model held it.
-                execute(db, "UPDATE audit SET payload = NULL, salt = NULL WHERE run = ? AND kind = 'outward'", [run])?;
+            for (path, text) in &texts {
+                read.add(run.as_deref(), path.as_str().unwrap_or_default(), text.as_str().unwrap_or_default());
             }
         }
-        Ok(())
+        Ok(read)
     }
 
-    /// Returns the texts that it erased.
-    fn erase_in_outcome(&self, tool: &str, outcome: &mut Value) -> Vec<String> {
+    /// Returns the texts that it erased, each after its file's path.
+    fn erase_in_outcome(&self, tool: &str, outcome: &mut Value) -> Vec<(Value, Value)> {
         let mut texts = Vec::new();
         for passage in items(outcome, "passages") {
             if self.erase_source(&mut passage["source"]) {
-                texts.push(std::mem::replace(&mut passage["text"], ERASED.into()));
+                texts.push((
+                    passage["source"]["location"].clone(),
+                    std::mem::replace(&mut passage["text"], ERASED.into()),
+                ));
             }
         }
-        let mut is_from_file = tool == "files.read" && self.is_revoked(&outcome["subject"]);
+        let mut file = Some(outcome["subject"].clone()).filter(|path| tool == "files.read" && self.is_revoked(path));
         for source in items(outcome, "sources") {
-            is_from_file |= self.erase_source(source);
+            if self.erase_source(source) {
+                file = Some(source["location"].clone());
+            }
         }
-        if is_from_file {
-            texts.push(std::mem::replace(&mut outcome["text"], ERASED.into()));
+        if let Some(file) = file {
+            texts.push((file, std::mem::replace(&mut outcome["text"], ERASED.into())));
         }
         if self.is_revoked(&outcome["undo"]["change"]["path"]) {
             outcome["undo"] = Value::Null;
         }
-        texts.iter().filter_map(Value::as_str).filter(|text| !text.trim().is_empty()).map(str::to_owned).collect()
+        texts
     }
 
     fn erase_in_reports(&self, db: &Connection) -> Query<()> {
