@@ -14,7 +14,7 @@ use crate::output::{self, Exit, Format};
 
 #[derive(Args)]
 pub struct Read {
-    /// A PDF, DOCX, XLSX, CSV, HTML, Markdown or text file
+    /// A document, a table, a saved mail or a picture of a page
     file: PathBuf,
 }
 

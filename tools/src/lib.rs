@@ -12,6 +12,7 @@ pub mod mail;
 pub mod mcp;
 pub mod notes;
 mod now;
+mod programs;
 mod rank;
 pub mod reminders;
 mod schema;

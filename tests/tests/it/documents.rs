@@ -11,6 +11,11 @@ fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tools/samples").join(name)
 }
 
+/// A file with a long readable header.
+pub fn binary(words: &str) -> Vec<u8> {
+    words.repeat(1000).bytes().chain((0..=u8::MAX).cycle().take(4096)).collect()
+}
+
 async fn found(rig: &Rig, query: &str) -> Vec<String> {
     let passages = rig.call("documents.search", json!({ "query": query })).await.unwrap().passages;
     passages
@@ -69,6 +74,41 @@ async fn the_index_follows_the_folders() {
     fs::write(rig.ember.state().home.notes().join("own.md"), "frost heater").unwrap();
     assert_eq!(found(&rig, "frost heater").await, [""; 0]);
     assert_eq!(rig.ember.state().store.indexed_files().unwrap(), []);
+}
+
+#[tokio::test]
+async fn every_kind_of_document_is_found_in_a_folder_and_no_binary_file_is() {
+    let rig = Rig::new(&Script::new(|_| ""));
+    let folder = rig.grant_folder();
+    for name in ["terms.odt", "talk.pptx", "page.jpg"] {
+        fs::copy(sample(name), folder.join(name)).unwrap();
+    }
+    fs::write(folder.join("kim.eml"), "From: kim@example.com\nSubject: Zoo\n\nThe okapi eats at noon.").unwrap();
+    fs::write(folder.join("dump.txt"), binary("zebra ")).unwrap();
+    assert_eq!(found(&rig, "written consent for dogs").await[0], "terms.odt section “Pets”");
+    assert_eq!(found(&rig, "paint the hall").await[0], "talk.pptx section “Plan”");
+    assert_eq!(found(&rig, "boiler valve").await[0], "page.jpg ");
+    assert_eq!(found(&rig, "okapi").await[0], "kim.eml ");
+    assert_eq!(found(&rig, "zebra").await, [""; 0]);
+    let refusal = rig.call("files.read", json!({ "path": folder.join("dump.txt") })).await.unwrap_err();
+    assert!(refusal.message.contains("kind of file"), "{refusal}");
+}
+
+#[tokio::test]
+async fn a_photo_of_a_page_is_answered_from_and_a_binary_file_is_not() {
+    let script = Script::new(|_| "The valve costs 85 pounds.");
+    let rig = Rig::new(&script);
+    let dump = rig.folder.path().join("dump.dat");
+    fs::write(&dump, binary("The valve is free. ")).unwrap();
+    let ask = async |file| {
+        rig.send(SendMessage { attachments: vec![file], ..Rig::message("chat", "What does the valve cost?") }).await
+    };
+    let run = ask(dump).await;
+    assert!(format!("{run:?}").contains("isn't a kind of file"), "{run:#?}");
+    let run = ask(sample("page.jpg")).await;
+    assert!(run.caveats.iter().any(|caveat| caveat.contains("text recognition")), "{run:#?}");
+    let prompts = script.prompts().concat();
+    assert!(prompts.contains("costs 85 pounds with labour") && !prompts.contains("valve is free"), "{prompts}");
 }
 
 #[tokio::test]

@@ -109,6 +109,32 @@ async fn searching_and_reading_mark_nothing_read() {
     );
 }
 
+#[tokio::test]
+async fn the_attachments_of_a_mail_are_read() {
+    let script = Script::new(|_| "Dogs need written consent.");
+    let rig = Rig::new(&script);
+    let part = |name: &str, content: &str| {
+        format!(
+            "--b\nContent-Type: application/octet-stream\nContent-Disposition: attachment; filename={name}\n\n{content}\n"
+        )
+    };
+    // The first is longer than what is fetched of every mail.
+    let parts = [
+        part("dump.bin", &"dogs\x01\x02\x03\n".repeat(30_000)),
+        part("terms.rtf", include_str!("../../../tools/samples/terms.rtf")),
+    ];
+    let letter = mail("Bea Cole <bea@example.com>", "The flat", &format!("--b\n\nSee these.\n{}--b--", parts.concat()))
+        .replace("text/plain; charset=utf-8", "multipart/mixed; boundary=b");
+    let _servers = account(&rig, &[inbox(), vec![letter]].concat());
+    let run = rig.say("What did Bea Cole's email say about dogs?").await;
+    assert_eq!(run.sources[0].place.as_deref(), Some("attachment terms.rtf"), "{run:#?}");
+    assert!(run.caveats.iter().any(|caveat| caveat.contains("dump.bin isn't a kind of file")), "{run:#?}");
+    let prompts = script.prompts().concat();
+    assert!(prompts.contains("Dogs need written consent") && !prompts.contains('\x01'), "{prompts}");
+    let outcome = rig.call("mail.search", json!({ "words": "giraffe", "read": true })).await.unwrap();
+    assert!(outcome.text.starts_with("I found no mail") && outcome.passages.is_empty(), "{outcome:?}");
+}
+
 /// Serves one mail as a server without LITERAL+ does. It answers `failure` to the command that holds `failing`, or
 /// hangs up if that is blank.
 async fn answer_strictly(stream: TcpStream, failing: &str, failure: &str) -> std::io::Result<()> {

@@ -79,6 +79,7 @@ fn site(address: &str) -> Router {
             ),
         )
     };
+    let terms = &include_bytes!("../../../tools/samples/terms.odt")[..];
     let endless = || futures::stream::repeat(Ok::<_, std::convert::Infallible>(vec![b'a'; 100_000]));
     Router::new()
         .route("/search", get(searxng))
@@ -92,7 +93,8 @@ fn site(address: &str) -> Router {
         .route("/round", get(Redirect::to("/round")))
         .route("/away", get(async |asked: Asked| Redirect::to(&asked["to"])))
         .route("/endless", get(async move || axum::body::Body::from_stream(endless())))
-        .route("/picture", get(&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..]))
+        .route("/binary", get(([("Content-Type", "text/html")], crate::documents::binary("<p>The ferry "))))
+        .route("/terms", get(([("Content-Type", "text/html; charset=ISO-8859-1")], terms)))
 }
 
 /// Ember with the web on, and every service at the loopback site.
@@ -191,7 +193,8 @@ async fn a_fetch_keeps_to_its_limits() {
     let fetch = async |url: String| rig.call("web.fetch", json!({ "url": url, "about": "the ferry" })).await;
     assert!(fetch(format!("{address}/moved")).await.unwrap().passages[0].text.contains("pier 4"));
     assert_eq!(fetch(format!("{address}/greek")).await.unwrap().passages[0].text, "5 €");
-    for (path, cause) in [("gone", "404"), ("round", "redirect"), ("endless", "10 MB"), ("picture", "kind of file")] {
+    assert!(fetch(format!("{address}/terms")).await.unwrap().passages[0].text.contains("€950 a month"));
+    for (path, cause) in [("gone", "404"), ("round", "redirect"), ("endless", "10 MB"), ("binary", "kind of file")] {
         let error = fetch(format!("{address}/{path}")).await.unwrap_err();
         assert!(error.message.contains(cause), "{path}: {error}");
     }

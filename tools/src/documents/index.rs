@@ -11,11 +11,16 @@ use ember_state::documents::IndexedFile;
 use tokio_util::sync::CancellationToken;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{PASSAGE_CHARS, extension, read};
+use super::pictures::Tesseract;
+use super::{PASSAGE_CHARS, extension, is_packed, is_picture, read};
 use crate::local::count;
 use crate::rank::blocking;
 
-const KINDS: [&str; 12] = ["pdf", "docx", "xlsx", "xlsm", "csv", "tsv", "html", "htm", "md", "markdown", "txt", "text"];
+/// The kinds of plain text that are indexed, beside every packed kind that Ember reads.
+const TEXT_KINDS: [&str; 9] = ["csv", "tsv", "html", "htm", "md", "markdown", "txt", "text", "eml"];
+
+/// Part of each stamp. Raising it has every file read again, for when the readers get more out of them.
+const READERS: u32 = 2;
 
 /// How often the folders are looked at. A search looks too, so this only spares it the reading.
 const TICK: Duration = Duration::from_secs(120);
@@ -24,7 +29,7 @@ const TICK: Duration = Duration::from_secs(120);
 pub async fn keep_current(state: State, cancel: CancellationToken) {
     while !cancel.is_cancelled() {
         let (state, stop) = (state.clone(), cancel.clone());
-        if let Err(error) = blocking(move || update(&state, || stop.is_cancelled())).await {
+        if let Err(error) = blocking(move || update(&state, |_| stop.is_cancelled())).await {
             tracing::warn!(code = ?error.code, "the folders couldn't be indexed");
         }
         cancel.run_until_cancelled(tokio::time::sleep(TICK)).await;
@@ -59,10 +64,11 @@ pub fn describe(state: &State, folder: &Path) -> Result<String> {
 /// Updates the index for about this long, and returns how many files are still to be read.
 pub(super) fn update_for(state: &State, patience: Duration) -> Result<usize> {
     let start = std::time::Instant::now();
-    update(state, || start.elapsed() > patience)
+    // A folder of photos takes hours, and few of them show a page.
+    update(state, |next| start.elapsed() > if is_picture(next) { patience / 4 } else { patience })
 }
 
-fn update(state: &State, should_stop: impl Fn() -> bool) -> Result<usize> {
+fn update(state: &State, should_stop: impl Fn(&Path) -> bool) -> Result<usize> {
     state.follow_grants()?;
     let present = documents(state);
     let mut known = HashMap::new();
@@ -74,9 +80,10 @@ fn update(state: &State, should_stop: impl Fn() -> bool) -> Result<usize> {
             known.insert(file.path, file.stamp);
         }
     }
-    let unread: Vec<_> = present.into_iter().filter(|(path, stamp)| known.get(path) != Some(stamp)).collect();
+    let mut unread: Vec<_> = present.into_iter().filter(|(path, stamp)| known.get(path) != Some(stamp)).collect();
+    unread.sort_by_key(|(path, _)| is_picture(path.as_ref()));
     for (done, (path, stamp)) in unread.iter().enumerate() {
-        if should_stop() {
+        if should_stop(path.as_ref()) {
             return Ok(unread.len() - done);
         }
         let (passages, problem) = match read(Path::new(path)) {
@@ -115,13 +122,16 @@ pub(crate) fn granted_files(state: &State) -> impl Iterator<Item = DirEntry> {
     entries.filter(|entry| entry.file_type().is_file())
 }
 
-/// The documents among them, with their stamps.
+/// The documents among them, with their stamps. What may hold a scan is read again once Tesseract is installed.
 fn documents(state: &State) -> BTreeMap<String, String> {
-    let files = granted_files(state).filter(|entry| KINDS.contains(&extension(entry.path()).as_str()));
-    let stamped = files.filter_map(|entry| {
-        let metadata = entry.metadata().ok()?;
+    let has_tesseract = Tesseract::find().is_some();
+    let is_document = |path: &Path| is_packed(path) || TEXT_KINDS.contains(&extension(path).as_str());
+    let stamped = granted_files(state).filter(|entry| is_document(entry.path())).filter_map(|entry| {
+        let (path, metadata) = (entry.path(), entry.metadata().ok()?);
         let changed = metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
-        Some((entry.path().to_str()?.to_owned(), format!("{} {}", metadata.len(), changed.as_nanos())))
+        let is_recognized = has_tesseract && (is_picture(path) || matches!(extension(path).as_str(), "pdf" | "eml"));
+        let stamp = format!("{} {} {READERS} {is_recognized}", metadata.len(), changed.as_nanos());
+        Some((path.to_str()?.to_owned(), stamp))
     });
     stamped.collect()
 }

@@ -1,4 +1,4 @@
-//! Markdown's sections and tables. Word files and HTML are turned into Markdown and then read here too.
+//! Markdown's sections and tables. The files of word processors and HTML are turned into Markdown and then read here too.
 
 use super::table::{Row, Table};
 use super::{Document, Section};

@@ -1,30 +1,45 @@
 //! Documents: their text by page or section, their tables, and the index of the granted folders.
 
+mod archive;
 mod figures;
+#[cfg(test)]
+mod format_tests;
 mod html;
 pub mod index;
+pub(crate) mod mail;
 mod markdown;
 mod numbers;
 mod office;
 mod pdf;
+mod pictures;
+mod plain;
+mod prose;
+mod recent;
 mod search;
 mod table;
 #[cfg(test)]
 mod tests;
+mod word;
 
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use anydoc::Format;
 use ember_protocol::{Error, Labels, Passage, Result, Source};
 use ember_state::files::decode;
 
 use crate::Tool;
+use pictures::Tesseract;
 pub use search::{Search, is_pointed, require_some};
 use table::Table;
 
 /// The most that a file, or the archive inside it, may hold.
 const MAX_BYTES: u64 = 200_000_000;
+
+/// How the two kinds of container start.
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// The length of a passage that is searched for: a paragraph or two.
 pub(crate) const PASSAGE_CHARS: usize = 600;
@@ -55,7 +70,7 @@ pub struct Section {
     pub text: String,
 }
 
-/// Reads a PDF, DOCX, XLSX, CSV, HTML, Markdown or text file. It blocks.
+/// Reads a document, a table, a mail or a picture of a page. It blocks.
 pub fn read(path: &Path) -> Result<Document> {
     let failed = |error| Error::io(format_args!("read {}", path.display()), &error);
     let metadata = std::fs::metadata(path).map_err(failed)?;
@@ -73,15 +88,29 @@ pub fn read(path: &Path) -> Result<Document> {
 
 /// Like [`read`], for a file whose content is already at hand.
 pub fn parse(path: &Path, bytes: &[u8]) -> Result<Document> {
-    let name = file_name(path);
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(too_large(&name));
-    }
-    let content = contained(|| content(&name, &extension(path), bytes)).unwrap_or_else(|| Err(damaged(&name)))?;
-    if content.sections.is_empty() {
-        return Err(Error::bad_input(format!("{name} holds no text.")));
-    }
-    Ok(Document { name, location: path.display().to_string(), ..content })
+    let reading = Reading { tesseract: Tesseract::find(), depth: 0 };
+    Ok(Document { location: path.display().to_string(), ..reading.file(&file_name(path), bytes)? })
+}
+
+/// The text of a mail's attachments, with a warning for each that can't be read. It blocks.
+pub(crate) fn attached(attachments: &[mail::Attachment]) -> Document {
+    mail::contents(attachments, &Reading { tesseract: Tesseract::find(), depth: 0 })
+}
+
+/// Whether bytes are text of some kind, and not a PDF or anything binary.
+pub(crate) fn is_text(bytes: &[u8]) -> bool {
+    !bytes.starts_with(b"%PDF-") && plain::is_text(&decode(bytes))
+}
+
+/// Whether a file of this name must hold something other than plain text.
+pub(crate) fn is_packed(path: &Path) -> bool {
+    let extension = extension(path);
+    // A .pot file is more often gettext's than PowerPoint's.
+    (Format::from_extension(&extension).is_some() && !matches!(extension.as_str(), "csv" | "pot")) || is_picture(path)
+}
+
+fn is_picture(path: &Path) -> bool {
+    pictures::EXTENSIONS.contains(&extension(path).as_str())
 }
 
 /// The readable part of a web page, without its menus and advertisements.
@@ -93,44 +122,88 @@ pub(crate) fn page(address: &str, bytes: &[u8]) -> Document {
 }
 
 /// The text of an HTML fragment.
-pub(crate) fn html_text(html: &str) -> String {
+fn html_text(html: &str) -> String {
     html::to_markdown(html).trim().to_owned()
 }
 
-/// The content decides where it can, since files are often misnamed.
-fn content(name: &str, extension: &str, bytes: &[u8]) -> Result<Document> {
-    let head = &bytes[..bytes.len().min(1024)];
-    if head.starts_with(b"%PDF-") || (extension == "pdf" && head.windows(5).any(|mark| mark == b"%PDF-")) {
-        return pdf::read(name, bytes);
+/// The conditions under which a file is read.
+#[derive(Clone)]
+struct Reading {
+    tesseract: Option<Tesseract>,
+    /// How many mails the file is inside.
+    depth: usize,
+}
+
+impl Reading {
+    fn file(&self, name: &str, bytes: &[u8]) -> Result<Document> {
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(too_large(name));
+        }
+        let read = || contained(|| self.content(name, bytes)).unwrap_or_else(|| Err(damaged(name)));
+        let content = recent::or_read(name, bytes, self, read)?;
+        if content.sections.is_empty() {
+            return Err(Error::bad_input(format!("{name} holds no text.")));
+        }
+        Ok(Document { name: name.to_owned(), ..content })
     }
-    if head.starts_with(b"PK\x03\x04") {
-        return office::read(name, bytes);
+
+    /// The content decides where it can, since files are often misnamed.
+    fn content(&self, name: &str, bytes: &[u8]) -> Result<Document> {
+        let extension = extension(name.as_ref());
+        let head = &bytes[..bytes.len().min(1024)];
+        if head.starts_with(b"%PDF-") || (extension == "pdf" && head.windows(5).any(|mark| mark == b"%PDF-")) {
+            return pdf::read(name, bytes, self.tesseract.as_ref());
+        }
+        if head.starts_with(ZIP) || head.starts_with(COMPOUND_FILE) {
+            return container(name, &extension, bytes);
+        }
+        if extension == "eml" {
+            return mail::read(name, bytes, self);
+        }
+        match (plain::text(bytes), imagesize::image_type(bytes)) {
+            (Some(text), _) if mail::is_mail(&text) => mail::read(name, bytes, self),
+            (Some(text), _) if text.trim_start().starts_with("{\\rtf") => prose::rich_text(name, bytes, &text),
+            (Some(text), _) => textual(name, &extension, &text),
+            (None, Ok(kind)) => pictures::read(name, bytes, kind, self.tesseract.as_ref()),
+            // Word keeps the pictures of an RTF file as bytes in it.
+            (None, _) if head.starts_with(b"{\\rtf") => prose::read(name, bytes, Format::Rtf),
+            (None, _) if is_packed(name.as_ref()) => Err(damaged(name)),
+            (None, _) => Err(unsupported(name)),
+        }
     }
-    if head.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::bad_input(match extension {
-            "docx" | "xlsx" | "xlsm" => format!("{name} is encrypted. Save a copy without the password, and use that."),
-            _ => format!("{name} is in an old Office format. Save it as DOCX, XLSX or PDF, and use that."),
-        }));
+}
+
+/// A file that holds other files, as those of office programs do.
+fn container(name: &str, extension: &str, bytes: &[u8]) -> Result<Document> {
+    let is_zip = bytes.starts_with(ZIP);
+    if is_zip {
+        archive::check_size(name, bytes)?;
     }
-    if matches!(extension, "pdf" | "docx" | "xlsx" | "xlsm") {
-        return Err(damaged(name));
+    match (Format::from_bytes(bytes), extension) {
+        (Some(Format::Excel), _) if is_zip => office::read(name, bytes),
+        (Some(Format::Excel | Format::Ods), _) => Err(unsupported(name)),
+        (Some(Format::Docx), _) => word::read(name, bytes),
+        (Some(format), _) => prose::read(name, bytes, format),
+        // A password turns the archive into a compound file.
+        (None, "docx" | "docm" | "xlsx" | "xlsm" | "pptx" | "ppsx") if !is_zip => Err(encrypted(name)),
+        (None, "msg") => {
+            Err(Error::bad_input(format!("{name} is in Outlook's own format. Save it as EML or PDF, and use that.")))
+        }
+        (None, _) if is_packed(name.as_ref()) => Err(damaged(name)),
+        (None, _) => Err(unsupported(name)),
     }
-    let text = decode(bytes);
-    let text = text.trim_end_matches(['\0', '\u{1a}']);
-    let controls = text.chars().take(4096).filter(|&c| c.is_control() && !c.is_whitespace() && c != '\u{1b}').count();
-    if controls * 20 > text.len().min(4096) || text.starts_with("{\\rtf") {
-        return Err(unsupported(name));
-    }
-    // Logs and saved terminal output hold colour codes, and now and then a stray NUL.
-    let text = &*ember_language::pattern!(r"\x00|\x1b\[[0-9;]*m").replace_all(text, "");
+}
+
+fn textual(name: &str, extension: &str, text: &str) -> Result<Document> {
     let start = text.trim_start().chars().take(14).collect::<String>().to_lowercase();
+    let is_html = start.starts_with("<!doctype html") || start.starts_with("<html");
     Ok(match extension {
         "csv" | "tsv" => Document::of_tables(vec![Table::from_delimited(name, text)?]),
         "html" | "htm" | "xhtml" => markdown::read(&html::to_markdown(text)),
         "md" | "markdown" => markdown::read(text),
-        _ if start.starts_with("<!doctype html") || start.starts_with("<html") => {
-            markdown::read(&html::to_markdown(text))
-        }
+        // Office programs open any text under these names, and websites export it so.
+        _ if is_packed(name.as_ref()) && !matches!(extension, "doc" | "rtf" | "xls") => return Err(damaged(name)),
+        _ if is_html => markdown::read(&html::to_markdown(text)),
         _ => Document::of_text(text),
     })
 }
@@ -209,8 +282,15 @@ fn damaged(name: &str) -> Error {
     Error::bad_input(format!("{name} is damaged or incomplete. Save or download it again."))
 }
 
+fn encrypted(name: &str) -> Error {
+    Error::bad_input(format!("{name} is encrypted. Save a copy without the password, and use that."))
+}
+
 fn unsupported(name: &str) -> Error {
-    Error::bad_input(format!("{name} isn't a kind of file that I read: PDF, DOCX, XLSX, CSV, HTML, Markdown or text."))
+    Error::bad_input(format!(
+        "{name} isn't a kind of file that I read. I read PDF, Word, PowerPoint, Excel, OpenDocument, RTF, EPUB, EML, \
+         CSV, HTML, Markdown, text, and pictures of pages."
+    ))
 }
 
 /// Runs a parser that panics on some files, and keeps its panic off the user's terminal.

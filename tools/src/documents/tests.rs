@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 
-fn sample_path(name: &str) -> std::path::PathBuf {
+pub(super) fn sample_path(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name)
 }
 
@@ -33,24 +33,13 @@ fn a_pdf_keeps_its_pages() {
 }
 
 #[test]
-fn a_page_that_gives_no_text_is_reported() {
-    for (name, why) in [("half-scanned.pdf", "scanned"), ("loop.pdf", "damaged")] {
-        let Document { sections, warnings, .. } = sample(name).unwrap();
-        assert!(sections.len() == 1 && warnings[0].contains("page 2") && warnings[0].contains(why), "{warnings:?}");
-    }
-}
-
-#[test]
 fn what_cannot_be_read_names_its_cause() {
     let bytes = |name| std::fs::read(sample_path(name)).unwrap();
     for (name, content, cause) in [
-        ("a.pdf", bytes("scan.pdf"), "scan"),
         ("a.pdf", bytes("locked.pdf"), "encrypted"),
         ("a.pdf", bytes("handbook.pdf")[..900].to_vec(), "damaged"),
         ("a.docx", bytes("lease.docx")[..900].to_vec(), "damaged"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".to_vec(), "encrypted"),
-        ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".to_vec(), "old Office format"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".to_vec(), "kind of file"),
         ("a.txt", b" \n".to_vec(), "no text"),
         ("a.csv", b"a,b\n1,\"x\n2,y\n".to_vec(), "row 2"),
     ] {

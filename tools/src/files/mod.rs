@@ -137,11 +137,7 @@ impl LocalTool for Write {
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
         let place = Place::granted(&self.path, &scope.cx.state)?;
         let (old, name) = (place.content()?, place.name());
-        if place
-            .path
-            .extension()
-            .is_some_and(|kind| ["pdf", "docx", "xlsx", "pptx"].iter().any(|known| kind.eq_ignore_ascii_case(known)))
-        {
+        if documents::is_packed(&place.path) {
             return Err(Error::bad_input(format!(
                 "I can only write plain text, so not {name}. Try a name that ends in .txt or .md."
             )));

@@ -11,9 +11,14 @@ use crate::Context;
 
 pub(super) const INBOX: &str = "INBOX";
 
-/// A mail's text comes before its attachments, so its start is enough.
-const START: &str = "(UID FLAGS BODY.PEEK[]<0.200000>)";
-const HEADERS: &str = "(UID FLAGS BODY.PEEK[HEADER])";
+/// A mail's text comes before its attachments, so this much of every mail is enough for that.
+const START_BYTES: usize = 200_000;
+
+/// Providers take 25 MB of attachments, which is this much once they are encoded.
+const WHOLE_BYTES: usize = 36_000_000;
+
+/// How many of the newest long mails are fetched whole, for their attachments.
+const MAX_WHOLE: usize = 3;
 
 /// Ends the line that announces a literal. No other part of a command holds it.
 const BEFORE_LITERAL: &str = "\r\n";
@@ -82,10 +87,26 @@ impl Mailbox {
             return Ok(Matches::default());
         }
         let set = ids.iter().take(limit).map(u32::to_string).collect::<Vec<_>>().join(",");
-        let parts = if matches!(depth, Depth::Text) { START } else { HEADERS };
-        let mut mails = self.command(&format!("UID FETCH {set} {parts}"), fetched).await?;
+        let mut mails = match depth {
+            Depth::Headers => self.fetch(&set, None).await?,
+            Depth::Text => self.fetch(&set, Some(START_BYTES)).await?,
+        };
         mails.sort_by_key(|(id, _)| std::cmp::Reverse(*id));
+        for (id, mail) in mails.iter_mut().filter(|(_, mail)| mail.is_cut).take(MAX_WHOLE) {
+            // On a slow line this may time out. The starts are in hand, and are marked as cut.
+            let Ok(mut whole) = self.fetch(&id.to_string(), Some(WHOLE_BYTES)).await else { break };
+            if let Some((_, whole)) = whole.pop() {
+                *mail = whole;
+            }
+        }
         Ok(Matches { newest: mails.into_iter().map(|(_, mail)| mail).collect(), count: ids.len() })
+    }
+
+    /// Fetches up to so many bytes of each mail, or else its header.
+    async fn fetch(&mut self, set: &str, bytes: Option<usize>) -> Result<Vec<(u32, Received)>> {
+        let part = bytes.map_or_else(|| "[HEADER]".to_owned(), |bytes| format!("[]<0.{bytes}>"));
+        let command = format!("UID FETCH {set} (UID FLAGS BODY.PEEK{part})");
+        self.command(&command, |response| fetched(response, bytes)).await
     }
 
     /// Files a copy of a sent mail, unless the provider already has.
@@ -147,18 +168,20 @@ impl Mailbox {
 }
 
 /// The mail in a response, with its id.
-fn fetched(response: &Response) -> Option<(u32, Received)> {
+fn fetched(response: &Response, limit: Option<usize>) -> Option<(u32, Received)> {
     let Response::Fetch(_, attributes) = response else { return None };
-    let (mut id, mut is_unread, mut mail) = (0, true, None);
+    let (mut id, mut is_unread, mut sent) = (0, true, None);
     for attribute in attributes {
         match attribute {
             AttributeValue::Uid(uid) => id = *uid,
             AttributeValue::Flags(flags) => is_unread = !flags.iter().any(|flag| flag.eq_ignore_ascii_case("\\Seen")),
-            AttributeValue::BodySection { data: Some(bytes), .. } => mail = Received::parse(bytes),
+            AttributeValue::BodySection { data: Some(bytes), .. } => sent = Some(bytes),
             _ => {}
         }
     }
-    Some((id, Received { is_unread, ..mail? }))
+    let sent = sent?;
+    let is_cut = limit.is_some_and(|limit| sent.len() >= limit);
+    Some((id, Received { is_unread, is_cut, ..Received::parse(sent)? }))
 }
 
 /// Text as one IMAP string, which nothing in it can end.

@@ -4,6 +4,7 @@ mod account;
 mod imap;
 mod invitation;
 mod letter;
+mod opened;
 mod people;
 mod received;
 mod reply;

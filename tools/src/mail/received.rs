@@ -3,9 +3,9 @@
 use chrono::{DateTime, Utc};
 use ember_protocol::Labels;
 use ember_state::connections::Correspondent;
-use mail_parser::{Address, MessageParser, MimeHeaders, PartType};
+use mail_parser::Address;
 
-use crate::documents::html_text;
+use crate::documents::mail::{self, Attachment, one_line};
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Received {
@@ -19,13 +19,15 @@ pub(super) struct Received {
     pub subject: String,
     pub time: Option<DateTime<Utc>>,
     pub text: String,
-    pub attachments: Vec<String>,
+    pub attachments: Vec<Attachment>,
     pub is_unread: bool,
+    /// Whether only its start was fetched.
+    pub is_cut: bool,
 }
 
 impl Received {
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let mail = MessageParser::default().parse(bytes)?;
+        let mail = mail::parse(bytes)?;
         let people = |field: Option<&Address>| -> Vec<Correspondent> {
             let people = field.into_iter().flat_map(Address::iter).filter_map(|person| {
                 Some(Correspondent {
@@ -35,10 +37,6 @@ impl Received {
             });
             people.collect()
         };
-        let text = mail.text_bodies().map(|part| match &part.body {
-            PartType::Html(html) => html_text(html),
-            _ => part.text_contents().unwrap_or_default().replace("\r\n", "\n"),
-        });
         Some(Self {
             id: one_line(mail.message_id().unwrap_or_default()),
             references: mail.references().as_text_list().unwrap_or_default().iter().map(|id| one_line(id)).collect(),
@@ -47,9 +45,10 @@ impl Received {
             to: [people(mail.to()), people(mail.cc())].concat(),
             subject: one_line(mail.subject().unwrap_or("(no subject)")),
             time: mail.date().and_then(|date| DateTime::from_timestamp(date.to_timestamp(), 0)),
-            text: text.collect::<Vec<_>>().join("\n\n").trim().to_owned(),
-            attachments: mail.attachments().filter_map(MimeHeaders::attachment_name).map(one_line).collect(),
+            text: mail::body(&mail),
+            attachments: mail::attachments(&mail),
             is_unread: false,
+            is_cut: false,
         })
     }
 
@@ -69,11 +68,6 @@ impl Received {
         let own = self.text.lines().filter(|line| !line.starts_with('>')).collect::<Vec<_>>().join("\n");
         if own.trim().is_empty() { self.text.clone() } else { own }
     }
-}
-
-fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").chars().take(300).collect()
 }
 
 #[cfg(test)]

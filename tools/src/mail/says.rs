@@ -131,6 +131,14 @@ sentences! {
         en: "before {day}", de: "vor {day}", fr: "avant le {day}", es: "antes del {day}", it: "prima di {day}",
         pt: "antes de {day}",
     }
+    pub(super) only_the_start(subject) {
+        en: "I read only the start of the mail “{subject}”, and none of its attachments.",
+        de: "Ich habe nur den Anfang der Mail „{subject}“ gelesen, und keinen ihrer Anhänge.",
+        fr: "Je n'ai lu que le début du mail « {subject} », et aucune de ses pièces jointes.",
+        es: "Solo he leído el principio del correo «{subject}», y ninguno de sus adjuntos.",
+        it: "Ho letto solo l'inizio della mail «{subject}», e nessuno dei suoi allegati.",
+        pt: "Só li o início do e-mail «{subject}», e nenhum dos seus anexos.",
+    }
     pub(super) read_the_newest(read, count) {
         en: "I read the newest {read} of {count} mails.", de: "Ich habe die neuesten {read} von {count} Mails gelesen.",
         fr: "J'ai lu les {read} mails les plus récents sur {count}.",

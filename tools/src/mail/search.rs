@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::imap::{Depth, Folder, Mailbox, Matches, string};
+use super::opened::Opened;
 use super::received::Received;
 use super::{require_reading, says};
-use crate::documents::{PASSAGE_CHARS, passage, split};
 use crate::{Context, Tool, arguments, rank, schema_of, short_date};
 
 const MAX_LISTED: usize = 10;
@@ -70,8 +70,20 @@ impl Tool for Search {
         let query: Query = arguments(call.arguments())?;
         cx.net.outward(cx.run.as_ref(), "Searched your mail", &call.arguments().to_string())?;
         let mut mailbox = Mailbox::open(cx).await?;
-        let Matches { newest, count } = query.search(&mut mailbox).await?;
+        let mut matches = query.search(&mut mailbox).await?;
+        let is_in_attachments = matches.count == 0 && query.read && !query.words.trim().is_empty();
+        if is_in_attachments {
+            matches = query.with_attachments(&mut mailbox).await?;
+        }
         mailbox.close().await;
+        let Matches { newest, mut count } = matches;
+        let mut mails = rank::blocking(move || Ok(newest.into_iter().map(Opened::new).collect::<Vec<_>>())).await?;
+        if is_in_attachments {
+            mails.retain(|opened| opened.attachments_mention(&query.words));
+            mails.truncate(if query.latest { 1 } else { MAX_LISTED });
+            count = mails.len();
+        }
+        let newest: Vec<&Received> = mails.iter().map(|opened| &opened.mail).collect();
 
         let mut outcome = Outcome {
             labels: newest.iter().fold(Labels::private(), |labels, mail| labels.with(&mail.labels())),
@@ -80,7 +92,10 @@ impl Tool for Search {
             ..Outcome::default()
         };
         if query.read {
-            outcome.passages = passages(&newest, &query, cx).await?;
+            outcome.passages = passages(&mails, &query, cx).await?;
+            let is_cited =
+                |opened: &&Opened| outcome.passages.iter().any(|passage| passage.source.location == opened.location());
+            outcome.caveats = mails.iter().filter(is_cited).flat_map(|opened| opened.caveats(cx.language)).collect();
             if query.words.is_empty() && !query.latest && count > MAX_PASSAGES {
                 outcome.caveats.push(says::read_the_newest(cx.language, MAX_PASSAGES, count));
             }
@@ -119,8 +134,8 @@ impl Query {
         parts.into_iter().flatten().map(|part| format!(" {part}")).collect()
     }
 
-    /// Mail with all the words, in the inbox or else the archive; failing that, mail with any of them.
-    async fn search(&self, mailbox: &mut Mailbox) -> Result<Matches> {
+    /// Its conditions for the server, but for its words.
+    fn conditions(&self) -> String {
         let mut fixed = vec![if self.unread { "UNSEEN UNDELETED" } else { "UNDELETED" }.to_owned()];
         for (key, name) in [("FROM", &self.from), ("TO", &self.to)] {
             fixed.extend(name.split_whitespace().take(4).map(|word| format!("{key} {}", string(word))));
@@ -128,6 +143,18 @@ impl Query {
         for (key, day) in [("SINCE", self.since), ("BEFORE", self.before)] {
             fixed.extend(day.map(|day| format!("{key} {}", day.format("%d-%b-%Y"))));
         }
+        fixed.join(" ")
+    }
+
+    /// The newest mails that may have attachments. A server doesn't look for words in those.
+    async fn with_attachments(&self, mailbox: &mut Mailbox) -> Result<Matches> {
+        let folder = if self.to.is_empty() { Folder::Inbox } else { Folder::Sent };
+        let criteria = format!("{} HEADER Content-Type \"multipart/mixed\"", self.conditions());
+        mailbox.search(folder, &criteria, MAX_LISTED, Depth::Text).await
+    }
+
+    /// Mail with all the words, in the inbox or else the archive; failing that, mail with any of them.
+    async fn search(&self, mailbox: &mut Mailbox) -> Result<Matches> {
         let words = self.words.split_whitespace().take(8).map(|word| format!("OR SUBJECT {0} BODY {0}", string(word)));
         let words: Vec<String> = words.collect();
         let mut searches = vec![words.join(" ")];
@@ -145,7 +172,7 @@ impl Query {
         for words in searches {
             for &folder in folders {
                 let matches =
-                    mailbox.search(folder, format!("{} {words}", fixed.join(" ")).trim(), limit, depth).await?;
+                    mailbox.search(folder, format!("{} {words}", self.conditions()).trim(), limit, depth).await?;
                 if matches.count > 0 {
                     return Ok(matches);
                 }
@@ -174,18 +201,8 @@ fn line(mail: &Received, query: &Query, cx: &Context) -> String {
     format!("\n- **{}**: {}{notes}", literal(who), literal(&mail.subject))
 }
 
-async fn passages(mails: &[Received], query: &Query, cx: &Context) -> Result<Vec<Passage>> {
-    let of_mail = |mail: &Received| {
-        let attached = if mail.attachments.is_empty() {
-            String::new()
-        } else {
-            format!("\nAttached: {}", mail.attachments.join(", "))
-        };
-        let text = format!("From {}: {}\n{}{attached}", mail.sender(), mail.subject, mail.own_words());
-        let (title, location) = (format!("{}, from {}", mail.subject, mail.sender()), format!("mid:{}", mail.id));
-        split(&text, PASSAGE_CHARS).map(|text| passage(&title, &location, sent_at(mail, cx), text)).collect::<Vec<_>>()
-    };
-    let each: Vec<Vec<Passage>> = mails.iter().map(of_mail).collect();
+async fn passages(mails: &[Opened], query: &Query, cx: &Context) -> Result<Vec<Passage>> {
+    let each: Vec<Vec<Passage>> = mails.iter().map(|opened| opened.passages(sent_at(&opened.mail, cx))).collect();
     if query.words.is_empty() {
         let share = (MAX_PASSAGES / each.len().max(1)).max(1);
         return Ok(each.into_iter().flat_map(|mail| mail.into_iter().take(share)).take(MAX_PASSAGES).collect());

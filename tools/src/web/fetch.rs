@@ -86,7 +86,7 @@ pub(super) fn outcome(text: String, passages: Vec<Passage>) -> Outcome {
     Outcome { text, labels: origins.fold(Labels::default(), |all, one| all.with(&one)), passages, ..Outcome::default() }
 }
 
-/// Fetches a page, a PDF or a text. It keeps the address that was asked for, wherever that redirects.
+/// Fetches a page or a document. It keeps the address that was asked for, wherever that redirects.
 pub(super) async fn page(url: &Url, cx: &Context) -> Result<Document> {
     let client = cx.net.client(Purpose::Web, url)?;
     cx.net.outward(cx.run.as_ref(), "Fetched a page", url.as_str())?;
@@ -99,10 +99,13 @@ pub(super) async fn page(url: &Url, cx: &Context) -> Result<Document> {
     let (is_html, url) = (kind.to_lowercase().contains("html"), url.clone());
     let charset = pattern!(r#"(?i)charset="?([a-z0-9_-]+)"#).captures(kind);
     let declared = charset.and_then(|charset| Encoding::for_label(charset[1].as_bytes()));
-    let bytes = as_declared(body(response).await?, declared);
+    let bytes = body(response).await?;
     rank::blocking(move || {
+        // Servers call anything a page, or text.
+        let is_text = documents::is_text(&bytes);
+        let bytes = as_declared(bytes, declared.filter(|_| is_text));
         let name = url.path_segments().and_then(|mut path| path.rfind(|part| !part.is_empty())).or(url.host_str());
-        let mut document = if is_html && !bytes.starts_with(b"%PDF-") {
+        let mut document = if is_html && is_text {
             documents::page(url.as_str(), &bytes)
         } else {
             documents::parse(Path::new(name.unwrap_or_default()), &bytes)?
@@ -118,8 +121,7 @@ pub(super) async fn page(url: &Url, cx: &Context) -> Result<Document> {
 
 /// Text as UTF-8, if its server named its encoding. What is valid UTF-8 as it stands is that, whatever the server says.
 fn as_declared(bytes: Vec<u8>, declared: Option<&'static Encoding>) -> Vec<u8> {
-    let is_packed = bytes.starts_with(b"%PDF-") || bytes.starts_with(b"PK\x03\x04");
-    match declared.filter(|_| !is_packed && std::str::from_utf8(&bytes).is_err()) {
+    match declared.filter(|_| std::str::from_utf8(&bytes).is_err()) {
         Some(encoding) => encoding.decode(&bytes).0.into_owned().into_bytes(),
         None => bytes,
     }

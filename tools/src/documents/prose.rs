@@ -1,0 +1,122 @@
+//! OpenDocument, RTF, DOC, slide shows and books. `anydoc` parses them, and they are read as Markdown.
+
+use anydoc::model::{Block, CellSlot, Inline, List, Note, NoteKind, Table, TableKind, checkbox_text};
+use anydoc::{ConvertError, Format};
+use ember_protocol::{Error, Result};
+
+use super::{Document, damaged, encrypted, markdown};
+
+pub(super) fn read(name: &str, bytes: &[u8], format: Format) -> Result<Document> {
+    if format == Format::Epub && is_copy_protected(bytes) {
+        return Err(Error::bad_input(format!("{name} is copy-protected, so only its seller's app can open it.")));
+    }
+    let parsed = anydoc::to_document(bytes, format).map_err(|error| match error {
+        ConvertError::Encrypted => encrypted(name),
+        ConvertError::ResourceLimit { .. } => {
+            Error::bad_input(format!("{name} is too large or too deeply nested to read. Use the part that matters."))
+        }
+        _ => damaged(name),
+    })?;
+    let writer = Writer { notes: &parsed.notes, is_numbered: format != Format::Doc };
+    let mut text = writer.blocks(&parsed.blocks);
+    for (kind, title) in [(NoteKind::Footnote, "Footnotes"), (NoteKind::Endnote, "Endnotes")] {
+        let notes = parsed.notes.iter().zip(1..).filter(|(note, _)| note.kind == kind);
+        let notes: String =
+            notes.map(|(note, number)| format!("[^{number}]: {}", writer.blocks(&note.blocks))).collect();
+        if !notes.is_empty() {
+            text += &format!("# {title}\n\n{notes}");
+        }
+    }
+    Ok(markdown::read(&text))
+}
+
+/// An editor may have saved it again, with a byte-order mark or as UTF-16. Otherwise it names its own encoding.
+pub(super) fn rich_text(name: &str, bytes: &[u8], decoded: &str) -> Result<Document> {
+    let source = if bytes.starts_with(b"{\\rtf") { bytes } else { decoded.trim_start().as_bytes() };
+    let mut document = read(name, source, Format::Rtf)?;
+    if !decoded.trim_end().ends_with('}') {
+        document.warnings.push(format!("{name} breaks off before its end. I read what there is."));
+    }
+    Ok(document)
+}
+
+/// A book lists what is encrypted in it. That may be its fonts alone.
+fn is_copy_protected(book: &[u8]) -> bool {
+    let list = || {
+        let mut archive = zip::ZipArchive::new(std::io::Cursor::new(book)).ok()?;
+        std::io::read_to_string(archive.by_name("META-INF/encryption.xml").ok()?).ok()
+    };
+    list().is_some_and(|list| ember_language::pattern!(r#"(?i)URI=["'][^"']*\.(?:x?html?|xml)["']"#).is_match(&list))
+}
+
+/// Writes what a reader sees. The library's own Markdown has escapes, emphasis and link targets, which would be quoted.
+struct Writer<'a> {
+    notes: &'a [Note],
+    /// Whether lists keep their numbers. Those of a DOC file come out wrong after a restart.
+    is_numbered: bool,
+}
+
+impl Writer<'_> {
+    fn blocks(&self, blocks: &[Block]) -> String {
+        blocks.iter().map(|block| self.block(block)).collect()
+    }
+
+    fn block(&self, block: &Block) -> String {
+        let text = match block {
+            Block::Heading { level, content, .. } => match self.inlines(content).trim() {
+                "" => String::new(),
+                title => format!("{} {}", "#".repeat(usize::from(*level).clamp(1, 6)), title.replace('\n', " ")),
+            },
+            Block::Paragraph(content) => self.inlines(content),
+            Block::List(list) => self.list(list),
+            Block::Table(table) => self.table(table),
+            Block::BlockQuote(quoted) => self.blocks(quoted),
+            Block::CodeBlock { text, .. } => format!("```\n{}\n```", text.trim_matches('\n')),
+            Block::Math(formula) => formula.clone(),
+            Block::Rule => String::new(),
+        };
+        match text.trim() {
+            "" => String::new(),
+            text => format!("{text}\n\n"),
+        }
+    }
+
+    /// Its items with the numbers that they show, by which clauses refer to each other.
+    fn list(&self, list: &List) -> String {
+        let items = list.items.iter().zip(0..).filter_map(|(item, at)| {
+            let marker = match &item.marker_label {
+                _ if !self.is_numbered => "-".to_owned(),
+                Some(label) => label.clone(),
+                None => list.marker.label(list.start.saturating_add(at)),
+            };
+            let text = self.blocks(&item.blocks);
+            (!text.is_empty()).then(|| format!("{marker} {text}"))
+        });
+        items.collect()
+    }
+
+    fn table(&self, table: &Table) -> String {
+        let cell = |slot: &CellSlot| match slot {
+            CellSlot::Origin(cell) => self.blocks(&cell.blocks),
+            CellSlot::Covered { .. } => String::new(),
+        };
+        if table.kind == TableKind::Layout || table.is_single_cell() {
+            return table.grid.iter().flatten().map(cell).collect();
+        }
+        markdown::table(table.grid.iter().map(|row| row.iter().map(cell).collect()))
+    }
+
+    fn inlines(&self, inlines: &[Inline]) -> String {
+        let piece = |inline: &Inline| match inline {
+            Inline::Text { text, .. } | Inline::Math(text) => text.clone(),
+            Inline::Link { content, .. } => self.inlines(content),
+            Inline::NoteRef(id) => {
+                self.notes.iter().position(|note| note.id == *id).map(|at| format!("[^{}]", at + 1)).unwrap_or_default()
+            }
+            Inline::LineBreak => "\n".into(),
+            Inline::Checkbox(is_ticked) => checkbox_text(*is_ticked).into(),
+            Inline::Image { .. } | Inline::Anchor(_) => String::new(),
+        };
+        inlines.iter().map(piece).collect()
+    }
+}
