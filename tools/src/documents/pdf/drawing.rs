@@ -41,6 +41,10 @@ pub(super) struct Glyph {
     /// It grows down the page.
     pub baseline: f64,
     pub size: f64,
+    /// What gaps are measured by: the size, or less in condensed text.
+    pub em: f64,
+    /// As is a scanner's own reading of the picture that lies over it.
+    is_invisible: bool,
 }
 
 #[derive(Default)]
@@ -52,8 +56,6 @@ pub(super) struct Drawing {
     pub is_endless: bool,
     /// The share of the page that pictures cover.
     pictured: f64,
-    /// Whether a scanner has already put its own reading under the picture.
-    has_invisible_text: bool,
 }
 
 impl Drawing {
@@ -66,7 +68,11 @@ impl Drawing {
         let mut recorder =
             Recorder { drawing: Self::default(), bounds, canvas, drawn: 0, clips: Vec::new(), marks: Vec::new() };
         let finished = contained(|| interpret_page(page, &mut context, &mut recorder));
-        Self { is_endless: finished.is_none(), ..recorder.drawing }
+        let mut drawing = Self { is_endless: finished.is_none(), ..recorder.drawing };
+        if drawing.pictured == 0.0 && drawing.glyphs.iter().any(|glyph| !glyph.is_invisible) {
+            drawing.glyphs.retain(|glyph| !glyph.is_invisible);
+        }
+        drawing
     }
 
     pub fn is_undecodable(&self) -> bool {
@@ -77,7 +83,9 @@ impl Drawing {
     pub fn is_scan(&self) -> bool {
         match self.glyphs.iter().filter(|glyph| !glyph.text.trim().is_empty()).count() {
             0 => self.pictured > 0.0,
-            glyphs => glyphs <= STAMP_GLYPHS && self.pictured > 0.5 && !self.has_invisible_text,
+            glyphs => {
+                glyphs <= STAMP_GLYPHS && self.pictured > 0.5 && !self.glyphs.iter().any(|glyph| glyph.is_invisible)
+            }
         }
     }
 }
@@ -110,13 +118,13 @@ impl<'a> Device<'a> for Recorder<'_> {
         if !frames.iter().any(|&frame| self.bounds.inflate(1.0, 1.0).contains(frame * Point::ZERO)) {
             return;
         }
-        self.drawing.has_invisible_text |= matches!(mode, DrawMode::Invisible);
         // The glyphs of a font that isn't embedded are each stretched a little, which says nothing of their advance.
         let mut scales: Vec<f64> = frames.iter().map(|&frame| axis(frame, 1.0, 0.0).hypot()).collect();
         scales.sort_by(f64::total_cmp);
         let scale = scales[scales.len() / 2];
         let is_vertical = matches!(run.writing_mode(), WritingMode::Vertical);
-        let placed = run.glyphs().iter().zip(frames).map(|(glyph, frame)| place(glyph, frame, scale, is_vertical));
+        let placed =
+            run.glyphs().iter().zip(frames).map(|(glyph, frame)| place(glyph, frame, scale, is_vertical, mode));
         self.drawing.glyphs.extend(placed);
     }
 
@@ -176,7 +184,7 @@ fn axis(frame: Affine, x: f64, y: f64) -> Vec2 {
     frame * Point::new(x, y) - frame * Point::ZERO
 }
 
-fn place(glyph: &font::Glyph<'_>, frame: Affine, scale: f64, is_vertical: bool) -> Glyph {
+fn place(glyph: &font::Glyph<'_>, frame: Affine, scale: f64, is_vertical: bool, mode: &DrawMode) -> Glyph {
     let (width, is_type3) = match glyph {
         font::Glyph::Outline(glyph) => (glyph.advance_width(), false),
         font::Glyph::Type3(glyph) => (glyph.advance_width(), true),
@@ -198,5 +206,7 @@ fn place(glyph: &font::Glyph<'_>, frame: Affine, scale: f64, is_vertical: bool) 
             .filter(|code| is_type3 && code.is_ascii_graphic())
             .map_or_else(|| UNKNOWN.to_owned(), |code| char::from(code).to_string()),
     };
-    Glyph { text, turn, left: origin.x, right: origin.x + advance, baseline: origin.y, size }
+    let is_invisible = matches!(mode, DrawMode::Invisible);
+    let em = size * (scale * EM / height).min(1.0);
+    Glyph { text, turn, left: origin.x, right: origin.x + advance, baseline: origin.y, size, em, is_invisible }
 }

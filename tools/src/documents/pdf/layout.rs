@@ -39,15 +39,16 @@ fn arranged(lines: Vec<Line>) -> Vec<Line> {
         return lines;
     }
     let follows = |above: &Line, line: &Line| {
-        (0.0..4.0 * above.size.max(line.size)).contains(&(line.baseline - above.baseline))
+        (0.0..3.0 * above.size.min(line.size)).contains(&(line.baseline - above.baseline))
             && overlap(span(above), span(line))
     };
     let mut blocks: Vec<Block> = Vec::new();
     for block in lines.chunk_by(follows) {
         let rest = join_rows(&mut blocks, block);
         let Some(last) = rest.last() else { continue };
-        let is_below = |other: &Block| other[0].baseline > last.baseline && overlap(extent(other), extent(&rest));
-        let at = blocks.iter().position(is_below).unwrap_or(blocks.len());
+        let is_below = |other: &Block| other[0].baseline > last.baseline;
+        let is_under = |other: &Block| is_below(other) && overlap(extent(other), extent(&rest));
+        let at = if blocks.iter().all(is_below) { 0 } else { blocks.iter().position(is_under).unwrap_or(blocks.len()) };
         blocks.insert(at, rest);
     }
     blocks.concat()

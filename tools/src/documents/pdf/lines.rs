@@ -48,8 +48,8 @@ fn line(glyphs: &[Glyph]) -> Option<Line> {
             continue;
         }
         let adjoins = |before: &&Glyph| {
-            let size = before.size.max(glyph.size);
-            glyph.left - before.right < (WORD_GAP + tracking) * size && glyph.left > before.left - 0.3 * size
+            let em = before.em.max(glyph.em);
+            glyph.left - before.right < (WORD_GAP + tracking) * em && glyph.left > before.left - 0.3 * em
         };
         match (previous.filter(adjoins), words.last_mut()) {
             (Some(before), Some(word)) => word.add(before, glyph),
@@ -68,7 +68,7 @@ fn line(glyphs: &[Glyph]) -> Option<Line> {
 fn tracking(glyphs: &[Glyph]) -> f64 {
     let is_letter = |glyph: &Glyph| glyph.text.starts_with(char::is_alphabetic);
     let pairs = glyphs.windows(2).filter(|pair| pair.iter().all(is_letter));
-    let mut gaps: Vec<f64> = pairs.map(|pair| (pair[1].left - pair[0].right) / pair[0].size).collect();
+    let mut gaps: Vec<f64> = pairs.map(|pair| (pair[1].left - pair[0].right) / pair[0].em).collect();
     gaps.sort_by(f64::total_cmp);
     let usual = gaps.get(gaps.len() / 3).copied().unwrap_or_default();
     if gaps.len() >= 4 && (0.0..0.5).contains(&usual) { usual } else { 0.0 }

@@ -55,6 +55,7 @@ fn words_are_whole_however_they_are_drawn() {
         ("(o) Tj /Span<</ActualText(ffi)>> BDC (#) Tj EMC (ce) Tj", "office"),
         ("(the agree-) Tj 0 -12 Td (ment ends in mid-) Tj 0 -12 Td (May) Tj", "the agreement\nends in mid-\nMay"),
         ("(seen) Tj 900 0 Td (off the page) Tj", "seen"),
+        ("(seen) Tj 3 Tr ( invisible) Tj", "seen"),
         ("0 1 -1 0 200 100 Tm (on its side) Tj 0 -12 Td (and on) Tj", "on its side\nand on"),
     ] {
         assert_eq!(text(&pdf("", &format!("BT /F 10 Tf 20 300 Td {shown} ET"), &[])), expected, "{shown}");
@@ -71,7 +72,7 @@ fn a_page_is_read_in_its_order() {
     ];
     let rows = [(20, 300, "Rent"), (220, 300, "950"), (20, 288, "Deposit"), (220, 288, "1,900")];
     let template = [rows[0], rows[2], rows[1], rows[3]];
-    let footer_first = [(20, 20, "Page 1"), (20, 300, "Dear Kim,")];
+    let footer_first = [(300, 20, "Page 1"), (20, 300, "Dear Kim,")];
     for (texts, expected) in [
         (&columns[..], columns.map(|(.., line)| line).join("\n").as_str()),
         (&rows, "Rent\t950\nDeposit\t1,900"),
@@ -132,7 +133,7 @@ fn a_scan_is_recognized_or_said_to_be_a_picture() {
 
 #[test]
 fn a_page_that_gives_no_text_is_reported() {
-    for (name, why) in [("half-scanned.pdf", "scanned"), ("loop.pdf", "damaged")] {
+    for (name, why) in [("half-scanned.pdf", "scanned"), ("loop.pdf", "blank")] {
         let Document { sections, warnings, .. } = read(name, &std::fs::read(sample_path(name)).unwrap(), None).unwrap();
         assert!(sections.len() == 1 && warnings[0].contains("page 2") && warnings[0].contains(why), "{warnings:?}");
     }
