@@ -81,6 +81,7 @@ fn rich_text_reads_the_same_however_it_was_saved() {
         let document = opened("a.rtf", &bytes);
         assert_eq!((document.text().as_str(), document.warnings.len()), ("Café at 5 €", 0));
     }
+    assert_eq!(opened("a.rtf", r"{\rtf1\ansi Café 5 ✅😀 now}".as_bytes()).text(), "Café 5 ✅😀 now");
     assert_eq!(opened("a.rtf", br"{\rtf1\ansi\ansicpg1251 \'c4\'e0}").text(), "Да");
     assert!(opened("a.rtf", br"{\rtf1\ansi Half of it\par and").warnings[0].contains("breaks off"));
 }
@@ -106,9 +107,12 @@ fn a_saved_mail_is_read_with_its_attachments() {
     assert!(locked.contains("locked.pdf is encrypted") && photo.contains("photo.txt is a picture"), "{locked} {photo}");
 
     let source = String::from_utf8(bytes.clone()).unwrap();
-    for (name, saved) in
-        [("a.eml", source.replace("\r\n", "\n").into_bytes()), ("a.eml", utf16(&source)), ("a.txt", bytes)]
-    {
+    for (name, saved) in [
+        ("a.eml", source.replace("\r\n", "\n").into_bytes()),
+        ("a.eml", source.replace("\r\n", "\r").into_bytes()),
+        ("a.eml", utf16(&source)),
+        ("a.txt", bytes),
+    ] {
         assert_eq!(opened(name, &saved).text(), document.text());
     }
     let cut = opened("a.eml", &source.as_bytes()[..source.find("locked.pdf").unwrap() + 500]);

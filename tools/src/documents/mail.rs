@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use ember_language::pattern;
 use ember_protocol::{Error, Result};
+use ember_state::files::decode;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
@@ -45,11 +46,9 @@ pub(super) fn read(name: &str, bytes: &[u8], reading: &Reading) -> Result<Docume
     if reading.depth > MAX_DEPTH {
         return Err(Error::bad_input(format!("{name} is inside too many other mails. Save it by itself.")));
     }
-    // An editor may have saved it again, with a byte-order mark or as UTF-16.
-    let bytes = match encoding_rs::Encoding::for_bom(bytes) {
-        Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
-        None => Cow::Borrowed(bytes),
-    };
+    // An editor may have saved it again, with a byte-order mark, as UTF-16, or with a bare CR after each line.
+    let is_edited = encoding_rs::Encoding::for_bom(bytes).is_some() || !bytes.contains(&b'\n');
+    let bytes = if is_edited { Cow::Owned(decode(bytes).into_bytes()) } else { Cow::Borrowed(bytes) };
     let mail = parse(bytes.trim_ascii_start()).ok_or_else(|| damaged(name))?;
     let (header, body, attachments) = (header(&mail), body(&mail), attachments(&mail));
     if header.is_empty() {

@@ -2,7 +2,9 @@
 
 use anydoc::model::{Block, CellSlot, Inline, List, Note, NoteKind, Table, TableKind, checkbox_text};
 use anydoc::{ConvertError, Format};
+use ember_language::pattern;
 use ember_protocol::{Error, Result};
+use regex::Captures;
 
 use super::{Document, damaged, encrypted, markdown};
 
@@ -30,10 +32,14 @@ pub(super) fn read(name: &str, bytes: &[u8], format: Format) -> Result<Document>
     Ok(markdown::read(&text))
 }
 
-/// An editor may have saved it again, with a byte-order mark or as UTF-16. Otherwise it names its own encoding.
+/// Bytes in the file's own code page are left to the parser. Editors and scripts write Unicode there instead.
 pub(super) fn rich_text(name: &str, bytes: &[u8], decoded: &str) -> Result<Document> {
-    let source = if bytes.starts_with(b"{\\rtf") { bytes } else { decoded.trim_start().as_bytes() };
-    let mut document = read(name, source, Format::Rtf)?;
+    let is_code_page = bytes.starts_with(b"{\\rtf") && std::str::from_utf8(bytes).is_err();
+    let escaped = pattern!(r"[^\x00-\x7f]+").replace_all(decoded.trim_start(), |letters: &Captures| {
+        let units: String = letters[0].encode_utf16().map(|unit| format!("\\u{}", unit.cast_signed())).collect();
+        format!("{{\\uc0{units}}}")
+    });
+    let mut document = read(name, if is_code_page { bytes } else { escaped.as_bytes() }, Format::Rtf)?;
     if !decoded.trim_end().ends_with('}') {
         document.warnings.push(format!("{name} breaks off before its end. I read what there is."));
     }
@@ -46,7 +52,7 @@ fn is_copy_protected(book: &[u8]) -> bool {
         let mut archive = zip::ZipArchive::new(std::io::Cursor::new(book)).ok()?;
         std::io::read_to_string(archive.by_name("META-INF/encryption.xml").ok()?).ok()
     };
-    list().is_some_and(|list| ember_language::pattern!(r#"(?i)URI=["'][^"']*\.(?:x?html?|xml)["']"#).is_match(&list))
+    list().is_some_and(|list| pattern!(r#"(?i)URI=["'][^"']*\.(?:x?html?|xml)["']"#).is_match(&list))
 }
 
 /// Writes what a reader sees. The library's own Markdown has escapes, emphasis and link targets, which would be quoted.
