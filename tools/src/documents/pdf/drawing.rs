@@ -53,7 +53,7 @@ pub(super) struct Drawing {
     pub glyphs: Vec<Glyph>,
     /// The pixels a point of its finest picture.
     pub density: f64,
-    pub is_endless: bool,
+    pub is_broken: bool,
     /// The share of the page that pictures cover.
     pictured: f64,
 }
@@ -68,7 +68,7 @@ impl Drawing {
         let mut recorder =
             Recorder { drawing: Self::default(), bounds, canvas, drawn: 0, clips: Vec::new(), marks: Vec::new() };
         let finished = contained(|| interpret_page(page, &mut context, &mut recorder));
-        let mut drawing = Self { is_endless: finished.is_none(), ..recorder.drawing };
+        let mut drawing = Self { is_broken: finished.is_none(), ..recorder.drawing };
         if drawing.pictured == 0.0 && drawing.glyphs.iter().any(|glyph| !glyph.is_invisible) {
             drawing.glyphs.retain(|glyph| !glyph.is_invisible);
         }

@@ -37,10 +37,10 @@ enum Gap {
 impl Gap {
     fn cause(self) -> String {
         match self {
-            Self::NeedsTesseract => format!("it is a scanned picture. {}", pictures::HOW_TO_INSTALL),
+            Self::NeedsTesseract => format!("it is a scan or a picture. {}", pictures::HOW_TO_INSTALL),
             Self::Damaged => "it is damaged.".into(),
             Self::UnknownFont => "it is in a font that I can't decode.".into(),
-            Self::RecognitionFailed => "it is a scanned picture, and Tesseract failed on it.".into(),
+            Self::RecognitionFailed => "it is a scan or a picture, and Tesseract failed on it.".into(),
             Self::TooManyScans => format!("I read at most {MAX_SCANNED_PAGES} scanned pages of a file."),
             Self::Wordless => "it is blank, or a picture with no text that I can make out.".into(),
         }
@@ -102,7 +102,7 @@ struct Reader<'a, 't> {
 impl<'a> Reader<'a, '_> {
     fn page(&mut self, page: &Page<'a>, number: usize) -> (String, Option<Gap>) {
         let drawing = Drawing::of(page, &self.cache, None);
-        if drawing.is_endless {
+        if drawing.is_broken {
             return (String::new(), Some(Gap::Damaged));
         }
         if drawing.is_undecodable() {

@@ -123,7 +123,7 @@ fn a_scan_is_recognized_or_said_to_be_a_picture() {
         assert!(document.warnings[0].contains("page 1 of a.pdf by text recognition"), "{document:?}");
     }
     let refusal = read("a.pdf", &scan("", upright), None).unwrap_err().message;
-    assert!(refusal.contains("scanned picture") && refusal.contains("install Tesseract"), "{refusal}");
+    assert!(refusal.contains("a picture") && refusal.contains("install Tesseract"), "{refusal}");
     assert!(read("a.pdf", &scan("", &stamped), None).unwrap().warnings[0].contains("install Tesseract"));
 
     let layered = scan("", &format!("{upright} 3 Tr {}", at(&[(20, 100, "The boiler")])));
@@ -133,7 +133,7 @@ fn a_scan_is_recognized_or_said_to_be_a_picture() {
 
 #[test]
 fn a_page_that_gives_no_text_is_reported() {
-    for (name, why) in [("half-scanned.pdf", "scanned"), ("loop.pdf", "blank")] {
+    for (name, why) in [("half-scanned.pdf", "Tesseract"), ("loop.pdf", "blank")] {
         let Document { sections, warnings, .. } = read(name, &std::fs::read(sample_path(name)).unwrap(), None).unwrap();
         assert!(sections.len() == 1 && warnings[0].contains("page 2") && warnings[0].contains(why), "{warnings:?}");
     }
