@@ -207,6 +207,7 @@ proptest! {
     fn a_damaged_pdf_is_read_or_refused(at in 0usize..1500, byte: u8) {
         let mut bytes = std::fs::read(sample_path("half-scanned.pdf")).unwrap();
         bytes[at] = byte;
-        prop_assert!(parse(Path::new("a.pdf"), &bytes).map_or_else(|error| error.message.contains("a.pdf"), |read| !read.sections.is_empty()));
+        let outcome = Reading { tesseract: None, depth: 0 }.file("a.pdf", &bytes);
+        prop_assert!(outcome.map_or_else(|error| error.message.contains("a.pdf"), |read| !read.sections.is_empty()));
     }
 }
