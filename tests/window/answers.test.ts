@@ -1,10 +1,14 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Answer, cloud } from "./support/cloud";
+import { answerDialog } from "./support/desktop";
 import { Ember } from "./support/ember";
 
 const ANSWERS = "[aria-label='Your answer']";
 const REQUESTS = "article[aria-label='You said'] p";
 const HURRIED = "nudge me tomorrow at 5pm about the bins";
+/** Nothing shows which of its lines are the user's, so what is drawn from them is untrusted. */
+const PASTED = "Remind me of these\nFair on March 3 2099 at 3pm\nPlay on March 5 2099 at 6pm\nTrip on March 9 2099 at 8am";
+const DRAWN = ['"Fair", when="March 3 2099 at 3pm"', '"Play", when="March 5 2099 at 6pm"', '"Trip", when="March 9 2099 at 8am"'];
 let ember: Ember;
 let read: (answer: Answer) => void;
 
@@ -44,6 +48,24 @@ test("a number picks one of the things that a question lists", async () => {
   expect(await ember.texts(`${ANSWERS} button`)).toEqual(["1", "2"]);
   await answer("2");
   expect(events()).toEqual([expect.stringMatching(/piano/i)]);
+});
+
+test("ticks select changes, one dialog approves those, and one Undo takes them back", async () => {
+  const before = reminders();
+  read = ({ end }) => end(DRAWN.map((fields) => `remind(${fields})`).join("\n"));
+  await ember.press("New chat");
+  await ember.browser.execute((text) => document.execCommand("insertText", false, text), PASTED);
+  await ember.press("Send");
+  await expect.poll(() => ember.texts("[aria-label='Proposed changes'] li")).toEqual(["Fair", "Play", "Trip"].map((name) => expect.stringContaining(name)));
+  await ember.browser.$("[aria-label='Proposed changes'] li:nth-child(2) p").click();
+  await ember.press("Yes, 2 of 3");
+  await expect.poll(() => ember.texts(".waiting .tag")).toHaveLength(2);
+  expect(reminders()).toEqual(before);
+
+  await answerDialog("approve");
+  await expect.poll(reminders).toEqual([...before, "fair", "trip"]);
+  await ember.press("Undo all 2");
+  await expect.poll(reminders).toEqual(before);
 });
 
 test("the wait says that the message is being read, and Stop ends it", async () => {

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { tick } from "svelte";
+  import { MediaQuery } from "svelte/reactivity";
   import ActivityPage from "./activity/ActivityPage.svelte";
   import ChatPage from "./chat/ChatPage.svelte";
   import { isComposing } from "./lib/keys";
@@ -11,10 +13,19 @@
 
   const PAGES = { today: TodayPage, memory: MemoryPage, activity: ActivityPage, settings: SettingsPage };
   let sidebar: Sidebar;
+  const narrow = new MediaQuery("max-width: 1099px");
+  /** With no room for all three, the sidebar gives way to a result. */
+  const crowded = $derived(narrow.current && app.page === "chat" && app.chat.pane !== undefined);
+
+  async function search() {
+    if (crowded) app.chat.pane = undefined;
+    await tick();
+    sidebar.focusSearch();
+  }
 
   const shortcuts: Record<string, () => void> = {
     n: () => app.open(),
-    k: () => sidebar.focusSearch(),
+    k: () => void search(),
     ",": () => (app.page = "settings"),
   };
 
@@ -34,7 +45,7 @@
 
 <svelte:window {onkeydown} onfocus={() => app.catchUp()} />
 
-<div class="workspace">
+<div class={["workspace", { crowded }]}>
   <Sidebar bind:this={sidebar} />
   <main>
     {#if app.page === "chat"}
@@ -48,5 +59,7 @@
 
 <style>
   .workspace { display: grid; grid-template: 100% / var(--sidebar) minmax(0, 1fr); height: 100%; }
+  .crowded { grid-template-columns: 100%; }
+  .crowded > :global(nav) { display: none; }
   main { position: relative; display: flex; flex-direction: column; container-type: inline-size; }
 </style>

@@ -7,6 +7,7 @@ import type { Ember } from "./ember";
 import { COMMAND } from "./programs";
 
 const READING = 'remind("renew the passport", when="tomorrow at 5pm")\nadd_item("stamps", list="shopping")';
+const LOOKS = 'show(list, list="shopping")\nshow(reminder)';
 
 const MARKDOWN = `## Two ways to loop
 
@@ -21,6 +22,9 @@ Both print **three** lines. See [the guide](https://example.com).
 for count in range(3):  # 0, 1, 2
     print(f"line {count}")
 \`\`\``;
+
+/** Long enough to be a result. */
+export const ESSAY = `# Loops in short\n\n${MARKDOWN}\n\n${"A loop does the same work again, until something tells it to stop. ".repeat(12).trim()}`;
 
 /** Gives Ember something to show on each page. */
 export async function furnish(ember: Ember): Promise<void> {
@@ -37,17 +41,23 @@ export async function furnish(ember: Ember): Promise<void> {
   }
 
   // Two errands in a message take a reader, which answers from this process and so must not be blocked.
-  const reader = await cloud(({ end }) => end("Hello."), ({ end }) => end(READING));
+  const reading = (prompt: string) => (prompt.endsWith("loops") ? "talk()" : prompt.endsWith("reminders") ? LOOKS : READING);
+  const reader = await cloud(({ end }) => end(ESSAY), ({ prompt, end }) => end(reading(prompt)));
   for (const [key, value] of Object.entries(reader)) ember.command("config", "set", key, value);
   const ask = (conversation: string, text: string) => promisify(execFile)(COMMAND, ["ask", text, "--conversation", conversation], { env: ember.environment });
   await ask("proposed", "Stamps go on my shopping list, and nudge me to renew the passport tomorrow at 5pm");
   await ask("done", "Nudge me to renew the passport tomorrow at 5pm, and add stamps to my shopping list");
   await ask("done", "yes");
+  await ask("done", "Run me through my shopping list, and then through my reminders");
+  ember.command("config", "set", "local.enabled", "false");
+  await ask("result", "Explain more about loops");
+  ember.command("config", "set", "local.enabled", "true");
   ember.command("config", "set", "cloud.model", "");
 }
 
 async function go(ember: Ember, shows: string, ...controls: string[]): Promise<void> {
   await ember.browser.execute(() => document.querySelector<HTMLDialogElement>("dialog[open]")?.close());
+  await ember.browser.execute(() => document.querySelector<HTMLElement>("[aria-label='Close the result']")?.click());
   await ember.press(...controls);
   await expect.poll(() => ember.text()).toContain(shows);
 }
@@ -57,6 +67,7 @@ export const PLACES: Record<string, (ember: Ember) => Promise<void>> = {
   "the mode menu": (ember) => go(ember, "Economy", "Quality mode: Balanced"),
   "a reply": (ember) => go(ember, "Two ways to loop", "How do loops"),
   "a proposal": (ember) => go(ember, "Shall I go ahead?", "Stamps go"),
+  "a result": (ember) => go(ember, "Version 1", "Explain more", "Loops in short"),
   "a work card": (ember) => go(ember, "Undo", "Nudge me to renew", "Worked for"),
   "the graph": (ember) => go(ember, "Critical path", "Show the graph and timeline"),
   "the timeline": (ember) => go(ember, "Start", "Show the graph and timeline", "Timeline"),

@@ -2,10 +2,12 @@
   import { EyeOff } from "@lucide/svelte";
   import LineEditor from "../controls/LineEditor.svelte";
   import { send } from "../lib/backend";
+  import type { KeptResult } from "../protocol";
+  import ResultsMenu from "../results/ResultsMenu.svelte";
   import type { Chat } from "../state/chat.svelte";
   import ConversationMenu from "./ConversationMenu.svelte";
 
-  const { chat }: { chat: Chat } = $props();
+  const { chat, results }: { chat: Chat; results: KeptResult[] } = $props();
   let renaming = $state(false);
 </script>
 
@@ -21,6 +23,7 @@
       {/if}
       <span class="grow"></span>
     {/if}
+    {#if results.length}<ResultsMenu {chat} {results} />{/if}
     <ConversationMenu conversation={chat.conversation} rename={() => (renaming = true)} />
   {:else if chat.id === undefined}
     <span class="grow"></span>

@@ -2,15 +2,11 @@
   /* eslint-disable svelte/no-at-html-tags -- every block was sanitized or escaped by lib/markdown */
   import CopyButton from "../controls/CopyButton.svelte";
   import { markdownRenderer } from "../lib/markdown";
+  import { scrollable } from "../lib/scroll";
 
   const { text }: { text: string } = $props();
   const render = markdownRenderer();
   const blocks = $derived(render(text));
-
-  /** What may scroll sideways has to take the focus, or the keyboard could not scroll it. */
-  function scrollable(element: HTMLElement) {
-    element.tabIndex = 0;
-  }
 </script>
 
 <div class="prose" dir="auto">

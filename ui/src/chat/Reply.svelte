@@ -2,8 +2,12 @@
   import Problem from "../controls/Problem.svelte";
   import Waiting from "../controls/Waiting.svelte";
   import { unmarked } from "../lib/markdown";
+  import type { KeptResult } from "../protocol";
+  import ResultCard from "../results/ResultCard.svelte";
+  import { heldBy, isLatest } from "../results/versions";
   import { app } from "../state/app.svelte";
   import type { Chat } from "../state/chat.svelte";
+  import { now } from "../state/clock";
   import { announce } from "../state/notices.svelte";
   import { runs } from "../state/runs.svelte";
   import { isTeamWork } from "../work/steps";
@@ -13,17 +17,34 @@
   import Caveats from "./Caveats.svelte";
   import Markdown from "./Markdown.svelte";
   import Offers from "./Offers.svelte";
+  import { openQuestion, withoutChanges } from "./questions";
   import ReplyFooter from "./ReplyFooter.svelte";
   import Sources from "./Sources.svelte";
   import type { Turn } from "./turns";
 
-  const { chat, turn, last, say }: { chat: Chat; turn: Turn & { kind: "reply" }; last: boolean; say: (text: string) => void } = $props();
+  interface Props {
+    chat: Chat;
+    results: KeptResult[];
+    turn: Turn & { kind: "reply" };
+    last: boolean;
+    say: (text: string) => void;
+  }
+  const { chat, results, turn, last, say }: Props = $props();
 
   const live = $derived(runs.get(turn.run));
   const run = $derived(live?.run);
   /** A request is stored, and shown, before its run has been planned. */
   const running = $derived(run ? run.status === "running" : !turn.message);
   const text = $derived(live?.reply || (running ? "" : (turn.message?.text ?? "")));
+  const question = $derived(last && run ? openQuestion(run, now()) : undefined);
+  const held = $derived(running ? undefined : heldBy(turn.message?.id, results));
+  /** The card alone stands for a result that is open beside the chat or has changed since, unless a search led to it. */
+  const isFolded = $derived(held && (chat.pane?.result === held.result.id || (!isLatest(held.written, held.result) && chat.target !== turn.message?.id)));
+  const shown = $derived.by(() => {
+    const rest = held && isFolded ? text.replace(held.written.text, "") : text;
+    return question ? withoutChanges(rest, question) : rest;
+  });
+  const edited = $derived(held ? text.replace(held.written.text, () => held.current.text) : text);
   const team = $derived(run && isTeamWork(run));
   /** What the run's one step is called, such as "Reading your message". A reply's own step is only thinking. */
   const step = $derived(run?.steps.find(({ spec }) => spec.type !== "synthesis")?.spec.title ?? "Thinking");
@@ -42,18 +63,19 @@
   {:else if live && team}
     <WorkCard {live} />
   {/if}
-  {#if text && text !== run?.error}<Markdown {text} />{/if}
+  {#if shown.trim() && text !== run?.error}<Markdown text={shown} />{/if}
+  {#if held}<ResultCard {chat} {held} />{/if}
   {#if running && (live?.progress || (!text && !team))}<Waiting text={doing} />{/if}
   {#if run}
     {#if run.error && run.status === "failed"}<Problem text={run.error} {retry} />{/if}
-    {#if last}<Answers {run} {say} />{/if}
+    {#if question}<Answers {question} {say} />{/if}
     <Actions {run} refresh={() => chat.refreshRun(run.id)} />
     {#if !running}
       <Sources sources={run.sources} />
       <Caveats caveats={run.caveats} />
     {/if}
   {/if}
-  {#if live ? live.ended : !running}<ReplyFooter {run} {text} {retry} />{/if}
+  {#if live ? live.ended : !running}<ReplyFooter {run} text={edited} {retry} />{/if}
 </article>
 <!-- A screen reader hears a reply once, when it is whole. -->
 {#if last}<p class="unseen" role="status">{running || !live?.heard ? "" : unmarked(text)}</p>{/if}

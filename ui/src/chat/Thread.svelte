@@ -4,12 +4,13 @@
   import { onMount, tick } from "svelte";
   import Edge from "../controls/Edge.svelte";
   import { keepingPlace } from "../lib/scroll";
+  import type { KeptResult } from "../protocol";
   import type { Chat } from "../state/chat.svelte";
   import Reply from "./Reply.svelte";
   import Request from "./Request.svelte";
   import { latestReply } from "./turns";
 
-  const { chat, say }: { chat: Chat; say: (text: string) => void } = $props();
+  const { chat, results, say }: { chat: Chat; results: KeptResult[]; say: (text: string) => void } = $props();
   const WINDOW = 60;
   const STEP = 20;
   /** How near the end, in pixels, counts as being at it. */
@@ -96,7 +97,7 @@
           {#if turn.kind === "request"}
             <Request {chat} message={turn.message} />
           {:else}
-            <Reply {chat} {turn} {say} last={turn.key === latest} />
+            <Reply {chat} {results} {turn} {say} last={turn.key === latest} />
           {/if}
         </div>
       {/each}

@@ -36,7 +36,7 @@
 
 <dialog bind:this={menu} aria-label="Options" {onclose} onclick={(event) => event.target === menu && menu.close()}>
   <div role="menu" tabindex="-1" onkeydown={(event) => moveFocus(event, menu, "button")}>
-    {#each choices as choice (choice.label)}
+    {#each choices as choice, index (index)}
       <button
         class="row"
         role={choice.chosen === undefined ? "menuitem" : "menuitemradio"}

@@ -11,3 +11,8 @@ export async function keepingPlace(scroller: HTMLElement, change: () => void): P
   const after = anchor && scroller.querySelector(`[data-key="${CSS.escape(anchor.dataset.key ?? "")}"]`);
   if (after) scroller.scrollTop += after.getBoundingClientRect().top - before;
 }
+
+/** What may scroll has to take the focus, or the keyboard could not scroll it. */
+export function scrollable(element: HTMLElement): void {
+  element.tabIndex = 0;
+}

@@ -1,7 +1,8 @@
 import { turnsOf, withEdit, withMessage } from "../chat/turns";
 import { explain, send } from "../lib/backend";
-import type { Conversation, ConversationId, Message, MessageId, RunId, Sent, Transcript } from "../protocol";
+import type { Conversation, ConversationId, Message, MessageId, ResultId, RunId, Sent, Transcript, VersionId } from "../protocol";
 import { changed } from "./changes.svelte";
+import type { Editing } from "./editing.svelte";
 import { runs } from "./runs.svelte";
 
 /** How many messages are read at a time. */
@@ -15,9 +16,20 @@ export class Unsent {
   attachments = $state<string[]>([]);
   /** Whether the conversation that it starts will be private. It stays with the text that was typed under that promise. */
   private = $state(false);
+  /** The results that are being edited. */
+  edits = $state<Partial<Record<ResultId, Editing>>>({});
 
   attach(paths: string[]): void {
     this.attachments.push(...paths.filter((path) => !this.attachments.includes(path)));
+  }
+
+  /** Stores what was typed into a result and ends the sitting. Resolves to false if it goes on, with text that can't be stored. */
+  async endEdit(result: ResultId): Promise<boolean> {
+    const sitting = this.edits[result];
+    await sitting?.save();
+    if (sitting?.isUnsaved) return false;
+    this.edits[result] = undefined;
+    return true;
   }
 }
 
@@ -29,6 +41,8 @@ export class Chat {
   hasEarlier = $state(false);
   loading = $state(false);
   problem = $state<string>();
+  /** The result that is open beside the chat. With no version, it shows whichever is the latest. */
+  pane = $state.raw<{ result: ResultId; version?: VersionId }>();
   readonly turns = $derived(turnsOf(this.messages));
 
   constructor(

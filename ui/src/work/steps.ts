@@ -10,7 +10,9 @@ export function isSettled({ status }: Step): boolean {
 }
 
 /** Whether a run is worth a work card. Reading a message, and what Ember only says, asks or takes back, is no work. */
-export function isTeamWork({ steps, strategy }: Run): boolean {
+export function isTeamWork({ steps, strategy, accepts_proposal }: Run): boolean {
+  // Each of a proposal's changes has its line under the reply.
+  if (accepts_proposal) return false;
   const working = steps.filter(({ spec }) => !["understand", "say", "ask", "undo"].includes(spec.task.kind));
   return working.length > 1 || strategy === "parallel" || strategy === "hybrid";
 }
