@@ -157,7 +157,7 @@ impl<'a> Writer<'a> {
         if let Some(paragraph) = self.paragraph.take() {
             return paragraph;
         }
-        let mut paragraph = Paragraph::new();
+        let mut paragraph = Paragraph::new().style(styles::BODY);
         for tag in &self.open {
             paragraph = match tag {
                 Tag::Heading { level, .. } => paragraph.style(&styles::heading(*level as usize)).keep_next(true),

@@ -5,6 +5,7 @@ use docx_rs::{
     SpecialIndentType, Start, Style, StyleType,
 };
 
+pub const BODY: &str = "Normal";
 pub const QUOTE: &str = "Quote";
 pub const CODE: &str = "SourceCode";
 pub const LIST: &str = "ListParagraph";
@@ -34,11 +35,11 @@ pub fn indent(level: usize) -> i32 {
 /// A document with these styles and no text.
 pub fn blank() -> Docx {
     let fonts = |name: &str| RunFonts::new().ascii(name).hi_ansi(name).cs(name);
-    let paragraph = |id: &str, name: &str| Style::new(id, StyleType::Paragraph).name(name).based_on("Normal");
+    let paragraph = |id: &str, name: &str| Style::new(id, StyleType::Paragraph).name(name).based_on(BODY);
     let spacing = |before, after| LineSpacing::new().before(before).after(after);
     let headings = (1..).zip(HEADING_SIZES).map(|(level, size)| {
         let style = paragraph(&heading(level), &format!("heading {level}"));
-        style.next("Normal").size(size).bold().outline_lvl(level - 1).line_spacing(spacing(280, 100))
+        style.next(BODY).size(size).bold().outline_lvl(level - 1).line_spacing(spacing(280, 100))
     });
     let others = [
         paragraph(QUOTE, "Quote").color("555555").indent(Some(INDENT), None, None, None),
