@@ -78,6 +78,11 @@ async fn format_3_opens_whole() {
     opens_whole("format-3").await;
 }
 
+#[tokio::test]
+async fn format_4_opens_whole() {
+    opens_whole("format-4").await;
+}
+
 /// A format-1 data folder with turns that are not over.
 fn unfinished() -> tempfile::TempDir {
     let home = tempfile::tempdir().unwrap();
@@ -161,6 +166,19 @@ async fn a_proposal_that_format_2_left_open_takes_a_yes() {
     assert!(!stored(&rig).await.contains(&lentils));
     rig.say_in("proposal", "yes").await;
     assert!(stored(&rig).await.contains(&lentils));
+}
+
+#[tokio::test]
+async fn a_proposal_that_format_4_left_waiting_takes_one_approval_and_one_undo() {
+    let ember = Ember::default();
+    copy(&fixture("format-4/home"), &ember.home());
+    let events = async || ember.run(&["calendar", "export"]).await.stdout.matches("BEGIN:VEVENT").count();
+    let (before, runs) = (events().await, ember.json(&["runs", "list"]).await);
+    let accepted = runs.as_array().unwrap().iter().find(|run| run["accepts_proposal"] == true).unwrap();
+    ember.json(&["approve", accepted["id"].as_str().unwrap()]).await;
+    assert_eq!(events().await, before + 2);
+    ember.json(&["undo"]).await;
+    assert_eq!(events().await, before);
 }
 
 #[tokio::test]
