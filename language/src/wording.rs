@@ -12,7 +12,7 @@ sentences! {
     in_quotes(text) {
         en: "“{text}”", de: "„{text}“", fr: "« {text} »", es: "«{text}»", it: "«{text}»", pt: "“{text}”",
     }
-    more(count) {
+    pub more(count) {
         en: "and {count} more", de: "und {count} weitere", fr: "et {count} de plus",
         es: "y {count} más", it: "e altri {count}", pt: "e mais {count}",
     }

@@ -76,6 +76,12 @@ impl Script {
         self.stated.lock().insert(subject.into(), reading.into());
     }
 
+    /// States that it reads a message as one about documents, and as this query where it is shown a table.
+    pub fn queries(&self, message: &str, query: &str) {
+        self.reads(message, "documents()");
+        self.reads(&format!("Q: {message}"), query);
+    }
+
     /// The reader's requests, oldest first.
     pub fn readings(&self) -> Vec<Request> {
         self.requests.lock().iter().filter(|request| reader::is_reading(request)).cloned().collect()

@@ -42,7 +42,8 @@ impl Element {
         }
     }
 
-    fn opened(start: &BytesStart) -> Self {
+    /// An element of which only the start tag has been read.
+    pub fn opened(start: &BytesStart) -> Self {
         let attributes = start.attributes().flatten().filter_map(|attribute| {
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).ok()?;
             Some((attribute.key.local_name().into_inner().to_owned(), value.into_owned()))

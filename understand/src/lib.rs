@@ -20,6 +20,7 @@ mod prompt;
 mod reader;
 mod reading;
 mod resolve;
+mod tables;
 mod talk;
 mod things;
 mod turn;

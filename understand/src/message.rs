@@ -159,7 +159,8 @@ impl Message {
     pub async fn resolve(self, reading: &Reading, host: &dyn Host) -> Result<Decision> {
         // While a model read, the things may have changed.
         let things = Some(self.things).filter(|_| reading.is_exact);
-        crate::resolve::resolve(reading, &self.turn, self.scene, things, host).await
+        let decision = crate::resolve::resolve(reading, &self.turn, self.scene.clone(), things, host).await?;
+        crate::tables::refined(decision, &self.turn, &self.scene, host).await
     }
 }
 

@@ -1,5 +1,7 @@
 //! A message, with what it may lean on.
 
+use std::path::PathBuf;
+
 use ember_protocol::{ActionId, Labels, Language, Question};
 
 /// The message to read.
@@ -21,6 +23,8 @@ pub struct Earlier {
     pub reply: String,
     /// The labels of the reply.
     pub labels: Labels,
+    /// The files that were attached to it, or that it had from the turn before.
+    pub attachments: Vec<PathBuf>,
     /// The tools that it called.
     pub tools: Vec<String>,
     pub has_changed_something: bool,

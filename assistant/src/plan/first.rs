@@ -81,7 +81,7 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
     let form = match team {
         // A fact is found in seconds where reading everything takes minutes, and a table's sums come from code.
         _ if reads_files && (!settings.agents.enabled || team.is_none() && documents::is_pointed(request)) => {
-            let search = documents::Search { query: request.into(), file: String::new() };
+            let search = documents::Search { query: request.into(), ..Default::default() };
             let Resolved { call, labels, .. } = Resolved::new(ToolName::DocumentsSearch, &search);
             let task = Task::Call { call, labels: Some(labels), blank: None, language: decision.language };
             let strategy = if settings.agents.enabled { Strategy::Single } else { Strategy::Direct };

@@ -118,6 +118,7 @@ impl Past {
                     said: record.head.request.clone(),
                     labels: steps.iter().fold(Labels::default(), |labels, step| labels.with(&step.report.labels)),
                     reply: store.edited_reply(run, record.reply)?,
+                    attachments: record.head.attachments.clone(),
                     tools: actions.iter().map(|record| record.action.tool.clone()).collect(),
                     has_changed_something: !changes.is_empty(),
                     had_a_team: past.form.is_some()

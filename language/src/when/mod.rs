@@ -28,6 +28,7 @@ pub use distance::distance;
 pub use doubt::Doubt;
 pub use ember_protocol::on_wall_clock;
 pub use length::Length;
+pub use names::{month as month_name, weekday as weekday_name};
 pub use now::Now;
 pub use phrase::Phrase;
 pub use relation::{Relation, relation};

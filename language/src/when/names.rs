@@ -8,7 +8,8 @@ fn nth(words: &'static str, index: u32) -> &'static str {
     words.split(' ').nth(index as usize).unwrap_or_default()
 }
 
-pub(super) fn weekday(language: Language, day: Weekday) -> &'static str {
+/// A weekday's name, as it stands within a sentence.
+pub fn weekday(language: Language, day: Weekday) -> &'static str {
     let names = match language {
         Language::English => "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
         Language::German => "Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag",
@@ -20,7 +21,8 @@ pub(super) fn weekday(language: Language, day: Weekday) -> &'static str {
     nth(names, day.num_days_from_monday())
 }
 
-pub(super) fn month(language: Language, date: NaiveDate) -> &'static str {
+/// The name of a date's month, as it stands within a sentence.
+pub fn month(language: Language, date: NaiveDate) -> &'static str {
     let names = match language {
         Language::English => "January February March April May June July August September October November December",
         Language::German => "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",

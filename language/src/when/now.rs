@@ -44,6 +44,11 @@ impl Now {
         self.time.date_naive()
     }
 
+    /// Whether 03/04 is in April.
+    pub fn is_day_first(&self) -> bool {
+        self.day_first
+    }
+
     pub fn zone(&self) -> Tz {
         self.time.timezone()
     }

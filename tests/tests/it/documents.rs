@@ -36,16 +36,6 @@ async fn a_fact_deep_in_an_attached_pdf_is_found_and_cited() {
 }
 
 #[tokio::test]
-async fn a_tables_total_comes_from_code() {
-    let script = Script::new(|_| "About 99.");
-    let rig = Rig::new(&script);
-    let question = Rig::message("chat", "What's the total amount for the North region?");
-    let run = rig.send(SendMessage { attachments: vec![sample("sales.xlsx")], ..question }).await;
-    assert!(run.reply.contains("**1.534**") && script.requests().is_empty(), "{run:#?}");
-    assert_eq!(run.sources[0].place.as_deref(), Some("sheet Sales, rows 4–6"));
-}
-
-#[tokio::test]
 async fn the_index_follows_the_folders() {
     let rig = Rig::new(&Script::new(|_| ""));
     let folder = rig.grant_folder();
@@ -57,8 +47,6 @@ async fn the_index_follows_the_folders() {
     assert_eq!(found(&rig, "frost heater warranty").await[0], "handbook.pdf page 40");
     assert_eq!(found(&rig, "Can I keep a cat? \"NEAR( *").await[0], "lease.docx section “Pets”");
     assert_eq!(found(&rig, "zebra").await, [""; 0]);
-    let total = rig.call("documents.search", json!({ "query": "total amount for the South region" })).await.unwrap();
-    assert!(total.text.contains("1,250.500") && total.labels.private && total.labels.is_untrusted(), "{total:?}");
     let tested =
         rig.ember.run(TestConnection { connection: Connection::Folder { path: folder.clone() } }).await.unwrap();
     assert!(tested.contains("3 documents") && tested.contains("scan.pdf has no text"), "{tested}");

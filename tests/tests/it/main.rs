@@ -36,6 +36,7 @@ mod readers;
 mod recovery;
 mod results;
 mod secrets;
+mod tables;
 mod teams;
 mod today;
 mod two_processes;

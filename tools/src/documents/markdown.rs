@@ -1,6 +1,6 @@
 //! Markdown's sections and tables. The files of word processors and HTML are turned into Markdown and then read here too.
 
-use super::table::{Row, Table};
+use super::tables::Table;
 use super::{Document, Section};
 
 pub(super) fn read(text: &str) -> Document {
@@ -19,12 +19,7 @@ pub(super) fn read(text: &str) -> Document {
         }
         if !in_code && line.contains('|') && is_rule(next) && (starts_block || !lines[index - 1].contains('|')) {
             let body = lines[index + 2..].iter().take_while(|line| line.contains('|'));
-            let rows = [line]
-                .into_iter()
-                .chain(body.copied())
-                .zip(1..)
-                .map(|(line, number)| Row { number, cells: cells(line) });
-            tables.push(Table::new(place.clone(), rows.collect(), None));
+            tables.extend(Table::of_rows(place.clone(), [line].into_iter().chain(body.copied()).map(cells)));
         }
         if let Some(section) = sections.last_mut() {
             section.text.extend([line.trim_end(), "\n"]);

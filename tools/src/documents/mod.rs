@@ -1,22 +1,19 @@
 //! Documents: their text by page or section, their tables, and the index of the granted folders.
 
 mod archive;
-mod figures;
 #[cfg(test)]
 mod format_tests;
 mod html;
 pub mod index;
 pub(crate) mod mail;
 mod markdown;
-mod numbers;
-mod office;
 mod pdf;
 mod pictures;
 mod plain;
 mod prose;
 mod recent;
 mod search;
-mod table;
+pub mod tables;
 #[cfg(test)]
 mod tests;
 mod word;
@@ -32,7 +29,7 @@ use ember_state::files::decode;
 use crate::Tool;
 use pictures::Tesseract;
 pub use search::{Search, is_pointed, require_some};
-use table::Table;
+use tables::{Sheets, Table};
 
 /// The most that a file, or the archive inside it, may hold.
 const MAX_BYTES: u64 = 200_000_000;
@@ -72,6 +69,12 @@ pub struct Section {
 
 /// Reads a document, a table, a mail or a picture of a page. It blocks.
 pub fn read(path: &Path) -> Result<Document> {
+    let bytes = bytes_of(path)?;
+    let path = std::path::absolute(path).map_err(|error| Error::io(format_args!("read {}", path.display()), &error))?;
+    parse(&path, &bytes)
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     let failed = |error| Error::io(format_args!("read {}", path.display()), &error);
     let metadata = std::fs::metadata(path).map_err(failed)?;
     if !metadata.is_file() {
@@ -83,7 +86,7 @@ pub fn read(path: &Path) -> Result<Document> {
     }
     let mut bytes = Vec::new();
     std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(failed)?;
-    parse(&std::path::absolute(path).map_err(failed)?, &bytes)
+    Ok(bytes)
 }
 
 /// Like [`read`], for a file whose content is already at hand.
@@ -154,6 +157,9 @@ impl Reading {
         if head.starts_with(b"%PDF-") || (extension == "pdf" && head.windows(5).any(|mark| mark == b"%PDF-")) {
             return pdf::read(name, bytes, self.tesseract.as_ref());
         }
+        if let Some(sheets) = tables::read(name, &extension, bytes)? {
+            return Ok(Document::of_sheets(sheets));
+        }
         if head.starts_with(ZIP) || head.starts_with(COMPOUND_FILE) {
             return container(name, &extension, bytes);
         }
@@ -180,7 +186,6 @@ fn container(name: &str, extension: &str, bytes: &[u8]) -> Result<Document> {
         archive::check_size(name, bytes)?;
     }
     match (Format::from_bytes(bytes), extension) {
-        (Some(Format::Excel), _) if is_zip => office::read(name, bytes),
         (Some(Format::Excel | Format::Ods), _) => Err(unsupported(name)),
         (Some(Format::Docx), _) => word::read(name, bytes),
         (Some(format), _) => prose::read(name, bytes, format),
@@ -198,7 +203,6 @@ fn textual(name: &str, extension: &str, text: &str) -> Result<Document> {
     let start = text.trim_start().chars().take(14).collect::<String>().to_lowercase();
     let is_html = start.starts_with("<!doctype html") || start.starts_with("<html");
     Ok(match extension {
-        "csv" | "tsv" => Document::of_tables(vec![Table::from_delimited(name, text)?]),
         "html" | "htm" | "xhtml" => markdown::read(&html::to_markdown(text)),
         "md" | "markdown" => markdown::read(text),
         // Office programs open any text under these names, and websites export it so.
@@ -216,8 +220,8 @@ impl Document {
         Self { sections: section.into_iter().collect(), ..Self::default() }
     }
 
-    fn of_tables(tables: Vec<Table>) -> Self {
-        Self { sections: tables.iter().flat_map(Table::sections).collect(), tables, ..Self::default() }
+    fn of_sheets(Sheets { tables, warnings }: Sheets) -> Self {
+        Self { sections: tables.iter().flat_map(Table::sections).collect(), tables, warnings, ..Self::default() }
     }
 
     /// All its text, with each place in square brackets above what it holds.

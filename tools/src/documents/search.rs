@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::index;
-use super::{Document, PASSAGE_CHARS, extension, figures, file_labels, file_name, read};
+use super::tables::{self, Query};
+use super::{PASSAGE_CHARS, file_labels, file_name, read};
 use crate::local::count;
 use crate::{Context, Tool, arguments, rank, schema_of};
 
@@ -52,6 +53,10 @@ pub struct Search {
     /// A file's name, to look in that one alone
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub file: String,
+    /// What to work out from that file's tables, in place of a search. It takes a look at their columns to write one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub figure: Option<Query>,
 }
 
 pub(super) struct SearchTool;
@@ -63,7 +68,7 @@ impl Tool for SearchTool {
     }
 
     fn description(&self) -> &str {
-        "Finds passages in the user's documents, and works out sums, counts, averages and extremes over their tables."
+        "Finds passages in the user's documents."
     }
 
     fn parameters(&self) -> Value {
@@ -78,7 +83,11 @@ impl Tool for SearchTool {
 
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
         let (asked, cx): (Search, _) = (arguments(call.arguments())?, cx.clone());
-        rank::blocking(move || search(&asked, &cx)).await
+        let answer = move || match &asked.figure {
+            Some(query) => tables::answer(&asked, query, &cx),
+            None => search(&asked, &cx),
+        };
+        rank::blocking(answer).await
     }
 }
 
@@ -91,7 +100,7 @@ pub fn is_pointed(request: &str) -> bool {
     );
     let question =
         pattern!(r"(?i)\?|^\W*(?:what|when|where|who|which|why|how|is|are|does|do|did|find|look up|search)\b");
-    !whole.is_match(request) && (question.is_match(request) || figures::asks_for_figure(request))
+    !whole.is_match(request) && question.is_match(request)
 }
 
 /// With no attachment and no granted folder, the error says in the user's language how to give one.
@@ -102,8 +111,8 @@ pub fn require_some(cx: &Context) -> Result<()> {
     Ok(())
 }
 
-fn search(asked: &Search, cx: &Context) -> Result<Outcome> {
-    let Search { query, file } = asked;
+pub(super) fn search(asked: &Search, cx: &Context) -> Result<Outcome> {
+    let Search { query, file, .. } = asked;
     let named = |paths: &[PathBuf]| -> Vec<PathBuf> {
         let is_named = |path: &&PathBuf| match file.as_str() {
             "" => mentions(query, path) > 0,
@@ -123,7 +132,7 @@ fn search(asked: &Search, cx: &Context) -> Result<Outcome> {
     }
     if file.is_empty() && !cx.attachments.is_empty() {
         let outcome = in_files(query, &cx.attachments, cx)?;
-        if !outcome.passages.is_empty() || !outcome.sources.is_empty() || cx.state.settings.get().folders.is_empty() {
+        if !outcome.passages.is_empty() || cx.state.settings.get().folders.is_empty() {
             return Ok(outcome);
         }
     }
@@ -152,10 +161,7 @@ fn search(asked: &Search, cx: &Context) -> Result<Outcome> {
         ));
     }
     let passages = rank::best(query, hits, MAX_PASSAGES, &*cx.embedder);
-    let is_sheet = |path: &&Path| matches!(extension(path).as_str(), "csv" | "tsv" | "xlsx" | "xlsm");
-    let sheet = passages.first().map(|passage| Path::new(&passage.source.location)).filter(is_sheet);
-    let computed = sheet.and_then(|path| figure(query, &read(path).ok()?, cx));
-    Ok(computed.unwrap_or_else(|| found(passages, notes, cx)))
+    Ok(found(passages, notes, cx))
 }
 
 /// How often the words name the file, ending and all.
@@ -187,15 +193,6 @@ fn in_files(query: &str, paths: &[PathBuf], cx: &Context) -> Result<Outcome> {
     let mut notes: Vec<String> = failures.into_iter().map(|error| error.message).collect();
     notes.extend(documents.iter().flat_map(|document| document.warnings.clone()));
 
-    let computed = documents.iter().filter_map(|document| figure(query, document, cx)).reduce(|mut all, next| {
-        all.text += &format!("\n\n{}", next.text);
-        all.sources.extend(next.sources);
-        all.labels.join(&next.labels);
-        all
-    });
-    if let Some(outcome) = computed {
-        return Ok(Outcome { caveats: notes, ..outcome });
-    }
     let all = documents.iter().flat_map(|document| document.passages(PASSAGE_CHARS)).collect();
     Ok(found(choose(query, all, cx), notes, cx))
 }
@@ -215,11 +212,6 @@ fn choose(query: &str, mut all: Vec<Passage>, cx: &Context) -> Vec<Passage> {
         best if best.is_empty() && (is_narrowed || !is_pointed(query) || rank::keywords(query).is_empty()) => opening,
         best => best,
     }
-}
-
-fn figure(query: &str, document: &Document, cx: &Context) -> Option<Outcome> {
-    let (text, sources) = figures::answer(query, document, cx.state.settings.get().profile.date_order)?;
-    Some(Outcome { text, sources, labels: document.labels(), caveats: document.warnings.clone(), ..Outcome::default() })
 }
 
 fn found(passages: Vec<Passage>, caveats: Vec<String>, cx: &Context) -> Outcome {

@@ -1,4 +1,3 @@
-use ember_protocol::DateOrder;
 use proptest::prelude::*;
 
 use super::*;
@@ -14,15 +13,6 @@ fn sample(name: &str) -> Result<Document> {
 fn saved(name: &str, bytes: impl AsRef<[u8]>) -> Document {
     parse(Path::new(name), bytes.as_ref()).unwrap()
 }
-
-#[track_caller]
-fn check_figure(document: &Document, question: &str, expected: &[&str]) {
-    let (text, _) = figures::answer(question, document, DateOrder::Auto).unwrap_or_default();
-    assert!(expected.iter().all(|part| text.contains(part)), "{question}: {text}");
-}
-
-const SPENDING: &str = "Date,Shop,Category,Amount\n2026-01-05,Café Nord,Food,12.50\n2026-01-20,Rail,Travel,\"1,200.00\"\n\
-    2026-02-14,Café Nord,Food,7.25\n2026-02-15,Corner shop,Fast food,30.00\n";
 
 #[test]
 fn a_pdf_keeps_its_pages() {
@@ -61,8 +51,6 @@ fn word_html_and_markdown_read_alike() {
     for document in [sample("lease.docx").unwrap(), saved("a.md", text), saved("a.html", html), saved("page", html)] {
         assert_eq!(document.text(), text);
         assert_eq!(document.sections[1].place.as_deref(), Some("section “Pets”"));
-        check_figure(&document, "What do the fees cost in total?", &["**105**"]);
-        assert_eq!(figures::answer("How many cats are allowed?", &document, DateOrder::Auto), None);
     }
 }
 
@@ -74,8 +62,6 @@ fn a_workbook_keeps_its_sheets_dates_and_numbers() {
         "{}",
         book.text()
     );
-    check_figure(&book, "total amount in February", &["**1,251.734**", "sheet Sales"]);
-    check_figure(&book, "How many units are there?", &["**12**", "sheet Stock"]);
 }
 
 #[test]
@@ -84,70 +70,22 @@ fn a_workbook_reads_as_its_user_sees_it() {
     let rows = "Item: Tea | Discount: 15% | Points: 2\nItem: Jam | Discount: 7% | Points: 3\nItem: Cake | Discount: 100% | Points: 4";
     assert_eq!(book.text(), format!("[sheet Rates, rows 2–4]\n{rows}"));
     assert!(book.warnings[0].contains("1 hidden sheet of rates.xlsx: Old"), "{:?}", book.warnings);
-    check_figure(&book, "What is the highest discount?", &["**100%**"]);
 }
 
 #[test]
-fn a_table_adds_up_however_it_was_saved() {
-    let european = "Date;Shop;Category;Amount\n05.01.2026;Café Nord;Food;12,50\n20.01.2026;Rail;Travel;1.200,00\n\
-        14.02.2026;Café Nord;Food;7,25\n15.02.2026;Corner shop;Fast food;30,00\n";
-    for bytes in [
-        SPENDING.into(),
-        format!("\u{feff}{}", SPENDING.replace('\n', "\r\n")).into_bytes(),
-        format!("\u{feff}{}", european.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        encoding_rs::WINDOWS_1252.encode(european).0.into_owned(),
-        format!("```csv\n{}```\n", SPENDING.replace("Rail", "R\0\x1b[32mail")).into_bytes(),
-        format!("sep=;\n{european}").into_bytes(),
-        format!("Spending, by shop\nExported:;today\n;;;\n{european}\nTotal;;;1.249,75\nPrinted at noon\n")
-            .into_bytes(),
-    ] {
-        let table = saved("spending.csv", bytes);
-        check_figure(&table, "What's the total?", &["**1,249.75**", "all 4 rows"]);
-        check_figure(&table, "How much went to Café Nord in February?", &["**7.25**"]);
-    }
-    check_figure(&saved("a.csv", "Amount\n1,5\n2,25\n"), "sum", &["**3.75**"]);
-    check_figure(&saved("a.csv", "tea,2\njam,3\n"), "sum", &["**5**"]);
+fn each_kind_of_workbook_reads_alike() {
+    let text = sample("trips.xlsx").unwrap().text();
+    assert!(text.contains("Trip: Tokyo | Date: 2026-01-06 | Item: Train | Cost: 1300 JPY | Share: 100%\n"), "{text}");
+    assert_eq!(["trips.xls", "trips.ods"].map(|name| sample(name).unwrap().text()), [&*text; 2]);
+    assert!(sample("unsaved.xlsx").unwrap().warnings[0].contains("2 formulas with no saved value"));
 }
 
 #[test]
-fn a_row_of_sums_is_not_counted_again() {
-    for (rows, total) in [
-        ("Tea,10\nRent,500\nTotal spent,510\n", "**510**"),
-        ("Tea,10\nRent,500\n,510\n", "**510**"),
-        ("Tea,10\nJam,5\nFood total,15\nRent,500\nHome total,500\nTotal for May,515\n", "**515**"),
-        ("Tea,10\nRent,500\nTotal Fitness,30\n", "**540**"),
-        ("Tea,10\nRent,500\n,30\n", "**540**"),
-        ("Tea,10\nJam,5\nCake,15\n", "**30**"),
-    ] {
-        check_figure(&saved("a.csv", format!("Item,Amount\n{rows}")), "total amount", &[total]);
+fn json_is_a_table_only_where_it_holds_records() {
+    assert_eq!(saved("a.json", r#"[{"a": 1}, {"b": {"c": "x"}}]"#).text(), "[rows 1–2]\na: 1\nb.c: x");
+    for text in [r#"{"a": 1, "b": [2]}"#, "[1, 2]", "[{"] {
+        assert_eq!(saved("a.json", text).text(), text);
     }
-    check_figure(&saved("a.csv", "Item;Amount\nTea;1,50\nRent;1.200,00\n;1.201,50\n"), "sum", &["**1,201.50**"]);
-}
-
-#[test]
-fn figures_follow_the_question() {
-    let table = saved("spending.csv", SPENDING);
-    for (question, expected) in [
-        ("How much did I spend on food?", &["**19.75**", "Category is Food"][..]),
-        ("total for fast food", &["**30.00**"]),
-        ("sum of everything except travel", &["**49.75**"]),
-        ("What is the average amount in spending.csv?", &["**312.44**"]),
-        ("median amount", &["**21.25**"]),
-        ("What was the biggest purchase?", &["**1,200.00**", "row 3"]),
-        ("Which category has the lowest total?", &["**19.75**", "**Food**"]),
-        ("total amount per month", &["January 2026: **1,212.50**", "February 2026: **37.25**"]),
-        ("How many purchases were over 12.50?", &["count of rows is **2**"]),
-        ("How many shops are there?", &["**3** different"]),
-        ("total for March", &["no rows"]),
-        ("total spent on plumbing", &["Nothing in the table matches “plumbing”"]),
-        ("total amount this month", &["Nothing in the table matches “month”"]),
-        ("total amount excluding fees", &["Nothing in the table matches", "fees”"]),
-        ("second highest amount", &["Nothing in the table matches “second”"]),
-        ("total since February", &["Nothing in the table matches “february”"]),
-    ] {
-        check_figure(&table, question, expected);
-    }
-    assert_eq!(figures::answer("Which shops are in it?", &table, DateOrder::Auto), None);
 }
 
 #[test]
@@ -158,26 +96,8 @@ fn two_stray_quotation_marks_do_not_merge_rows() {
 }
 
 #[test]
-fn an_ambiguous_table_is_not_guessed_at() {
-    for (csv, question, expected) in [
-        ("Item;Cost\na;1.234\nb;2.500\n", "total cost", "“1.234” in row 2 could have decimals or thousands"),
-        ("Item;Cost\na;1.5\nb;2,5\n", "total cost", "mixes decimal points and commas"),
-        ("Item,Cost\na,$1\nb,€2\n", "total cost", "mixes units"),
-        ("Item,Cost\na,15%\nb,0.2\n", "total cost", "mixes percentages and plain numbers"),
-        ("Item,Cost\na,1,200\nb,2\nc,3\n", "total cost", "Row 2 has more cells"),
-        ("Day,Cost\n01/02/2026,1\n03/02/2026,2\n", "total cost in February", "profile.date_order"),
-        ("Item,Cost\na,NaN\nb,1\nc,2\n", "average cost", "“NaN” in row 2"),
-        ("Item,Cost\na,1\n\nb,ask\nc,2\n", "total cost", "“ask” in row 4"),
-    ] {
-        check_figure(&saved("a.csv", csv), question, &[expected]);
-    }
-}
-
-#[test]
 fn a_question_is_searched_for_and_other_work_reads_everything() {
-    for request in
-        ["When does the lease end?", "what does this file say about pets", "Add up the amounts in this sheet"]
-    {
+    for request in ["When does the lease end?", "what does this file say about pets"] {
         assert!(is_pointed(request), "{request}");
     }
     for request in ["Can you summarize this?", "What is this document about?", "What's in this file?", "Make a quiz"] {
@@ -189,18 +109,17 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(7), ..Default::default() })]
 
     #[test]
+    fn a_damaged_workbook_is_read_or_refused(at in 0usize..5600, byte: u8) {
+        let mut bytes = std::fs::read(sample_path("trips.xls")).unwrap();
+        bytes[at] = byte;
+        prop_assert!(parse(Path::new("a.xls"), &bytes).map_or_else(|error| error.message.contains("a.xls"), |read| !read.sections.is_empty()));
+    }
+
+    #[test]
     fn splitting_loses_nothing(text in "[aé。 .\n]{0,300}", limit in 1usize..50) {
         let pieces: Vec<&str> = split(&text, limit).collect();
         prop_assert!(pieces.iter().all(|piece| piece.chars().count() <= limit));
         prop_assert_eq!(pieces.concat().replace([' ', '\n'], ""), text.replace([' ', '\n'], ""));
-    }
-
-    #[test]
-    fn any_table_and_question_get_an_answer_or_none(text in "[a1,;.\"|é\n-]{0,80}", question in "(total |by |a |1 |over |most |who |not ){1,5}") {
-        for document in ["a.csv", "a.md"].iter().flat_map(|name| parse(Path::new(name), text.as_bytes())) {
-            let answer = figures::answer(&question, &document, DateOrder::Auto);
-            prop_assert!(answer.is_none_or(|(text, sources)| !text.contains("NaN") && !sources.is_empty()));
-        }
     }
 
     #[test]

@@ -3,6 +3,7 @@
   import CopyButton from "../controls/CopyButton.svelte";
   import { markdownRenderer } from "../lib/markdown";
   import { scrollable } from "../lib/scroll";
+  import Chart from "./Chart.svelte";
 
   const { text }: { text: string } = $props();
   const render = markdownRenderer();
@@ -16,6 +17,8 @@
         <div class="head row muted"><span class="grow clip">{block.language}</span><CopyButton text={block.code} label="Copy code" /></div>
         <pre {@attach scrollable}><code>{@html block.html}</code></pre>
       </div>
+    {:else if block.kind === "table" && block.chart}
+      <Chart chart={block.chart} />
     {:else if block.kind === "table"}
       <div class="table" {@attach scrollable}>{@html block.html}</div>
     {:else}

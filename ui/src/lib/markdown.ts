@@ -2,11 +2,21 @@
 import DOMPurify from "dompurify";
 import hljs from "highlight.js/lib/common";
 import { Marked, type Token, type Tokens } from "marked";
+import { type Bar, bars } from "./chart";
+
+/** A table that is drawn with bars. Its texts are safe HTML. */
+export interface Chart {
+  head: string[];
+  rows: { label: string; amount: string; bar: Bar }[];
+  /** The length of the longest amount. */
+  widest: number;
+}
 
 /** A top-level piece of a text. While a reply streams, only its last one changes. */
 export type Block =
   | { kind: "code"; language: string; code: string; html: string }
-  | { kind: "table" | "text"; html: string };
+  | { kind: "table"; html: string; chart: Chart | undefined }
+  | { kind: "text"; html: string };
 
 /** Highlighting is slow on long texts, and nobody reads them for their colours. */
 const MAX_HIGHLIGHTED = 20_000;
@@ -46,9 +56,16 @@ function codeBlock({ text: code, lang }: Tokens.Code): Block {
   return { kind: "code", language, code, html: highlights ? hljs.highlight(code, { language }).value : escaped(code) };
 }
 
+function chart(table: Tokens.Table): Chart | undefined {
+  const html = (cell?: Tokens.TableCell) => DOMPurify.sanitize(marked.parseInline(cell?.text ?? "", { async: false }), POLICY);
+  const rows = bars(table)?.map((bar, index) => ({ label: html(table.rows[index]?.[0]), amount: html(table.rows[index]?.[1]), bar }));
+  return rows && { head: table.header.map(html), rows, widest: Math.max(...rows.map(({ amount }) => amount.length)) };
+}
+
 function render(token: Token): Block {
   if (token.type === "code") return codeBlock(token as Tokens.Code);
-  return { kind: token.type === "table" ? "table" : "text", html: DOMPurify.sanitize(marked.parser([token]), POLICY) };
+  const html = DOMPurify.sanitize(marked.parser([token]), POLICY);
+  return token.type === "table" ? { kind: "table", html, chart: chart(token as Tokens.Table) } : { kind: "text", html };
 }
 
 /** A text's words on one line, without the marks that a glance or a screen reader would trip over. */

@@ -26,10 +26,12 @@ static READ: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_
 static CHOOSE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("choose.txt")));
 static ASPECT: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("aspect.txt")));
 static JUDGE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("judge.txt")));
+pub(crate) static QUERY: LazyLock<Vec<ChatMessage>> =
+    LazyLock::new(|| conversation(include_str!("../tables/prompt.txt")));
 
 /// The prompts that are worth preparing once a model is there.
 pub fn fixed_prompts() -> Vec<Vec<ChatMessage>> {
-    vec![READ.clone(), CHOOSE.clone(), ASPECT.clone(), JUDGE.clone()]
+    vec![READ.clone(), CHOOSE.clone(), ASPECT.clone(), JUDGE.clone(), QUERY.clone()]
 }
 
 /// The message that a request asks to have read, if it is such a request.
@@ -265,6 +267,11 @@ pub(crate) async fn judge(condition: &str, found: &str, labels: &Labels, host: &
         Some("no") => Some(false),
         _ => None,
     })
+}
+
+/// Asks for the query that answers a question about a table.
+pub(crate) async fn query(question: String, grammar: String, labels: &Labels, host: &dyn Host) -> Result<String> {
+    host.generate(request(&QUERY, question, grammar, 160), labels).await
 }
 
 /// A text's first words, on one line.

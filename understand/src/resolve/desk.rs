@@ -24,7 +24,7 @@ impl ember_models::Embedder for NoEmbedder {
 }
 
 /// It is Wednesday 11 March 2026 at 10:00 in Berlin, and one folder is granted, called Desk.
-pub(super) struct Desk {
+pub(crate) struct Desk {
     pub scene: Scene,
     pub path: PathBuf,
     _folder: tempfile::TempDir,

@@ -4,7 +4,7 @@ mod add;
 mod anchor;
 mod condition;
 #[cfg(test)]
-mod desk;
+pub(crate) mod desk;
 mod edit;
 mod files;
 mod lookups;

@@ -77,7 +77,10 @@ impl Documents {
         documents::require_some(&scene.cx).map_err(plainly)?;
         blocking(scene, move |scene| {
             let file = self.file.and_then(|name| file_name(&name, scene)).unwrap_or_default();
-            Ok(Resolved::new(ToolName::DocumentsSearch, &documents::Search { query: scene.said.clone(), file }))
+            Ok(Resolved::new(
+                ToolName::DocumentsSearch,
+                &documents::Search { query: scene.said.clone(), file, figure: None },
+            ))
         })
         .await
     }
