@@ -160,6 +160,9 @@ impl Message {
         // While a model read, the things may have changed.
         let things = Some(self.things).filter(|_| reading.is_exact);
         let decision = crate::resolve::resolve(reading, &self.turn, self.scene.clone(), things, host).await?;
+        if reading.is_exact && !reading.is_talk() {
+            return Ok(decision);
+        }
         crate::tables::refined(decision, &self.turn, &self.scene, host).await
     }
 }

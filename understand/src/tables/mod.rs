@@ -10,9 +10,9 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ember_protocol::{Call, Form, Labels, Result, Task, ToolName};
+use ember_protocol::{Call, Labels, Result, Task, ToolName};
 use ember_tools::documents::Search;
-use ember_tools::documents::tables::{self, Book, Outline, Query};
+use ember_tools::documents::tables::{self, Book, Figure, Outline, Query};
 use ember_tools::{arguments, files};
 
 use crate::things::blocking;
@@ -26,7 +26,7 @@ const MAX_TABLES: usize = 12;
 /// What a decision leaves to be answered from documents.
 struct Question {
     search: Search,
-    /// The tasks that a query would replace. With none it replaces the decision's work.
+    /// The tasks that a query would replace.
     tasks: std::ops::Range<usize>,
     /// It was read as a question about documents.
     is_sure: bool,
@@ -41,7 +41,7 @@ struct View {
 
 /// Where a decision is about a table and a query answers it, that query takes the place of a search or a model's reply.
 pub(crate) async fn refined(mut decision: Decision, turn: &Turn, scene: &Scene, host: &dyn Host) -> Result<Decision> {
-    let Some(question) = Question::in_decision(&decision).filter(|_| host.may_see_private()) else {
+    let Some(question) = Question::in_decision(&decision, turn).filter(|_| host.may_see_private()) else {
         return Ok(decision);
     };
     let (earlier, before) = earlier(turn, scene);
@@ -63,6 +63,11 @@ pub(crate) async fn refined(mut decision: Decision, turn: &Turn, scene: &Scene, 
     }
     let labels = view.tables.iter().fold(Labels::default(), |labels, (book, _)| labels.with(&book.labels()));
     let Some(query) = ask(&words, &terms, view.before.as_ref(), &labels, host).await? else { return Ok(decision) };
+    // "Put these on my list" and "Plan a week from this" are work with the rows, and no wish to see them.
+    let is_errand = !decision.tasks.is_empty() || matches!(decision.work, Some((Work::Team(_), _)));
+    if !is_sure && is_errand && query.figure == Figure::List && query.conditions.is_empty() {
+        return Ok(decision);
+    }
     let calls = view.calls(&query, &question.search).into_iter().map(|call| Task::Call {
         call,
         labels: Some(labels.clone()),
@@ -71,7 +76,7 @@ pub(crate) async fn refined(mut decision: Decision, turn: &Turn, scene: &Scene, 
     });
     let calls: Vec<Task> = calls.collect();
     if !calls.is_empty() {
-        decision.work.take_if(|_| question.tasks.is_empty());
+        decision.work.take_if(|_| !question.is_sure);
         decision.tasks.splice(question.tasks, calls);
         decision.tool = Some(ToolName::DocumentsSearch.to_string());
     }
@@ -132,7 +137,7 @@ fn search_in(call: &Call) -> Option<Search> {
 }
 
 impl Question {
-    fn in_decision(decision: &Decision) -> Option<Self> {
+    fn in_decision(decision: &Decision, turn: &Turn) -> Option<Self> {
         let whole = Search { query: decision.request.clone(), ..Search::default() };
         for (at, task) in decision.tasks.iter().enumerate() {
             if let Task::Call { call, .. } = task
@@ -141,20 +146,21 @@ impl Question {
                 return Some(Self { search: Search { file, ..whole }, tasks: at..at + 1, is_sure: true });
             }
         }
-        match (&decision.tasks[..], &decision.work) {
-            // With no folder and nothing attached to this message, the search came to a remark.
-            ([Task::Say { .. }], None) if decision.tool.as_deref() == Some(ToolName::DocumentsSearch.as_str()) => {
-                Some(Self { search: whole, tasks: 0..1, is_sure: true })
-            }
-            // "Check my balance" may be taken for something that Ember can't do.
-            ([Task::Say { .. }], None) if decision.tool.is_none() => {
-                Some(Self { search: whole, tasks: 0..1, is_sure: false })
-            }
-            ([], Some((Work::Reply | Work::Talk | Work::Draft | Work::Team(Form::Comparison), _))) => {
-                Some(Self { search: whole, tasks: 0..0, is_sure: false })
-            }
-            _ => None,
-        }
+        // With no folder and nothing attached to this message, a search comes to a remark.
+        let is_sure = decision.tool.as_deref() == Some(ToolName::DocumentsSearch.as_str());
+        // The reader doesn't see the table, and takes a question about one for all manner of things.
+        let may_be_misread = |task: &Task| match task {
+            Task::Say { .. } | Task::Ask { .. } => true,
+            Task::Call { call, .. } => match call.tool.parse::<ToolName>() {
+                Ok(ToolName::Calculate) => true,
+                Ok(ToolName::ListsAdd) => turn.has_attachments && turn.text.trim_end().ends_with('?'),
+                Ok(tool) => turn.has_attachments && !tool.writes(),
+                Err(_) => false,
+            },
+            _ => false,
+        };
+        let tasks = 0..decision.tasks.len();
+        decision.tasks.iter().all(may_be_misread).then_some(Self { search: whole, tasks, is_sure })
     }
 }
 

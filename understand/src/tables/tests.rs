@@ -192,6 +192,29 @@ async fn a_query_with_what_the_question_lacks_is_not_run() {
 }
 
 #[tokio::test]
+async fn a_misread_question_gets_its_figure_and_an_errand_stays_one() {
+    let mut asker = Asker::new();
+    asker.save("a.csv", "Item,Amount\nTea,12\n");
+    asker.desk.scene.cx.attachments = vec![asker.file.clone()];
+    let call =
+        |tool| Task::Call { call: Call::new(tool, &()), labels: None, blank: None, language: Default::default() };
+    let which_list = || Task::Ask { question: Box::default() };
+    for (said, task, query, is_figure) in [
+        ("What does it come to?", which_list(), "sum(Amount)", true),
+        ("What does it come to?", call(ToolName::ListsAdd), "sum(Amount)", true),
+        ("How many are there?", call(ToolName::WebSearch), "count()", true),
+        ("Can you put these on a list?", which_list(), "list(Item)", false),
+        ("Can you mail Kim the sum?", call(ToolName::MailSend), "sum(Amount)", false),
+    ] {
+        *asker.writer.given.lock() = [query.to_owned()].into();
+        let turn = Turn { has_attachments: true, ..Turn::alone(said) };
+        let decision = Decision { request: said.into(), tasks: vec![task.clone()], ..Decision::default() };
+        let decision = refined(decision, &turn, &asker.desk.scene, &asker.writer).await.unwrap();
+        assert_eq!(decision.tasks != [task], is_figure, "{said}");
+    }
+}
+
+#[tokio::test]
 async fn a_table_adds_up_however_it_was_saved() {
     let plain = "Date,Shop,Amount\n2026-01-05,Café Nord,12.50\n2026-01-20,Rail,\"1,200.00\"\n2026-02-14,Deli,7.25\n";
     let european = "Date;Shop;Amount\n05.01.2026;Café Nord;12,50\n20.01.2026;Rail;1.200,00\n14.02.2026;Deli;7,25\n";

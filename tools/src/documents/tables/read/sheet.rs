@@ -113,6 +113,12 @@ fn shown(value: &Data, unit: Option<Unit>) -> String {
         (&Data::Int(number), Some(_)) => shown(&Data::Float(number as f64), unit),
         (&Data::Float(share), Some("%")) => digits(share * 100.0) + "%",
         (&Data::Float(amount), Some(code)) => format!("{} {code}", digits(amount)),
+        // A number that was typed as text is still in its cell's currency.
+        (Data::String(text), Some(code))
+            if code != "%" && Numeral::parse(text).is_some_and(|it| it.unit.is_empty()) =>
+        {
+            format!("{code} {text}")
+        }
         (&Data::Float(number), None) => digits(number),
         (Data::DateTime(time), _) if time.is_duration() || time.as_f64() < 1.0 => {
             duration((time.as_f64() * 86_400.0).round() as i64)
