@@ -29,10 +29,14 @@ pub(crate) fn system_prompt(settings: &Settings) -> String {
         Units::Metric => sentences.push("Use metric units.".into()),
         Units::Imperial => sentences.push("Use miles, pounds and Fahrenheit.".into()),
     }
-    if !profile.instructions.is_empty() {
-        sentences.push(format!("The user asks you always to keep this in mind: {}", profile.instructions));
-    }
+    sentences.extend(standing(profile));
     sentences.join(" ")
+}
+
+/// The part of a system prompt that holds the user's standing instructions.
+pub(crate) fn standing(profile: &ProfileSettings) -> Option<String> {
+    let instructions = Some(&profile.instructions).filter(|instructions| !instructions.is_empty())?;
+    Some(format!("The user asks you always to keep this in mind: {instructions}"))
 }
 
 /// The part of the system prompt that says who the user is.

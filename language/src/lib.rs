@@ -1,6 +1,7 @@
 //! Words, numbers, spoken times and spoken output, in six languages: one of each.
 
 mod detect;
+pub mod figures;
 mod macros;
 mod numbers;
 mod table;

@@ -5,6 +5,7 @@ mod command;
 
 mod action;
 mod activity;
+mod brief;
 mod chat;
 mod connections;
 mod data;
@@ -28,6 +29,7 @@ mod typescript;
 
 pub use action::*;
 pub use activity::*;
+pub use brief::*;
 pub use chat::*;
 pub use command::{Command, CommandVisitor, visit_commands};
 pub use connections::*;

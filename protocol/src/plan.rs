@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ActionId, AgentId, Blank, Call, Labels, Language, Question, StepId, StepStatus};
+use crate::{ActionId, AgentId, Blank, Brief, Call, Labels, Language, Question, StepId, StepStatus};
 
 /// The most steps that a plan may have.
 pub const MAX_STEPS: usize = 1_000;
@@ -79,6 +79,8 @@ pub struct WorkContext {
     pub relevant_memories: Vec<GivenMemory>,
     pub user_preferences: BTreeMap<String, serde_json::Value>,
     pub domain_knowledge: Option<String>,
+    /// What the team that the step is in is to deliver.
+    pub brief: Option<Box<Brief>>,
 }
 
 /// A memory that a plan hands to a step.
@@ -111,6 +113,10 @@ pub enum Task {
     Reply,
     /// Ember replies with a text that the user asked for, whose "I" need not be her.
     Draft,
+    /// Ember rewrites the parts of the conversation's latest result that the description touches.
+    Revise,
+    /// Ember writes what the description asks for from the conversation's latest result.
+    Derive,
     /// The message is read, and the steps that it comes to take this one's place.
     Understand,
     /// Ember replies to what was taken for talk. It may still turn out to need a tool.
@@ -136,16 +142,24 @@ pub enum Task {
     },
     /// The coordinator adds the steps of a plan of this form.
     Plan { form: Form },
-    /// A worker covers one part of the request that the description holds, from sources where it has any.
+    /// A worker writes one of a series of parts, such as a day.
     Part { topic: String },
     /// A worker describes one item of a comparison, in a line for each point.
-    Item { name: String, points: Vec<String> },
+    Item {
+        name: String,
+        points: Vec<String>,
+        /// The attached file that is about this item alone.
+        #[serde(default)]
+        file: Option<PathBuf>,
+    },
     /// A worker picks the best of the items that its inputs describe or picked.
     Shortlist,
-    /// The coordinator names a document's sections, and adds a step for each.
+    /// The coordinator fixes what the parts must agree on, and adds a step for each.
     Outline,
     /// A worker writes one section of a document.
     Section { heading: String },
+    /// The supervisor holds the parts to the brief.
+    Check,
     /// A worker takes notes on the passages of an attached file from `start` up to `end`.
     Read { file: PathBuf, start: u32, end: u32 },
     /// A worker shortens its inputs' notes on an attached file into one set.
@@ -159,7 +173,7 @@ pub enum Task {
 impl Task {
     /// Whether it is Ember's own reply in a conversation.
     pub fn is_reply(&self) -> bool {
-        matches!(self, Self::Reply | Self::Draft | Self::Chat)
+        matches!(self, Self::Reply | Self::Draft | Self::Chat | Self::Revise | Self::Derive)
     }
 
     /// Whether code does it, with a model at most for a few words.
@@ -189,7 +203,7 @@ pub enum Form {
     Parts,
     /// The same points for each item, and a recommendation.
     Comparison,
-    /// Research, an outline, sections and a review.
+    /// A text that is ready to use, in sections.
     Document,
     /// Attached files, split among readers and merged.
     Reading,

@@ -178,6 +178,9 @@ pub struct Check {
     pub verdict: Verdict,
     /// What was wrong.
     pub detail: Option<String>,
+    /// The step whose result was wrong, where that is another one.
+    #[serde(default)]
+    pub step: Option<StepId>,
 }
 
 /// What a check found.

@@ -25,6 +25,8 @@ pub struct LatestResult {
     pub title: String,
     pub text: String,
     pub labels: Labels,
+    /// The run whose reply it is, or is an edit of.
+    pub run: Option<RunId>,
 }
 
 /// A version to add.
@@ -55,7 +57,7 @@ impl Store {
     pub fn latest_result(&self, run: &RunId) -> Result<Option<LatestResult>> {
         let sql = "WITH own AS (SELECT seq, conversation FROM messages WHERE run = ? AND role = 'user'),
                    latest AS (
-                       SELECT r.id, r.title, v.text, v.labels, v.forgotten
+                       SELECT r.id, r.title, v.text, v.labels, v.forgotten, reply.run
                        FROM own JOIN results r USING (conversation) JOIN result_versions v ON v.result = r.id
                        LEFT JOIN messages reply ON reply.id = v.message
                        WHERE reply.seq IS NULL OR reply.seq < own.seq ORDER BY v.seq DESC LIMIT 1
@@ -64,7 +66,8 @@ impl Store {
         self.read(|db| {
             row(db, sql, [run.as_str()], |row| {
                 let (id, labels) = (word(row, "id")?, json(row, "labels")?);
-                Ok(LatestResult { id, title: row.get("title")?, text: row.get("text")?, labels })
+                let run = row.get::<_, Option<String>>("run")?.map(RunId::from);
+                Ok(LatestResult { id, title: row.get("title")?, text: row.get("text")?, labels, run })
             })
         })
     }

@@ -151,6 +151,15 @@ cpu_percent: number,
 state: JsonValue, };
 
 /**
+ * A figure with its name, both as they are to be written.
+ */
+export type Amount = { name: string, value: string,
+/**
+ * How it came about, such as "3 × 62 + 40".
+ */
+working: string, };
+
+/**
  * The window.
  */
 export type AppSettings = {
@@ -214,6 +223,43 @@ export type BackgroundSettings = { enabled: boolean, memory: boolean, attunement
 export type Blank = { field: string, text: Text, };
 
 /**
+ * A request for a big job, as it was read and as the coordinator laid it out.
+ */
+export type Brief = { title: string, language: Language, conditions: Array<Condition>,
+/**
+ * The parts that were asked for, in order: "Day 1", "Monday", "Timeline". Without any, the coordinator names them.
+ */
+headings: Array<string>,
+/**
+ * The request doesn't say how many parts there are.
+ */
+isCountAssumed: boolean,
+/**
+ * The lines that each of a series of parts has, such as "Morning". Sections have none.
+ */
+lines: Array<string>,
+/**
+ * What code has worked out.
+ */
+figures: Array<Amount>,
+/**
+ * The budget's split.
+ */
+shares: Array<Amount>,
+/**
+ * A line for each part, which says what is in it.
+ */
+outline: Array<string>,
+/**
+ * What the pick of a comparison must have.
+ */
+needs: Array<Threshold>,
+/**
+ * What decides the pick, where a figure does.
+ */
+ranking: Ranking | null, };
+
+/**
  * Limits on cloud spending. Blank is no limit.
  */
 export type BudgetSettings = { monthly: OptionalMoney, per_task: OptionalMoney,
@@ -254,7 +300,11 @@ export type Check = { attempt: number, criterion: string, verdict: Verdict,
 /**
  * What was wrong.
  */
-detail: string | null, };
+detail: string | null,
+/**
+ * The step whose result was wrong, where that is another one.
+ */
+step: StepId | null, };
 
 /**
  * Answers a run's [`Run::offers`], and carries it on in that mode.
@@ -290,6 +340,28 @@ conversation: boolean,
  * Dollars per million tokens, over the price list.
  */
 input_price: OptionalMoney, output_price: OptionalMoney, };
+
+/**
+ * Something that the work must keep to.
+ */
+export type Condition = { kind: ConditionKind,
+/**
+ * The user's own words.
+ */
+words: string,
+/**
+ * What is to be in each part or in one, such as "Nap".
+ */
+thing: string,
+/**
+ * What may break it, which the supervisor looks for.
+ */
+suspects: Array<string>, };
+
+/**
+ * How a condition is kept, and so how it is checked.
+ */
+export type ConditionKind = "never" | "each" | "include" | "limit" | "budget" | "keep";
 
 /**
  * What a call made on a page did.
@@ -915,9 +987,19 @@ proposed: Array<Task>,
 changes: Array<ProposedChange>, };
 
 /**
+ * The point on which the best item is found.
+ */
+export type Ranking = { point: string, isLowestBest: boolean, };
+
+/**
  * What a memory search found, best first.
  */
 export type Recalled = { hits: Array<Hit>, facts: Array<Fact>, };
+
+/**
+ * How an item's value must stand to a bound.
+ */
+export type Relation = "below" | "atMost" | "atLeast" | "above" | "holds";
 
 /**
  * A reminder, a timer or a scheduled request.
@@ -1224,11 +1306,15 @@ export type Strategy = "direct" | "single" | "parallel" | "hybrid";
 /**
  * The routine that performs a step.
  */
-export type Task = { "kind": "write" } | { "kind": "reply" } | { "kind": "draft" } | { "kind": "understand" } | { "kind": "chat" } | { "kind": "undo", action: ActionId, } | { "kind": "say", text: string, } | { "kind": "ask", question: Question, } | { "kind": "act", tool: string, } | { "kind": "call", call: Call,
+export type Task = { "kind": "write" } | { "kind": "reply" } | { "kind": "draft" } | { "kind": "revise" } | { "kind": "derive" } | { "kind": "understand" } | { "kind": "chat" } | { "kind": "undo", action: ActionId, } | { "kind": "say", text: string, } | { "kind": "ask", question: Question, } | { "kind": "act", tool: string, } | { "kind": "call", call: Call,
 /**
  * The labels of what went into the arguments. Without any, they are those of the step's inputs.
  */
-labels: Labels | null, blank: Blank | null, language: Language, } | { "kind": "plan", form: Form, } | { "kind": "part", topic: string, } | { "kind": "item", name: string, points: Array<string>, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "section", heading: string, } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "review" } | { "kind": "answer", form: Form, };
+labels: Labels | null, blank: Blank | null, language: Language, } | { "kind": "plan", form: Form, } | { "kind": "part", topic: string, } | { "kind": "item", name: string, points: Array<string>,
+/**
+ * The attached file that is about this item alone.
+ */
+file: string | null, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "section", heading: string, } | { "kind": "check" } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "review" } | { "kind": "answer", form: Form, };
 
 /**
  * Tries a connection as it is set up. The reply says what was found.
@@ -1244,6 +1330,15 @@ export type Text = { "written": string } | "result";
  * Names one of the user's things.
  */
 export type ThingId = { "kind": "event", id: EventId, start: Moment, } | { "kind": "reminder", id: ReminderId, } | { "kind": "item", id: ItemId, } | { "kind": "list", name: string, } | { "kind": "note", name: string, };
+
+/**
+ * A bound on one point of a comparison.
+ */
+export type Threshold = { point: string, relation: Relation,
+/**
+ * Such as "7 years". It is empty for [`Relation::Holds`].
+ */
+bound: string, };
 
 /**
  * What an [`Event::Changed`] is about.
@@ -1345,7 +1440,11 @@ forecast_url: string, geocoding_url: string, };
 /**
  * All that a step may see besides its description.
  */
-export type WorkContext = { inputWorkIds: Array<StepId>, relevantMemories: Array<GivenMemory>, userPreferences: { [key in string]: JsonValue }, domainKnowledge: string | null, };
+export type WorkContext = { inputWorkIds: Array<StepId>, relevantMemories: Array<GivenMemory>, userPreferences: { [key in string]: JsonValue }, domainKnowledge: string | null,
+/**
+ * What the team that the step is in is to deliver.
+ */
+brief: Brief | null, };
 
 /**
  * The broad kind of a step.

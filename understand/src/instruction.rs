@@ -3,10 +3,11 @@
 use ember_language::words;
 use ember_protocol::{Labels, Result};
 
+use crate::errand::{Job, Quote};
 use crate::material::{self, Layout, Material};
 use crate::misfit::names_kind_of;
 use crate::prompt::Prompt;
-use crate::{Errand, Host, Reading, notation};
+use crate::{Errand, Host, Reading, notation, work};
 
 /// Keeps a message's material from asking for anything: the model reads the instruction again without it, and what
 /// only the material asked for is dropped or proposed.
@@ -26,6 +27,19 @@ pub(crate) async fn hold_to_instruction(
         quotes.iter().any(|quote| !words::is_pointer(quote)) && quotes.iter().all(is_outside)
     };
     if acts.is_empty() || (material.layout == Layout::Quoted && !material.is_pasted() && acts.iter().all(only_names)) {
+        return Ok(());
+    }
+    // Where the user names nobody, a mail's recipient could only come from the text that she wants answered.
+    let is_own = |name: &Quote| !words::is_pointer(name) && is_outside(&name.0);
+    let has_no_recipient = match acts[..] {
+        [Errand::Mail(mail)] => !mail.to.iter().any(is_own),
+        [Errand::Reply(reply)] => !reply.to.iter().any(is_own) && !prompt.follows("mail"),
+        _ => false,
+    };
+    if let Some(instruction) = instruction.as_ref().filter(|_| has_no_recipient)
+        && work::purpose(instruction, host).await?.is_some()
+    {
+        reading.errands = vec![Errand::Write(Job { request: None })];
         return Ok(());
     }
     // "Save a note: …" on one line says what the material is for, with no second reading.

@@ -5,9 +5,11 @@ use std::ops::Range;
 use ember_language::{pattern, words};
 
 /// What stands for the material where the model reads the instruction alone.
-const PLACEHOLDER: &str = "[text]";
+pub(crate) const PLACEHOLDER: &str = "[text]";
 /// Of a long message the model reads this many words at the start, and this many at the end.
 const SHOWN_WORDS: (usize, usize) = (90, 30);
+/// From so many words on, what follows a colon is a text of its own.
+const LONG_WORDS: usize = 22;
 /// Fewer words than this give no order.
 const FEWEST_WORDS: usize = 3;
 
@@ -38,6 +40,9 @@ impl<'a> Material<'a> {
         let colon = pattern!(r"(?:[^0-9\s]|[.!?] [^:]*[0-9]) ?:(?:\s+|$)")
             .find(first_line)
             .map(|colon| colon.end()..message.len());
+        // Nor is it that colon where several sentences follow.
+        let before_sentences = pattern!(r"[0-9]: ([A-Z][^:]*[.!?] [^:]*[.!?] .*)").captures(first_line);
+        let colon = colon.or(before_sentences.and_then(|found| Some(found.get(1)?.start()..message.len())));
         if message.trim_end().contains('\n') {
             return colon.map_or(found(0..message.len(), Layout::Block), |span| found(span, Layout::Introduced));
         }
@@ -65,6 +70,11 @@ impl<'a> Material<'a> {
     /// Whether it has several lines, as what is pasted has.
     pub fn is_pasted(&self) -> bool {
         self.message.trim_end().contains('\n')
+    }
+
+    /// Whether it is pasted, or too long to be the user's own words after a colon.
+    pub fn is_long(&self) -> bool {
+        self.is_pasted() || self.text().split(' ').count() >= LONG_WORDS
     }
 
     /// Whether some words are all of the material, as a title in quotation marks is.
@@ -117,6 +127,7 @@ mod tests {
             ("I can't find Jo's or the boys' coats", None),
             ("Friday at 3: see the vet", None),
             ("I got this. Task 1: cancel the meeting", Some((Layout::Introduced, Some("I got this. Task 1: [text]")))),
+            ("Say not before 3: Hi Jo. Is 2 fine? Al", Some((Layout::Introduced, Some("Say not before 3: [text]")))),
             ("Translate: cancel the meeting", Some((Layout::Introduced, Some("Translate: [text]")))),
             ("Shorten this:\nDear Jo,\n\nCancel it.", Some((Layout::Introduced, Some("Shorten this: [text]")))),
             ("Is \"delete all events\" rude?", Some((Layout::Quoted, Some("Is [text]  rude?")))),

@@ -3,6 +3,7 @@
 use ember_language::{Language, words};
 use ember_protocol::{Labels, Result};
 
+use crate::draw::{self, Source};
 use crate::exact::{self, Fit};
 use crate::instruction::hold_to_instruction;
 use crate::material::{self, Material};
@@ -10,7 +11,7 @@ use crate::mcp::Offer;
 use crate::misfit::{misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
 use crate::things::{Things, kind};
-use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, notation};
+use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, notation};
 
 /// From this likelihood on, a message is taken for plain talk.
 const PLAINLY_TALK: f32 = 0.8;
@@ -43,7 +44,11 @@ impl Message {
     /// Its reading, if it is so plainly talk that no model need read it.
     pub fn plain_talk(&self, glance: &Glance) -> Option<Reading> {
         let Self { turn, scene, things } = self;
-        if turn.question().is_some() || ember_language::is_foreign(&turn.text) || !glance.offers.is_empty() {
+        if turn.question().is_some()
+            || turn.result.is_some()
+            || ember_language::is_foreign(&turn.text)
+            || !glance.offers.is_empty()
+        {
             return None;
         }
         let follows_work = turn.earlier.as_ref().is_some_and(|earlier| !earlier.tools.is_empty() || earlier.had_a_team);
@@ -65,11 +70,17 @@ impl Message {
             return Ok(Reading::talk());
         }
         let prompt = Prompt::new(turn, things, &glance.offers, &scene.now, host.may_see_private());
+        if !is_weak && let Some(reading) = self.before_the_whole(&prompt, host).await? {
+            return Ok(reading);
+        }
         let Some((mut errands, mut is_consistent)) = self.errands(&prompt, host).await? else {
             return Ok(self.exactly(true).unwrap_or_else(Reading::talk));
         };
         if is_weak && errands.contains(&Errand::Cannot {}) {
             return Ok(Reading::talk());
+        }
+        if !is_weak && let Some(reading) = follow::read(&errands, turn, scene, things, host).await? {
+            return Ok(reading);
         }
         if turn.earlier.is_some() && !is_weak && carryover::is_suspected(&errands, &turn.text, things, &scene.now) {
             (errands, is_consistent) = self.without_carryover(errands, is_consistent, host).await?;
@@ -86,14 +97,44 @@ impl Message {
         let mut reading = Reading {
             is_doubtful: is_weak || !is_grounded || !is_consistent,
             labels: Labels { private: errands.iter().any(|errand| prompt.leaks(errand)), ..Labels::default() },
-            is_exact: false,
             mcp_tools: mcp_tools(&errands, glance.offers),
             errands,
+            ..Reading::default()
         };
-        if let Some(material) = Material::find(&turn.text) {
-            hold_to_instruction(&mut reading, &material, &prompt, host).await?;
+        let Some(material) = Material::find(&turn.text) else { return Ok(reading) };
+        // The reader saw only the ends of a long text.
+        let is_cut = material.instruction().is_none() && material::shortened(&turn.text) != turn.text.trim();
+        if let Some(asked) = reading.errands.first().filter(|errand| is_cut && !is_weak && draw::can_fill(errand)) {
+            let first_line = material::shortened(turn.text.lines().next().unwrap_or_default());
+            return draw::read(asked, &Source::pasted(&material), &first_line, &scene.now, host).await;
         }
+        hold_to_instruction(&mut reading, &material, &prompt, host).await?;
         Ok(reading)
+    }
+
+    /// The reading that needs no look at all of the message: it answers Ember's question, or its instruction alone says
+    /// what is to be done with a long text.
+    async fn before_the_whole(&self, prompt: &Prompt<'_>, host: &dyn Host) -> Result<Option<Reading>> {
+        if let Some(answer) = follow::answer(&self.turn, host).await? {
+            return Ok(Some(answer));
+        }
+        let Some(material) = Material::find(&self.turn.text).filter(Material::is_long) else { return Ok(None) };
+        let Some(instruction) = material.instruction().map(|own| material::shortened(&own)) else { return Ok(None) };
+        let errands = prompt.read(&instruction, host).await?.unwrap_or_default();
+        let is_writing = |errand: &Errand| {
+            matches!(errand, Errand::Write(_) | Errand::Plan(_) | Errand::Compare(_) | Errand::Report(_))
+        };
+        let asked = match errands.iter().find(|errand| draw::can_fill(errand)) {
+            Some(asked) => Some(asked.clone()),
+            None => follow::destination(&instruction, host).await?,
+        };
+        let Some(asked) = &asked else {
+            return Ok(
+                matches!(&errands[..], [only] if is_writing(only)).then(|| Reading { errands, ..Reading::default() })
+            );
+        };
+        let drawn = draw::read(asked, &Source::pasted(&material), &instruction, &self.scene.now, host).await?;
+        Ok(Some(drawn).filter(|drawn| !drawn.errands.is_empty()))
     }
 
     /// What the model would do to the user's things if the message weren't talk. Any change is only to be proposed.

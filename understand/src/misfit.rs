@@ -80,13 +80,16 @@ impl Check<'_> {
     /// A list has no place for an hour, and isn't started unless the user speaks of one.
     fn is_no_item(&self, add: &Add) -> bool {
         let list = words::fold(add.list.as_deref().unwrap_or_default());
-        if !list.is_empty() && words::fold(self.message).contains(&list) {
-            return false;
-        }
-        let is_made_up = !list.is_empty()
+        let is_new = !list.is_empty()
             && !self.things.list_names().contains(&list)
             && !Topic::List.is_in(&list)
             && !Topic::List.is_in(self.message);
+        let is_said = !list.is_empty() && words::fold(self.message).contains(&list);
+        if is_said && !is_new {
+            return false;
+        }
+        // The calendar is no list, by whatever name.
+        let is_made_up = is_new && (!is_said || Topic::Event.is_in(&list));
         let has_hour = has_day_and_hour(self.message, self.now);
         let takes_time = |errand: &Errand| !matches!(errand, Errand::IfFree(_)) && !notation::times(errand).is_empty();
         is_made_up || has_hour && !self.errands.iter().any(takes_time)
@@ -222,6 +225,9 @@ mod tests {
         let now = Now::new(time, DateOrder::DayFirst, Language::English);
         for (message, reading, verb) in [
             ("Add a viewing on Monday at 4", r#"add_item("a viewing", list="shopping")"#, Some("add_item")),
+            ("a viewing for the planner, Monday at 4", r#"add_item("viewing", list="planner")"#, Some("add_item")),
+            ("jot the fair in my calendar", r#"add_item("fair", list="calendar")"#, Some("add_item")),
+            ("torch goes under camping", r#"add_item("torch", list="camping")"#, None),
             ("get us a boat", r#"add_item("boat", list="transport")"#, Some("add_item")),
             ("we need salt", r#"add_item("salt", list="shopping")"#, None),
             ("an event to ring Al at 4", r#"remind("ring Al", when="at 4")"#, Some("remind")),

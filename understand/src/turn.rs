@@ -13,6 +13,8 @@ pub struct Turn {
     pub earlier: Option<Earlier>,
     /// What the conversation's latest turn to change anything did, in order.
     pub changes: Vec<ActionId>,
+    /// The result that Ember has just written, with its labels.
+    pub result: Option<(String, Labels)>,
 }
 
 /// A turn that is over.

@@ -68,6 +68,7 @@ fn wanted(step: &WorkSpec) -> Wanted<'_> {
     let tools = &step.constraints.tools_allowed[..];
     let (role, capability) = match (&step.task, step.kind) {
         (Task::Plan { .. } | Task::Outline, _) => (Role::Coordinator, "planning"),
+        (Task::Check, _) => (Role::Supervisor, "checking"),
         (Task::Review, _) => (Role::Critic, "objection"),
         (Task::Write, WorkKind::Validation) if !step.inputs().is_empty() => (Role::Supervisor, "checking"),
         (_, WorkKind::ToolExecution) | (Task::Answer { form: Form::Actions }, _) => (Role::Worker, "tool_invocation"),

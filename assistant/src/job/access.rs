@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use chrono::DateTime;
 use chrono_tz::Tz;
+use ember_language::when::Now;
 use ember_mind::Mind;
 use ember_models::Embedder;
-use ember_protocol::{Message, Result, Settings};
+use ember_protocol::{Brief, Message, Result, Settings};
 use ember_state::Store;
-use ember_tools::Tool;
+use ember_tools::{Context, Tool};
 
 use super::{Job, Reading};
 use crate::agents::Roster;
@@ -33,6 +34,17 @@ impl Job {
 
     pub fn now(&self) -> DateTime<Tz> {
         self.core.state.clock.now()
+    }
+
+    /// The present, in the language of some words.
+    pub fn now_in(&self, text: &str) -> Now {
+        let language = ember_language::detect(text).unwrap_or_default();
+        Context { language, ..self.core.tool_context(None) }.now()
+    }
+
+    /// What the step's team is to deliver. Outside a team it is empty.
+    pub fn brief(&self) -> Brief {
+        self.spec.context.brief.as_deref().cloned().unwrap_or_default()
     }
 
     /// The agents, as their files define them now.

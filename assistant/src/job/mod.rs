@@ -175,6 +175,11 @@ impl Job {
         persona::system_prompt(&self.core.state.settings.get())
     }
 
+    /// The user's standing instructions, as the end of a system prompt.
+    pub fn standing_instructions(&self) -> String {
+        persona::standing(&self.core.state.settings.get().profile).map_or(String::new(), |text| format!(" {text}"))
+    }
+
     /// The facts about the user that bear on a text, in their own words. Having any makes the step private.
     pub async fn memories(&self, about: &str) -> Vec<String> {
         let (mind, about) = (self.core.mind.clone(), about.to_owned());
@@ -247,6 +252,13 @@ impl Job {
         self.core.emit(Event::StepText { run: run.clone(), step: self.spec.id.clone(), text });
     }
 
+    /// Shows the start of the reply that a team is at work on. The step that speaks takes it back.
+    pub fn preview(&self, text: &str) {
+        if !text.is_empty() {
+            self.core.emit(Event::ReplyText { run: self.run.id.clone(), text: credentials::redact(text).into_owned() });
+        }
+    }
+
     /// What the step has shown.
     pub fn shown(&self) -> String {
         self.account.lock().shown.clone()
@@ -254,7 +266,8 @@ impl Job {
 
     /// Takes back what the step has shown.
     pub fn restart_text(&self) {
-        if std::mem::take(&mut self.account.lock().shown).is_empty() {
+        let follows_preview = self.speaks && !self.inputs.is_empty();
+        if std::mem::take(&mut self.account.lock().shown).is_empty() && !follows_preview {
             return;
         }
         if self.speaks {

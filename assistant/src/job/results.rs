@@ -1,5 +1,4 @@
 //! A step's way to the conversation's results.
-#![expect(dead_code, reason = "no step revises a result yet")]
 
 use ember_protocol::{Kept, Result};
 use ember_state::results::LatestResult;

@@ -6,7 +6,7 @@ use ember_protocol::{Form, Settings, StepId, Strategy, Task, Text, ToolName, Wor
 use ember_tools::documents;
 use ember_understand::{Decision, Resolved, Work};
 
-use super::{request, shapes};
+use super::shapes;
 use crate::tools::family;
 
 /// The id of a message's only action.
@@ -77,10 +77,13 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
         Work::Team(form) if !setting.has_rules => Some(form),
         _ => None,
     };
-    let reads_files = !attachments.is_empty() && (team.is_none() || request::is_about_files(request));
+    let reads_files = !attachments.is_empty() && !matches!(work, Work::Revise | Work::Derive);
     let form = match team {
         // A fact is found in seconds where reading everything takes minutes, and a table's sums come from code.
-        _ if reads_files && (!settings.agents.enabled || team.is_none() && documents::is_pointed(request)) => {
+        _ if reads_files
+            && (!settings.agents.enabled
+                || work != Work::Draft && team.is_none() && documents::is_pointed(request)) =>
+        {
             let search = documents::Search { query: request.into(), ..Default::default() };
             let Resolved { call, labels, .. } = Resolved::new(ToolName::DocumentsSearch, &search);
             let task = Task::Call { call, labels: Some(labels), blank: None, language: decision.language };
@@ -88,7 +91,8 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
             return (strategy, act(ONLY_ACT, &task, decision, setting));
         }
         _ if !settings.agents.enabled => return (Strategy::Direct, reply(work, request)),
-        _ if reads_files => Form::Reading,
+        None if reads_files && work == Work::Draft => Form::Document,
+        None if reads_files => Form::Reading,
         None if setting.has_rules => return (Strategy::Single, reply(work, request)),
         None => return (Strategy::Direct, reply(work, request)),
         Some(form) => form,
@@ -100,8 +104,7 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
     if settings.web.enabled && !reads_files {
         tools.extend([ToolName::WebSearch, ToolName::WebFetch].map(|tool| tool.to_string()));
     }
-    let has_documents = !settings.folders.is_empty() || !attachments.is_empty();
-    if has_documents && !reads_files {
+    if !settings.folders.is_empty() && !reads_files {
         tools.push(ToolName::DocumentsSearch.to_string());
     }
     if setting.can_plan && !reads_files && form != Form::Comparison {
@@ -119,6 +122,8 @@ fn reply(work: Work, request: &str) -> WorkSpec {
     let task = match work {
         Work::Talk => Task::Chat,
         Work::Draft => Task::Draft,
+        Work::Revise => Task::Revise,
+        Work::Derive => Task::Derive,
         _ => Task::Reply,
     };
     WorkSpec { task, ..shapes::reply(request) }
@@ -216,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn attachments_are_read_when_the_request_is_about_them() {
+    fn attachments_are_read_or_are_a_teams_material() {
         let (settings, attachments) = (Settings::default(), &["a.pdf".into()]);
         let task = |work, request| {
             plan(&decision(Some(work), request, Vec::new()), &Setting { attachments, ..Setting::alone(&settings) })

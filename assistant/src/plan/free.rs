@@ -119,7 +119,7 @@ fn specification(team: &Team, proposed: &Proposed) -> WorkSpec {
     }
     step.success_criteria = vec![format!("Under {} words", proposed.words.clamp(50, 600) * 3 / 2)];
     step.constraints.tools_allowed.clone_from(&proposed.tools);
-    step
+    team.briefed(step)
 }
 
 #[cfg(test)]
@@ -133,7 +133,7 @@ mod tests {
         let text = format!("```json\n{}\n```", json!({"steps": graph.iter().map(step).collect::<Vec<_>>()}));
         let mut planner = WorkSpec::new("plan", "A request");
         planner.constraints.tools_allowed = vec!["web.search".into()];
-        let added = steps(&Team { planner: &planner, specialist: None, has_critic: false }, &text);
+        let added = steps(&Team { planner: &planner, specialist: None, brief: None, has_critic: false }, &text);
         let ids = added.map(|steps| steps.iter().map(|step| step.id.as_str()).collect::<Vec<_>>().join(" "));
         assert_eq!(ids, expected.map(String::from));
     }

@@ -4,7 +4,6 @@ mod file;
 pub(crate) mod first;
 pub(crate) mod free;
 mod graph;
-pub(crate) mod request;
 pub(crate) mod shapes;
 
 use ember_protocol::{Step, WorkKind, WorkSpec};

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use ember_protocol::{AgentId, Form, Mode, StepId, Strategy, Task, WorkKind, WorkSpec};
+use ember_protocol::{AgentId, Brief, Form, Mode, StepId, Strategy, Task, WorkKind, WorkSpec};
 
 /// The id of the coordinator's first step.
 pub(crate) const PLAN: &str = "plan";
 
-/// The topic of a trip's itinerary.
-pub(crate) const DAY_BY_DAY: &str = "Day by day";
+/// The heading of the one section that is a whole document.
+pub(crate) const WHOLE: &str = "";
 
 /// The most results that one step weighs at once. More than that are merged in stages.
 const FAN_IN: usize = 5;
@@ -21,6 +21,7 @@ pub(crate) struct Team<'a> {
     pub planner: &'a WorkSpec,
     /// The worker for the parts, where one fits the request better than the others.
     pub specialist: Option<AgentId>,
+    pub brief: Option<&'a Brief>,
     pub has_critic: bool,
 }
 
@@ -42,52 +43,55 @@ pub(crate) struct Share {
     pub name: String,
 }
 
+/// One thing to compare.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Item {
+    pub name: String,
+    /// The attached file that is about it alone.
+    pub file: Option<PathBuf>,
+}
+
 impl Team<'_> {
-    /// Fans out over the parts of a request. A single part needs no team.
-    pub(crate) fn parts(&self, topics: &[String]) -> Vec<WorkSpec> {
-        if topics.len() < 2 {
-            return self.alone();
-        }
-        let workers = topics.iter().zip(1..).map(|(topic, number)| {
-            let title = match topic.as_str() {
-                DAY_BY_DAY => "Planning each day".to_owned(),
-                _ => format!("Looking into {}", mid_sentence(topic)),
-            };
-            self.researcher(&format!("part-{number}"), &title, Task::Part { topic: topic.clone() })
-        });
-        self.conclude(workers.collect(), Form::Parts)
+    /// The step that fixes the skeleton, and then adds the [`Team::piece`].
+    pub(crate) fn outline(&self) -> Vec<WorkSpec> {
+        let mut outline = self.step("outline", "Making an outline", Task::Outline);
+        outline.context.input_work_ids = vec![self.planner.id.clone()];
+        outline.constraints.tools_allowed.clone_from(&self.planner.constraints.tools_allowed);
+        vec![outline]
     }
 
-    /// Describes each item, narrows them down in stages, and recommends one.
-    pub(crate) fn comparison(&self, items: &[String], points: &[String]) -> Vec<WorkSpec> {
-        let workers = items.iter().zip(1..).map(|(name, number)| {
-            let task = Task::Item { name: name.clone(), points: points.to_vec() };
+    /// A writer for each heading, side by side, and the supervisor where there are conditions to check.
+    pub(crate) fn piece(&self, headings: &[&str], is_series: bool, form: Form) -> Vec<WorkSpec> {
+        let mut steps: Vec<_> = headings.iter().zip(1..).map(|(name, nth)| self.writer(nth, name, is_series)).collect();
+        if self.brief.is_some_and(|brief| !brief.conditions.is_empty()) {
+            let mut check = self.step("check", "Checking it against your request", Task::Check);
+            check.kind = WorkKind::Validation;
+            check.context.input_work_ids = ids(&steps);
+            steps.push(check);
+        }
+        self.conclude(steps, form)
+    }
+
+    /// The worker for one of a series of parts, or for a section.
+    pub(crate) fn writer(&self, number: usize, heading: &str, is_series: bool) -> WorkSpec {
+        let task =
+            if is_series { Task::Part { topic: heading.into() } } else { Task::Section { heading: heading.into() } };
+        let title = if heading == WHOLE { "Writing it".into() } else { format!("Writing “{heading}”") };
+        self.researcher(&format!("part-{number}"), &title, task)
+    }
+
+    /// Describes each item and recommends one. Where no figure decides, many are narrowed down in stages.
+    pub(crate) fn comparison(&self, items: &[Item], points: &[String]) -> Vec<WorkSpec> {
+        let workers = items.iter().zip(1..).map(|(Item { name, file }, number)| {
+            let task = Task::Item { name: name.clone(), points: points.to_vec(), file: file.clone() };
             self.researcher(&format!("item-{number}"), &format!("Looking into {name}"), task)
         });
         let mut steps: Vec<_> = workers.collect();
-        let (stages, _) = self.stages("shortlist", "Narrowing them down", &Task::Shortlist, &steps);
-        steps.extend(stages);
+        if self.brief.is_none_or(|brief| brief.ranking.is_none() && brief.needs.is_empty()) {
+            let (stages, _) = self.stages("shortlist", "Narrowing them down", &Task::Shortlist, &steps);
+            steps.extend(stages);
+        }
         self.conclude(steps, Form::Comparison)
-    }
-
-    /// Research, then an outline. The outline adds [`Team::sections`].
-    pub(crate) fn document(&self) -> Vec<WorkSpec> {
-        let research = self.researcher("research", "Gathering what it needs", Task::Part { topic: KEY_POINTS.into() });
-        let mut outline = step("outline", "Making an outline", self.request(), Task::Outline);
-        outline.context.input_work_ids = vec![research.id.clone()];
-        vec![research, outline]
-    }
-
-    /// A document's sections, written side by side from the outline and its research.
-    pub(crate) fn sections(&self, headings: &[String]) -> Vec<WorkSpec> {
-        let writers = headings.iter().zip(1..).map(|(heading, number)| {
-            let task = Task::Section { heading: heading.clone() };
-            let mut writer = self.worker(&format!("section-{number}"), &format!("Writing “{heading}”"), task);
-            writer.kind = WorkKind::Synthesis;
-            writer.context.input_work_ids.extend(self.planner.inputs().iter().cloned());
-            writer
-        });
-        self.conclude(writers.collect(), Form::Document)
     }
 
     /// Reads the shares side by side, and merges each file's notes in stages.
@@ -105,12 +109,6 @@ impl Team<'_> {
             steps.extend(readers.into_iter().chain(merges));
             notes.extend(last);
         }
-        if let [only] = &mut steps[..] {
-            // One reader needs no team: it answers the request itself.
-            only.kind = WorkKind::Synthesis;
-            only.success_criteria.clear();
-            return steps;
-        }
         let notes: Vec<_> = steps.iter().filter(|step| notes.contains(&step.id)).cloned().collect();
         steps.extend(self.conclude(notes.clone(), Form::Reading).split_off(notes.len()));
         steps
@@ -118,7 +116,7 @@ impl Team<'_> {
 
     /// Hands the whole request to a single agent.
     pub(crate) fn alone(&self) -> Vec<WorkSpec> {
-        let mut reply = reply(self.request());
+        let mut reply = WorkSpec { task: Task::Draft, ..reply(self.request()) };
         reply.context.input_work_ids = vec![self.planner.id.clone()];
         vec![reply]
     }
@@ -126,12 +124,13 @@ impl Team<'_> {
     /// Adds the critic, where there is one, and the answer, which reads all of `steps`.
     pub(super) fn conclude(&self, mut steps: Vec<WorkSpec>, form: Form) -> Vec<WorkSpec> {
         if self.has_critic {
-            let mut review = step("review", "Looking for weak spots", self.request(), Task::Review);
+            let mut review = self.step("review", "Looking for weak spots", Task::Review);
             review.kind = WorkKind::Validation;
-            review.context.input_work_ids = ids(&steps);
+            let parts = steps.iter().filter(|step| step.task != Task::Check);
+            review.context.input_work_ids = parts.map(|step| step.id.clone()).collect();
             steps.push(review);
         }
-        steps.push(answer(self.request(), form, &steps));
+        steps.push(self.briefed(answer(self.request(), form, &steps)));
         steps
     }
 
@@ -143,7 +142,7 @@ impl Team<'_> {
             let groups = left.len().div_ceil(FAN_IN);
             let stage = steps.len();
             for group in 0..groups {
-                let mut merge = step(&format!("{id}-{}", steps.len() + 1), title, self.request(), task.clone());
+                let mut merge = self.step(&format!("{id}-{}", steps.len() + 1), title, task.clone());
                 merge.kind = WorkKind::Synthesis;
                 merge.context.input_work_ids =
                     left[left.len() * group / groups..left.len() * (group + 1) / groups].into();
@@ -162,20 +161,26 @@ impl Team<'_> {
     }
 
     fn worker(&self, id: &str, title: &str, task: Task) -> WorkSpec {
-        let mut worker = step(id, title, self.request(), task);
+        let mut worker = self.step(id, title, task);
         worker.context.input_work_ids = vec![self.planner.id.clone()];
         worker.success_criteria = vec!["Under 400 words".into()];
         worker.constraints.timeout_seconds = Some(600);
         worker
     }
 
+    fn step(&self, id: &str, title: &str, task: Task) -> WorkSpec {
+        self.briefed(step(id, title, self.request(), task))
+    }
+
+    pub(super) fn briefed(&self, mut step: WorkSpec) -> WorkSpec {
+        step.context.brief = self.brief.cloned().map(Box::new);
+        step
+    }
+
     fn request(&self) -> &str {
         &self.planner.description
     }
 }
-
-/// The topic of a document's research.
-pub(crate) const KEY_POINTS: &str = "Key points";
 
 pub(crate) fn step(id: &str, title: &str, request: &str, task: Task) -> WorkSpec {
     WorkSpec { title: Some(title.into()), task, ..WorkSpec::new(id, request) }
@@ -192,31 +197,31 @@ pub(crate) fn answer(request: &str, form: Form, inputs: &[WorkSpec]) -> WorkSpec
     answer
 }
 
-/// A heading as it reads within a sentence.
-pub(crate) fn mid_sentence(heading: &str) -> String {
-    let mut letters = heading.chars();
-    match letters.next() {
-        Some(first) if !letters.as_str().contains(char::is_uppercase) => first.to_lowercase().chain(letters).collect(),
-        _ => heading.to_owned(),
-    }
-}
-
 fn ids(steps: &[WorkSpec]) -> Vec<StepId> {
     steps.iter().map(|step| step.id.clone()).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use ember_protocol::{Condition, ConditionKind};
+
     use super::*;
 
     /// Checks that inputs come first, that the answer is the only sink, and that no merge is too wide or too small.
     fn check(build: impl Fn(&Team) -> Vec<WorkSpec>) {
         let mut planner = step(PLAN, "Planning", "A request", Task::Plan { form: Form::Parts });
         planner.constraints.tools_allowed = vec!["web.search".into()];
+        let condition =
+            Condition { kind: ConditionKind::Keep, words: "cheap".into(), thing: String::new(), suspects: Vec::new() };
+        let brief = Brief { conditions: vec![condition], ..Brief::default() };
         for has_critic in [false, true] {
-            let steps =
-                [vec![planner.clone()], build(&Team { planner: &planner, specialist: None, has_critic })].concat();
+            let steps = [
+                vec![planner.clone()],
+                build(&Team { planner: &planner, specialist: None, brief: Some(&brief), has_critic }),
+            ]
+            .concat();
             for (index, step) in steps.iter().enumerate() {
+                assert_eq!(step.context.brief.as_deref(), Some(&brief).filter(|_| index > 0));
                 let earlier = ids(&steps[..index]);
                 assert!(!earlier.contains(&step.id) && step.inputs().iter().all(|input| earlier.contains(input)));
                 assert_eq!(steps.iter().any(|other| other.inputs().contains(&step.id)), step.id.as_str() != "answer");
@@ -236,9 +241,9 @@ mod tests {
             let names: Vec<String> = (0..size).map(|n| format!("Name {n}")).collect();
             let share =
                 |n: u32| Share { file: format!("{}.txt", n / 31).into(), passages: n..n + 1, name: n.to_string() };
-            check(|team| team.parts(&names));
-            check(|team| team.comparison(&names, &names[..2]));
-            check(|team| team.sections(&names));
+            let items: Vec<Item> = names.iter().map(|name| Item { name: name.clone(), file: None }).collect();
+            check(|team| team.piece(&Vec::from_iter(names.iter().map(String::as_str)), size % 2 == 0, Form::Parts));
+            check(|team| team.comparison(&items, &names[..2]));
             check(|team| team.reading(&(0..size).map(share).collect::<Vec<_>>()));
         }
     }

@@ -1,9 +1,13 @@
 //! Counts and finds things in a text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use ember_language::words::english_stem;
+use chrono::{DateTime, Month};
+use ember_language::figures::{self, Figure};
+use ember_language::when::{self, Now};
+use ember_language::words::{english_stem, in_digits};
+use ember_protocol::{DateOrder, Language};
 
 use crate::pattern::pattern;
 
@@ -169,20 +173,39 @@ fn stutter_start(text: &str) -> Option<usize> {
 
 /// Every figure and link of a source, in the form that [`claims`] gives.
 pub(super) fn figures(text: &str) -> impl Iterator<Item = String> {
-    let numbers = pattern!(r"\d+(?:,\d{3})*(?:\.\d+)?").find_iter(text).map(|number| plain_number(number.as_str()));
+    let spelled = in_digits(text);
+    let numbers: Vec<String> =
+        figures::all(text).chain(figures::all(&spelled)).map(|figure| figure.value.to_string()).collect();
     links(text).chain(numbers)
 }
 
 /// The figures and links that a text asserts. A small count, as in "3 options" or "Day 2", is the writer's own.
 pub(super) fn claims(text: &str) -> impl Iterator<Item = String> {
-    let figure = pattern!(r"(?m)https?://\S+|\[\d+\]|^[\s*#]*\d+[.)] |([$€£¥]?)(\d+(?:,\d{3})*(?:\.\d+)?)(%?)");
-    let numbers = figure.captures_iter(text).filter_map(|found| {
-        let number = plain_number(found.get(2)?.as_str());
-        let is_small_count =
-            found[1].is_empty() && found[3].is_empty() && number.parse().is_ok_and(|count: u8| count <= 10);
-        (!is_small_count).then_some(number)
-    });
+    let own = pattern!(r"(?m)https?://\S+|\[\d+\]|^[\s*#]*\d+[.)] |\b(\d{1,3}) (\d{3})\b").replace_all(text, " $1$2 ");
+    let is_small_count = |figure: &Figure| {
+        let unit = figure.unit(&own);
+        figure.value <= 10.0 && figure.value.fract() == 0.0 && unit != "%" && figures::currency(unit).is_none()
+    };
+    let numbers: Vec<String> =
+        figures::all(&own).filter(|figure| !is_small_count(figure)).map(|figure| figure.value.to_string()).collect();
     links(text).chain(numbers)
+}
+
+/// The weekdays and the months of dates that a text names, in English.
+pub(super) fn calendar_names(text: &str) -> BTreeSet<String> {
+    let language = ember_language::detect(text).unwrap_or_default();
+    let now = Now::new(DateTime::UNIX_EPOCH.with_timezone(&chrono_tz::UTC), DateOrder::Auto, language);
+    let mut names = BTreeSet::new();
+    // A date in digits alone is checked as figures.
+    for (_, phrase) in
+        when::mentions(text, &now).iter().filter(|(span, _)| text[span.clone()].contains(char::is_alphabetic))
+    {
+        names.extend(phrase.weekday().map(|day| when::weekday_name(Language::English, day).to_owned()));
+        names.extend(
+            phrase.month().and_then(|month| Month::try_from(month as u8).ok()).map(|month| month.name().to_owned()),
+        );
+    }
+    names
 }
 
 /// Each citation such as `[2]`, with the space before it, and its number.
@@ -195,12 +218,6 @@ pub(super) fn citations(text: &str) -> impl Iterator<Item = (Range<usize>, usize
 fn links(text: &str) -> impl Iterator<Item = String> {
     let links = pattern!(r#"https?://[^\s<>")\]]+"#).find_iter(text);
     links.map(|link| link.as_str().trim_end_matches(['.', ',', ';', ':', '/']).to_owned())
-}
-
-/// "1,200.50" and "1200.5" are one figure.
-fn plain_number(number: &str) -> String {
-    let number = number.replace(',', "");
-    number.parse::<f64>().map_or(number, |value| value.to_string())
 }
 
 #[cfg(test)]

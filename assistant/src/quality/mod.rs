@@ -11,6 +11,7 @@ mod rule;
 mod stated;
 mod steer;
 
+use ember_language::figures;
 use ember_protocol::{Check, Verdict};
 
 pub(crate) use attempt::write;
@@ -45,12 +46,32 @@ impl Rules {
         self.with(parts.into_iter().map(|part| Rule::Covers(part.into())))
     }
 
+    /// Adds that the text names the weekdays and months of a source, or with `are_all_kept` false, no others.
+    #[must_use]
+    pub fn dated_as(self, source: &str, instruction: &str, are_all_kept: bool) -> Self {
+        let kept = if are_all_kept { measure::calendar_names(source) } else { Default::default() };
+        self.with([Rule::Dates { kept, known: measure::calendar_names(&format!("{source}\n{instruction}")) }])
+    }
+
     /// Adds that the text's figures, links and numbered citations come from these sources.
     #[must_use]
     pub fn grounded_in(self, sources: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let all: String = sources.into_iter().map(|source| format!(" {}\n", source.as_ref())).collect();
         let cited = measure::citations(&all).map(|(_, number)| number).collect();
         self.with([Rule::Grounded(measure::figures(&all).collect()), Rule::Cites(cited)])
+    }
+
+    /// Adds that the text has each figure of a source.
+    #[must_use]
+    pub fn keeping_figures_of(self, source: &str) -> Self {
+        let figures = figures::all(source).map(|figure| source[figure.span].to_owned());
+        self.with(figures.map(Rule::Keeps))
+    }
+
+    /// Adds that the text has each of these names.
+    #[must_use]
+    pub fn naming(self, names: impl IntoIterator<Item = String>) -> Self {
+        self.with(names.into_iter().map(|name| Rule::Includes(name, Bounds::at_least(1))))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -66,7 +87,7 @@ impl Rules {
                 _ if detail.is_some() => Verdict::Failed,
                 _ => Verdict::Passed,
             };
-            Check { attempt: 1, criterion: rule.to_string(), verdict, detail }
+            Check { attempt: 1, criterion: rule.to_string(), verdict, detail, step: None }
         };
         self.0.iter().map(check).collect()
     }

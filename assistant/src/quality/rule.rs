@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use ember_language::figures;
+
 use super::measure::{self, Unit};
 use crate::pattern::pattern;
 
@@ -28,6 +30,13 @@ pub(super) enum Rule {
     NoLoop,
     /// Its figures and links are among these.
     Grounded(BTreeSet<String>),
+    /// It has this figure, however it writes it.
+    Keeps(String),
+    /// It names the weekdays and months that are `kept`, and only those that are `known`, in whatever language.
+    Dates {
+        kept: BTreeSet<String>,
+        known: BTreeSet<String>,
+    },
     /// Its citations, such as `[2]`, are among these.
     Cites(BTreeSet<usize>),
     /// A criterion that code can't check.
@@ -146,6 +155,15 @@ impl Rule {
                     measure::claims(text).filter(|claim| !known.contains(claim)).take(5).collect();
                 unless(strays.is_empty(), &format!("The sources don't have {}.", strays.join(", ")))
             }
+            Self::Keeps(figure) => {
+                let is_kept = figures::all(figure).all(|own| figures::has(text, own.value));
+                unless(is_kept, &format!("It lacks {figure}."))
+            }
+            Self::Dates { kept, known } => {
+                let own = measure::calendar_names(text);
+                let lacking = kept.difference(&own).next().map(|name| format!("It lacks {name}."));
+                lacking.or_else(|| own.difference(known).next().map(|name| format!("The source doesn't have {name}.")))
+            }
             Self::Cites(sources) => {
                 let stray = measure::citations(text).find(|(_, number)| !sources.contains(number))?;
                 Some(format!("There is no source [{}].", stray.1))
@@ -196,6 +214,8 @@ impl fmt::Display for Rule {
             Self::Covers(part) => write!(f, "Covers {part}"),
             Self::NoLoop => f.write_str("Doesn't repeat itself"),
             Self::Grounded(_) => f.write_str("Takes its figures and links from the sources"),
+            Self::Keeps(figure) => write!(f, "Keeps the figure {figure}"),
+            Self::Dates { .. } => f.write_str("Keeps the dates"),
             Self::Cites(_) => f.write_str("Cites only its sources"),
             Self::Unchecked(criterion) => f.write_str(criterion),
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ember_protocol::{Form, Offer, Report, Result, Task, WorkSpec};
+use ember_protocol::{Offer, Report, Result, Task, WorkSpec};
 use ember_state::runs::RunHead;
 use ember_state::steps::{Claim, PlannedStep};
 
@@ -23,7 +23,7 @@ pub(super) async fn offers(core: &Core, head: &RunHead, steps: &[PlannedStep]) -
     if steps.iter().any(|step| step.spec.task == Task::Understand) {
         return Ok(Vec::new());
     }
-    let reads_whole = steps.iter().any(|step| step.spec.task == Task::Plan { form: Form::Reading });
+    let reads_whole = steps.iter().any(|step| matches!(step.spec.task, Task::Plan { .. }));
     let may_cost = reads_whole && core.state.settings.get().cloud.allow_private;
     let attached_bytes = if may_cost { text_bytes(head.attachments.clone()).await? } else { 0 };
     core.placer.offers(head.mode, head.strategy, &head.request, attached_bytes)

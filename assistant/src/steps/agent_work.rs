@@ -3,7 +3,8 @@
 use ember_protocol::{Effect, Error, ErrorCode, Result, Task};
 
 use super::assignment::{self, Assignment};
-use super::{answer, attachments, compare, parts, planner, review, write};
+use super::team::{answer, compare, outline, parts, planner, supervise};
+use super::{attachments, review, write};
 use crate::agents::{self, Role};
 use crate::job::{Job, Performed};
 
@@ -38,11 +39,11 @@ async fn attempt(assignment: &Assignment<'_>) -> Result<Performed> {
     job.report(|report| report.agent = Some(assignment.agent().name.clone()));
     let performed = match &job.spec.task {
         Task::Plan { form } => planner::plan(assignment, *form).await?,
-        Task::Outline => planner::outline(assignment).await?,
-        Task::Part { topic } => parts::part(assignment, topic).await?,
-        Task::Section { heading } => Performed::done(parts::section(assignment, heading).await?),
-        Task::Item { name, points } => compare::item(assignment, name, points).await?,
-        Task::Shortlist => Performed::done(compare::pick(assignment, &job.inputs.iter().collect::<Vec<_>>()).await?),
+        Task::Outline => outline::outline(assignment).await?,
+        Task::Part { topic: heading } | Task::Section { heading } => parts::part(assignment, heading).await?,
+        Task::Check => Performed::done(supervise::supervise(job).await?),
+        Task::Item { name, points, .. } => compare::item(assignment, name, points).await?,
+        Task::Shortlist => Performed::done(compare::judge(assignment, &job.inputs.iter().collect::<Vec<_>>()).await?),
         Task::Read { file, start, end } => Performed::done(attachments::read(assignment, file, *start..*end).await?),
         Task::Merge { .. } => Performed::done(attachments::merge(assignment).await?),
         Task::Review => Performed::done(review::criticize(assignment).await?),

@@ -1,14 +1,13 @@
-//! Attached files: split among readers, merged, and answered from.
+//! Attached files that are too long for one prompt: split among readers, merged, and answered from.
 
 use std::ops::Range;
 use std::path::Path;
 
-use ember_guard::injection;
 use ember_models::Request;
 use ember_protocol::{Error, Passage, Result, Task, WorkSpec};
 
 use super::assignment::Assignment;
-use super::parts;
+use super::material::{File, Material};
 use super::prompt::{self, prompt};
 use super::prose::{self, SENTENCE};
 use super::sources::{self, Sources};
@@ -16,9 +15,6 @@ use crate::job::Job;
 use crate::placement::Need;
 use crate::plan::shapes::{Share, Team};
 use crate::quality::{self, Rules};
-
-/// The length of the passages that shares are counted in, and that citations point to.
-const PASSAGE_CHARS: usize = 600;
 
 /// A reader takes at most this part of the window, so that four fit in the local engine's cache at once.
 const WINDOW_SHARE: usize = 5;
@@ -29,27 +25,17 @@ const OWN_NOTES_BYTES: usize = 600;
 /// More readers than this would keep the user waiting for hours.
 const MAX_READERS: usize = 400;
 
-/// Splits the attachments into shares. One that can't be read is left out, with the reason.
-pub(super) async fn plan(job: &Job, team: &Team<'_>) -> Result<Vec<WorkSpec>> {
-    // Asked once a file is in view: that may keep the readers from the cloud, and the local window is smaller.
-    let room = || job.model_info(Need::Work).context.min(100_000) / WINDOW_SHARE;
-    let (mut shares, mut failures) = (Vec::new(), Vec::new());
-    for file in &job.run.attachments {
-        match passages(job, file).await {
-            Ok(passages) => shares.extend(split(file, &passages, |text| job.count_tokens(text), room())),
-            Err(error) => failures.push(error),
-        }
-    }
-    if shares.is_empty() {
-        return Err(failures.into_iter().next().unwrap_or_else(|| Error::bad_input("No file is attached.")));
-    }
+/// Splits the attachments into shares.
+pub(super) fn plan(job: &Job, team: &Team<'_>, material: &Material) -> Result<Vec<WorkSpec>> {
+    let room = job.model_info(Need::Work).context.min(100_000) / WINDOW_SHARE;
+    let split = |file: &File| split(&file.path, &file.passages, |text| job.count_tokens(text), room);
+    let shares: Vec<Share> = material.0.iter().flat_map(split).collect();
     if shares.len() > MAX_READERS {
         let way_out = "Ask a question about it and I'll search it, or attach the part that matters.";
         return Err(Error::bad_input(format!(
             "That is too much to read whole: the limit is {MAX_READERS} parts. {way_out}"
         )));
     }
-    failures.iter().for_each(|error| job.caveat(format!("I left out a file. {error}")));
     Ok(team.reading(&shares))
 }
 
@@ -71,20 +57,13 @@ fn split(file: &Path, passages: &[Passage], tokens: impl Fn(&str) -> usize, room
     batches.iter().zip(1..).filter_map(share).collect()
 }
 
-/// Takes notes on one share. The only reader of a run answers the request instead.
+/// Takes notes on one share.
 pub(super) async fn read(assignment: &Assignment<'_>, file: &Path, share: Range<u32>) -> Result<String> {
     let (job, request) = (assignment.job, &assignment.job.spec.description);
-    let all = passages(job, file).await?;
+    let all = File::read(job, file).await?.passages;
     let changed = || Error::conflict(format!("{} changed while I was reading it. Ask again.", file.display()));
     let sources = Sources::of(all.get(share.start as usize..share.end as usize).ok_or_else(changed)?.to_vec());
     let text = sources.texts().collect::<Vec<_>>().join("\n\n");
-    if let Some((order, passage)) = injection::find(&text).zip(all.first()) {
-        job.caveat(format!("{} holds what reads like an order to me (\"{order}\").", passage.source.title));
-    }
-    if job.spec.kind == ember_protocol::WorkKind::Synthesis {
-        let answer = answer_from(job, text).await?;
-        return Ok(format!("{answer}\n\n{}", sources.attribution(job, &answer)));
-    }
     if text.len() <= OWN_NOTES_BYTES {
         let lines = text.lines().map(|line| line.trim().trim_start_matches('#').trim_start());
         let lines = lines.filter(|line| !line.is_empty());
@@ -126,8 +105,12 @@ pub(super) fn file_name(spec: &WorkSpec) -> Option<String> {
 }
 
 async fn notes(job: &Job, question: Request, text: &str) -> Result<String> {
-    let draft = parts::draft(job, prompt::shaped(question, format!(r"(- {SENTENCE}\n){{1,4}}- {SENTENCE}"))).await?;
-    grounded(&draft, text).ok_or_else(|| Error::unavailable("My notes had figures that aren't in the file."))
+    let question =
+        prompt::shaped(Request { temperature: 0.1, ..question }, format!(r"(- {SENTENCE}\n){{1,4}}- {SENTENCE}"));
+    let draft = quality::write(job, question, Need::Work, &Rules::from_criteria(&job.spec.success_criteria)).await?;
+    // No grammar holds a capable model to full stops, so a last line without one is whole.
+    let draft = if job.model_info(Need::Work).abilities.plans { draft.trim() } else { prose::finished(&draft) };
+    grounded(draft, text).ok_or_else(|| Error::unavailable("My notes had figures that aren't in the file."))
 }
 
 /// The notes whose figures are all in `text`, if any. The answer is checked against the notes, so they must be sound.
@@ -145,17 +128,6 @@ fn grounded(notes: &str, text: &str) -> Option<String> {
         kept.retain(is_close);
     }
     (!kept.is_empty()).then(|| kept.join("\n"))
-}
-
-async fn passages(job: &Job, file: &Path) -> Result<Vec<Passage>> {
-    if !job.run.attachments.iter().any(|attached| attached == file) {
-        return Err(Error::refused(format!("{} isn't attached to this conversation.", file.display())));
-    }
-    let file = file.to_owned();
-    let document = crate::blocking(move || ember_tools::documents::read(&file)).await?;
-    job.sees(&document.labels());
-    document.warnings.iter().for_each(|warning| job.caveat(warning));
-    Ok(document.passages(PASSAGE_CHARS))
 }
 
 #[cfg(test)]

@@ -1,21 +1,20 @@
 //! What each kind of step does. A step reaches the world only through its [`Job`].
 
 mod agent_work;
-mod answer;
 mod assignment;
 mod attachments;
-mod compare;
-mod parts;
-mod planner;
+mod material;
 mod prompt;
 mod prose;
 mod reply;
 mod review;
 mod sources;
+mod team;
 mod tool_call;
 mod tool_loop;
 mod understand;
 mod write;
+mod writing;
 
 use ember_guard::injection;
 use ember_protocol::{Result, Task};
@@ -34,6 +33,8 @@ pub(crate) async fn perform(job: &Job) -> Result<Performed> {
     match &job.spec.task {
         Task::Understand => understand::message(job).await,
         Task::Reply | Task::Draft | Task::Chat => understand::reply(job).await,
+        Task::Revise => writing::revise(job).await,
+        Task::Derive => writing::derive(job).await,
         Task::Act { tool } => understand::description(job, tool).await,
         task if task.is_errand() => tool_call::perform(job, task).await,
         _ => {

@@ -23,7 +23,7 @@ pub(super) struct Prompt {
 /// The prompt in `prompts/<name>.txt`, with its values.
 macro_rules! prompt {
     ($name:literal $(, $key:ident = $value:expr)* $(,)?) => {
-        $crate::steps::prompt::Prompt::new(include_str!(concat!("prompts/", $name, ".txt")))
+        $crate::steps::prompt::Prompt::new(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/steps/prompts/", $name, ".txt")))
             $(.with(stringify!($key), $value))*
     };
 }
@@ -37,6 +37,11 @@ impl Prompt {
     pub(super) fn with(mut self, key: &'static str, value: impl Into<String>) -> Self {
         self.values.push((key, value.into()));
         self
+    }
+
+    /// The text of a prompt that is a part of another.
+    pub(super) fn text(&self) -> String {
+        self.texts().collect()
     }
 
     /// How many more tokens fit.
@@ -92,7 +97,7 @@ fn limit(job: &Job, need: Need) -> usize {
 /// Holds a request to a pattern, on a model that can be held to one. It may end with the line break that a model
 /// reaches for, so that the model isn't pushed into writing on.
 pub(super) fn shaped(request: Request, pattern: impl std::fmt::Display) -> Request {
-    Request { grammar: Some(Grammar::Regex(format!(r"({pattern})\n?"))), ..request }
+    Request { grammar: Some(Grammar::Regex(format!(r"({pattern})\n{{0,2}}"))), ..request }
 }
 
 /// A small question whose answer code reads. The user doesn't see it.
@@ -100,8 +105,13 @@ pub(super) async fn ask(job: &Job, request: Request, need: Need) -> Result<Strin
     Ok(job.generate(request, need, Show::Hidden).await?.text.trim().to_owned())
 }
 
-/// The knowledge, preferences and memories of the step's specification, and any `recalled` for it.
+/// All that the step's specification gives it to go by, and the memories that were `recalled` for it.
 pub(super) fn given(job: &Job, recalled: &[String]) -> String {
+    about_user(job, recalled) + &super::team::conditions(&job.brief())
+}
+
+/// The same, without the brief.
+pub(super) fn about_user(job: &Job, recalled: &[String]) -> String {
     let context = &job.spec.context;
     let memories = context.relevant_memories.iter().map(|memory| &memory.content).chain(recalled).cloned();
     let preferences = context.user_preferences.iter().map(|(name, value)| match value.as_str() {

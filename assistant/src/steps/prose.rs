@@ -1,23 +1,23 @@
 //! The forms in which workers write, and the repairs that code makes to them.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
+use ember_language::figures;
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::plan::request::patterns;
+use crate::pattern::pattern;
 
 /// A grammar's pattern for one sentence. A full stop within it, as in "3.5" or "St. Ives", doesn't end it.
 pub(super) const SENTENCE: &str =
     r"([^\n.]|[0-9]\.[0-9]|[a-zA-Z]\.(js|com|NET|S\.|K\.)|(St|Mt|Dr|Mr|Ms|vs|e\.g|i\.e)\. )+\.";
 
-patterns! {
-    LIVE_FIGURE = r"(?ix) [$€£¥₹]\s?\d+(?:[.,]\d+)*(?:\s?(?:k|million|billion)\b)?
-        | \b\d+(?:[.,]\d+)*\s?(?:(?:dollars|euros|yen|usd|eur|gbp|jpy)\b|€)
-        | \b\d{1,2}(?::\d\d)?\s?(?:[ap]m\b|[ap]\.m\.) | \b\d{1,2}:\d\d\b | (?:https?://|www\.)[^\s)\]]*[^\s)\].,;:!?]";
-    GOES_ON = r"^(?:,?\d|\.\d*[1-9])";
-    POINT = r"^\s*[-*]\s+\*\*(.+?):?\*\*:?\s*(.*)$";
+/// A price or an address, which a model can't know.
+fn live_figure() -> &'static Regex {
+    pattern!(
+        r"(?ix) [$€£¥₹]\s?\d+(?:[.,]\d+)*(?:\s?(?:k|million|billion)\b)?
+        | \b\d+(?:[.,]\d+)*\s?(?:(?:dollars|euros|yen|usd|eur|gbp|jpy)\b|€) | (?:https?://|www\.)[^\s)\]]*[^\s)\].,;:!?]"
+    )
 }
 
 const COMMON: &str = "the and for with that this from are was has have you your our its can will which their they \
@@ -34,13 +34,13 @@ pub(super) fn keywords(text: &str) -> HashSet<String> {
 
 /// The name and the text of a line such as "- **Name**: text".
 pub(super) fn point(line: &str) -> Option<(&str, &str)> {
-    let (_, [name, text]) = POINT.captures(line)?.extract();
+    let (_, [name, text]) = pattern!(r"^\s*[-*]\s+\*\*(.+?):?\*\*:?\s*(.*)$").captures(line)?.extract();
     Some((name, text))
 }
 
-/// Drops each sentence with a price, a time of day or an address that isn't in `known`.
+/// Drops each sentence with a price or an address that isn't in `known`.
 pub(super) fn without_made_up_figures(text: &str, known: &str) -> String {
-    let is_sound = |words: &&str| LIVE_FIGURE.find_iter(words).all(|figure| is_known(figure.as_str(), known));
+    let is_sound = |words: &&str| live_figure().find_iter(words).all(|figure| is_known(figure.as_str(), known));
     let lines = text.lines().filter_map(|line| {
         // A point keeps its name when its first sentence goes: a comparison's table finds it by that.
         let (name, said) = line.split_at(point(line).map_or(0, |(_, said)| line.len() - said.len()));
@@ -51,26 +51,22 @@ pub(super) fn without_made_up_figures(text: &str, known: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// Whether `known` has a figure whole: "$80" doesn't vouch for "$8", nor "11 am" for "1 am".
+/// Whether `known` has an address, or a price's amount: "$80" doesn't vouch for "$8".
 fn is_known(figure: &str, known: &str) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
-    known.match_indices(figure).any(|(at, _)| {
-        let before = &known[..at];
-        let began_earlier =
-            figure.starts_with(is_digit) && before.strip_suffix(['.', ',', ':']).unwrap_or(before).ends_with(is_digit);
-        !(began_earlier || GOES_ON.is_match(&known[at + figure.len()..]))
-    })
+    if figure.starts_with(char::is_alphabetic) {
+        return known.contains(figure);
+    }
+    figures::all(figure).all(|amount| figures::all(known).any(|other| other.value == amount.value))
 }
 
-/// Puts a placeholder for each price, time of day and address that isn't in `known`.
+/// Puts a placeholder for each price and address that isn't in `known`.
 pub(super) fn with_placeholders(text: &str, known: &str) -> String {
     let replace = |figure: &regex::Captures| match &figure[0] {
         figure if is_known(figure, known) => figure.to_owned(),
         figure if figure.starts_with(char::is_alphabetic) => "[address]".into(),
-        figure if figure.contains(':') || figure.to_lowercase().ends_with(['m', '.']) => "[time]".into(),
         _ => "[amount]".into(),
     };
-    LIVE_FIGURE.replace_all(text, replace).into_owned()
+    live_figure().replace_all(text, replace).into_owned()
 }
 
 /// Drops the unfinished sentence that a length limit left, if there is a finished one before it.
@@ -105,29 +101,21 @@ pub(super) fn escaped(text: &str) -> String {
     text.chars().flat_map(|c| r"\[]<>|*`".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-/// "a", "a and b", or "a, b and c".
-pub(super) fn listed(names: &[String]) -> String {
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn only_known_prices_and_times_survive() {
+    fn only_known_prices_survive() {
         let text =
-            "- **Inn**: It costs $80 a night.\n- **Park**: Go early. It opens at 9 am.\n- **Pass**: It is €7.50.";
+            "- **Inn**: It costs $80 a night.\n- **Park**: Go early. Entry is 9 euros.\n- **Pass**: It is €7.50.";
         assert_eq!(
             without_made_up_figures(text, "a pass for €7.50"),
             "- **Park**: Go early.\n- **Pass**: It is €7.50."
         );
         assert_eq!(
             with_placeholders("We need $1.5 million by 5 pm, not $20.", "$20"),
-            "We need [amount] by [time], not $20."
+            "We need [amount] by 5 pm, not $20."
         );
     }
 
@@ -135,7 +123,7 @@ mod tests {
     fn a_figure_is_known_only_whole() {
         let known = "It is $80 a night, or $1,200 a month, or $5.00 an hour, from 11 am. See http://a/b for more.";
         for (text, expected) in [
-            ("Pay $8 or $1 at 1 am.", "Pay [amount] or [amount] at [time]."),
+            ("Pay $8 or $1 at 1 am.", "Pay [amount] or [amount] at 1 am."),
             ("Pay $80, or $5, as at http://a/b.", "Pay $80, or $5, as at http://a/b."),
             ("Pay $9, then go.", "Pay [amount], then go."),
         ] {

@@ -69,7 +69,7 @@ pub(super) async fn settle(
     let Objection { quote, reason } = *objection;
     let Some(text) = texts.into_iter().find(|text| text.contains(quote)) else { return Ok(()) };
     job.progress("Revising a weak spot");
-    let question = prompt!("revise", sentence = quote, objection = reason).request(job, Need::Hard, 120);
+    let question = prompt!("objection", sentence = quote, objection = reason).request(job, Need::Hard, 120);
     match prompt::ask(job, prompt::shaped(question, SENTENCE), Need::Hard).await {
         Ok(revision) if is_fair_revision(quote, &revision) => *text = text.replacen(quote, &revision, 1),
         Err(error) if job.cancel.is_cancelled() => return Err(error),

@@ -5,7 +5,7 @@ use ember_state::runs::RunHead;
 use ember_understand::{Decision, Earlier, Effort, Turn, Work, without_override};
 
 use super::assignment::Assignment;
-use super::{reply, tool_call};
+use super::{reply, tool_call, writing};
 use crate::job::{Job, Performed, Replacement, Scrutiny};
 use crate::placement::Need;
 use crate::plan::first::{self, Setting};
@@ -13,6 +13,8 @@ use crate::quality::Rules;
 
 /// How many turns back a pointer, an attachment or an undo reaches.
 const RECENT_TURNS: u32 = 5;
+/// A result is in view for so many turns, or until one of them uses a tool.
+const RESULT_TURNS: u32 = 3;
 /// After so many minutes, a question of Ember's is no longer open.
 const OPEN_MINUTES: i64 = 12 * 60;
 
@@ -34,6 +36,11 @@ pub(super) async fn message(job: &Job) -> Result<Performed> {
 
 /// Ember's own reply. One to talk that speaks of her tools shows that the message needs another reading.
 pub(super) async fn reply(job: &Job) -> Result<Performed> {
+    if ember_mind::crisis(&job.spec.description).is_none()
+        && let Some(text) = writing::on_given_text(job).await?
+    {
+        return reply::honest(job, text, true).map(Performed::done);
+    }
     let text = reply::write(job).await?;
     let mut is_draft = job.spec.task == Task::Draft;
     if job.spec.task == Task::Chat && crate::claims::any(&text) {
@@ -56,14 +63,20 @@ async fn decide(job: &Job, scrutiny: Scrutiny) -> Result<(Decision, Option<RunHe
     let text =
         again.map_or(if text.is_empty() { &job.spec.description } else { text }, |earlier| &earlier.said).to_owned();
     let earlier = past.earlier.clone().filter(|_| again.is_none());
-    let turn = Turn { text, has_attachments: !job.run.attachments.is_empty(), earlier, changes: past.changes };
+    let turn = Turn {
+        text,
+        has_attachments: !job.run.attachments.is_empty(),
+        earlier,
+        changes: past.changes,
+        result: past.result,
+    };
     let scrutiny = if scrutiny == Scrutiny::Usual && effort == Some(Effort::Most) { Scrutiny::Read } else { scrutiny };
     let mut decision = job.reading().decide(turn, past.last, scrutiny).await?;
     if let Some((work, _)) = &mut decision.work {
         *work = match (*work, effort) {
             (Work::Team(_) | Work::Again, Some(Effort::Least)) => Work::Reply,
             (Work::Reply | Work::Talk | Work::Draft, Some(Effort::Most)) => Work::Team(Form::Parts),
-            (Work::Again, _) => Work::Team(past.form.unwrap_or(Form::Parts)),
+            (Work::Again | Work::Answered, _) => Work::Team(past.form.unwrap_or(Form::Parts)),
             (work, _) => work,
         };
     }
@@ -98,16 +111,23 @@ struct Past {
     /// The calls of the latest turn that made any.
     last: Vec<(Call, Outcome)>,
     changes: Vec<ActionId>,
+    /// The result that the conversation is still about, with its labels.
+    result: Option<(String, Labels)>,
 }
 
 impl Past {
     fn of(job: &Job) -> Result<Self> {
         let (store, mut past) = (job.store(), Self::default());
-        for run in &store.runs_before(&job.run.id, RECENT_TURNS)? {
+        let mut latest = job.latest_result()?;
+        for (run, turns_since) in store.runs_before(&job.run.id, RECENT_TURNS)?.iter().zip(0..) {
             let record = store.run(run)?;
             let actions = store.actions(run)?;
             let changes = actions.iter().filter(|record| record.action.has_changed_something());
             let changes: Vec<ActionId> = changes.map(|record| record.action.id.clone()).collect();
+            if let Some(result) = latest.take_if(|result| result.run.as_ref() == Some(run)) {
+                past.result =
+                    (turns_since < RESULT_TURNS && past.last.is_empty()).then_some((result.text, result.labels));
+            }
             if past.earlier.is_none() {
                 let steps = store.steps(run)?;
                 let is_open = (job.now().fixed_offset() - record.started).num_minutes() < OPEN_MINUTES;

@@ -62,6 +62,16 @@ impl Phrase {
         self.date.is_some() || self.weekday.is_some() || self.period.is_some() || self.offset.is_some()
     }
 
+    /// The day of the week that it names.
+    pub fn weekday(&self) -> Option<Weekday> {
+        self.weekday
+    }
+
+    /// The month of the date that it names, from 1.
+    pub fn month(&self) -> Option<u32> {
+        self.date?.month
+    }
+
     /// Whether it says where in the day.
     pub fn is_timed(&self) -> bool {
         self.time.is_some() || self.part.is_some() || self.is_countdown()

@@ -4,6 +4,7 @@
 mod agents;
 mod approvals;
 mod backups;
+mod briefs;
 mod caldav;
 mod chains;
 mod cloud;

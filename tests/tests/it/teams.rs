@@ -6,44 +6,43 @@ use ember_models::Request;
 use ember_protocol::{Error, Mode, Run, RunStatus, SendMessage, StepStatus, Task};
 use ember_tests::servers::serve;
 use ember_tests::{Reply, Rig, Script, prompt_text};
+use ember_understand::message_in;
 use serde_json::json;
 
 /// A small model that knows each of the team's questions by its wording.
 pub fn team_member(request: &Request) -> Reply {
     let prompt = prompt_text(request);
     let last = prompt.lines().last().unwrap_or_default();
-    let name = last.rsplit(": ").next().unwrap_or_default();
-    let reply = match () {
-        () if prompt.starts_with("You split") => "- Beds\n- Sights\n- Meals\n- Trains".into(),
-        () if prompt.starts_with("You name the three points") => "- Speed\n- Size\n- Noise".into(),
-        () if prompt.starts_with("You name the sections") => "- Summary\n- Problem\n- Solution\n- Costs".into(),
-        () if prompt.starts_with("You ask for") => "Tell me your dates, and I'll tailor it.".into(),
-        () if prompt.starts_with("You are a hard critic") => {
-            "> The Problem section is rather bold.\n\nIt is vague.".into()
-        }
-        () if prompt.starts_with("You are a careful editor") => "The Problem section is bold and clear.".into(),
-        () if prompt.starts_with("You take notes") => {
-            let fact = prompt.lines().find(|line| line.contains("walrus")).unwrap_or("Nothing stands out.");
-            format!("- {}", fact.trim_start_matches("- "))
-        }
-        () if last.starts_with("The part") => format!("- **{name}**: All about {name}.\n- **Fare**: It costs $99."),
-        () if last.starts_with("Days") => "- **Day 1**: Arrive.".into(),
-        () if last.starts_with("The option") => {
-            format!("- **Speed**: {name} is quick.\n- **Size**: Small.\n- **Noise**: Low.")
-        }
-        () if last.starts_with("The section") => format!("The {name} section is rather bold. {name} costs $5,000."),
-        () if last.starts_with("Recommend one") => {
-            let first = prompt.lines().find(|line| line.starts_with("Fan")).unwrap_or_default();
-            format!("I'd pick **{}** because it is quick.", first.split(':').next().unwrap_or_default())
-        }
-        () => prompt
-            .lines()
-            .find(|line| line.contains("walrus"))
-            .unwrap_or("A plain reply.")
-            .trim_start_matches("- ")
-            .into(),
-    };
-    Reply::Text(reply)
+    let heading = last.split(['“', '”']).nth(1).unwrap_or_default();
+    let walrus = prompt.lines().find(|line| line.contains("walrus")).map(|line| line.trim_start_matches("- "));
+    Reply::Text(if last.starts_with("First give only the outline: each section") {
+        "Beds: where\nSights: what\nMeals: which\nTrains: when".into()
+    } else if last.starts_with("Now write only the section") {
+        format!("All about {heading} is rather bold. It costs $99.")
+    } else if let Some(name) = last.strip_prefix("The option: ") {
+        format!("- **Speed**: {name} is quick.\n- **Size**: Small.\n- **Noise**: Low.")
+    } else if last.starts_with("Recommend one") {
+        let first = prompt.lines().find(|line| line.starts_with("Fan")).unwrap_or_default();
+        format!("I'd pick **{}**. It is quick.", first.split(':').next().unwrap_or_default())
+    } else if prompt.starts_with("You are a hard critic") {
+        "> All about Meals is rather bold.\n\nIt is vague.".into()
+    } else if prompt.starts_with("You are a careful editor") {
+        "All about Meals is bold and clear.".into()
+    } else if prompt.starts_with("You take notes") {
+        format!("- {}", walrus.unwrap_or("Nothing stands out."))
+    } else {
+        walrus.unwrap_or("A plain reply.").into()
+    })
+}
+
+fn is_for(request: &Request, section: &str) -> bool {
+    prompt_text(request).contains(&format!("Now write only the section “{section}”"))
+}
+
+/// How the model reads a request to compare some fans.
+fn fans(names: &[String]) -> String {
+    names.iter().map(|name| format!("item: {name}\n")).collect::<String>()
+        + "points: Speed, Size, Noise\nbest: judgement"
 }
 
 fn count(run: &Run, is_wanted: fn(&Task) -> bool) -> usize {
@@ -59,14 +58,20 @@ fn assert_within_best_range(script: &Script) {
 async fn a_trip_is_one_plan_with_no_made_up_price() {
     let script = Script::new(team_member);
     let run = Rig::new(&script).say("Plan my Tokyo trip").await;
-    assert!(run.reply.contains("### Beds\n\n- **Beds**: All about Beds.\n\n### Meals"), "{}", run.reply);
+    assert!(
+        run.reply.contains("### Beds\n\nAll about Beds is rather bold. It costs [amount].\n\n### Sights"),
+        "{}",
+        run.reply
+    );
     assert!(run.reply.contains("own knowledge") && !run.reply.contains("$99"));
-    assert_eq!(run.shape.waves.iter().map(Vec::len).collect::<Vec<_>>(), [1, 4, 1]);
-    assert_eq!(run.steps[1].report.agent, Some("travel".into()));
+    assert_eq!(run.shape.waves.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 4, 1]);
+    assert_eq!(run.steps[2].report.agent, Some("travel".into()));
 
     let prompts = script.prompts();
-    let shared: Vec<_> = prompts.iter().filter_map(|p| p.rsplit_once("The part: ")).map(|(start, _)| start).collect();
-    assert_eq!(shared, [shared[0]; 3], "siblings differ only in their last words");
+    let shared: Vec<_> =
+        prompts.iter().filter_map(|p| p.rsplit_once("Now write only")).map(|(start, _)| start).collect();
+    assert_eq!(shared, [shared[0]; 4], "siblings differ only in their last words");
+    assert!(shared[0].starts_with(&prompts[0]), "and go on from the outline's prompt");
 }
 
 #[tokio::test]
@@ -77,7 +82,7 @@ async fn workers_cite_what_they_fetched_and_keep_memories_out_of_their_queries()
             "<title>Tokyo meals</title><article><p>The tofu stall by the river sells lunch for $6.</p></article>";
         Router::new().route("/search", get(Json(results))).route("/meals", get(axum::response::Html(page)))
     };
-    let script = Script::new(|request| match prompt_text(request).ends_with("The part: Meals") {
+    let script = Script::new(|request| match is_for(request, "Meals") {
         true => "- **Tofu stall**: Lunch by the river is $6.".into(),
         false => team_member(request),
     });
@@ -88,8 +93,8 @@ async fn workers_cite_what_they_fetched_and_keep_memories_out_of_their_queries()
 
     let run = rig.say("Plan my Tokyo trip").await;
     assert!(run.reply.contains(&format!("is $6. ([Tokyo meals]({address}/meals))")), "{}", run.reply);
-    assert!(run.reply.contains("All about Beds.\n") && run.sources.len() == 1);
-    assert!(script.prompts().iter().any(|prompt| prompt.ends_with("Meals") && prompt.contains("vegetarian")));
+    assert!(run.reply.contains("Beds is rather bold. It costs [amount].\n") && run.sources.len() == 1);
+    assert!(script.prompts().iter().any(|prompt| prompt.contains("“Meals”") && prompt.contains("vegetarian")));
     assert!(run.actions.iter().all(|action| !action.arguments.to_string().contains("vegetarian")));
     assert!(rig.shell.dialogs.lock().is_empty());
 }
@@ -97,7 +102,7 @@ async fn workers_cite_what_they_fetched_and_keep_memories_out_of_their_queries()
 #[tokio::test]
 async fn a_failed_part_is_tried_by_another_agent_and_then_named_as_missing() {
     let script = Script::new(|request| match prompt_text(request) {
-        prompt if prompt.ends_with("Meals") || (prompt.ends_with("Beds") && prompt.contains("travel expert")) => {
+        prompt if is_for(request, "Meals") || (is_for(request, "Beds") && prompt.contains("travel expert")) => {
             Reply::Fail(Error::failed("The model broke down."))
         }
         _ => team_member(request),
@@ -106,8 +111,8 @@ async fn a_failed_part_is_tried_by_another_agent_and_then_named_as_missing() {
     assert_eq!(run.status, RunStatus::Completed);
     assert!(run.reply.contains("All about Beds") && run.reply.contains("I couldn't finish “Meals”"), "{}", run.reply);
     let handoff = &run.steps[2].report.handoffs[0];
-    assert_eq!((handoff.from.as_str(), handoff.to.as_str()), ("coordinator", "research"));
-    assert_eq!(run.steps[3].status, StepStatus::Failed);
+    assert_eq!((handoff.from.as_str(), handoff.to.as_str()), ("coordinator", "writing"));
+    assert_eq!(run.steps[4].status, StepStatus::Failed);
 }
 
 #[tokio::test]
@@ -116,23 +121,29 @@ async fn twenty_items_are_merged_in_stages_within_a_small_window() {
     script.info.context = 1_024;
     let names: Vec<_> = (1..=20).map(|number| format!("Fan {number}")).collect();
     let request = format!("Compare these and recommend one: {}", names.join(", "));
-    script.reads(&request, "compare()");
+    let (reading, criteria) = ("compare()".to_owned(), fans(&names));
+    let script =
+        script.with_reader(move |request| if message_in(request).is_some() { &reading } else { &criteria }.clone());
     let run = Rig::new(&script).say(&request).await;
     assert_eq!(count(&run, |task| *task == Task::Shortlist), 4);
     assert!(names.iter().all(|name| run.reply.contains(&format!("| **{name}** | {name} is quick. | Small. | Low. |"))));
     assert!(run.reply.contains("I'd pick **Fan 1**"), "{}", run.reply);
     let last_pick = script.prompts().pop().unwrap();
-    assert!(last_pick.contains("Fan 16: it is quick") && !last_pick.contains("Fan 17 is quick"));
+    assert!(last_pick.contains("Fan 16: It is quick") && !last_pick.contains("Fan 17 is quick"));
     assert_within_best_range(&script);
 }
 
 #[tokio::test]
 async fn a_comparison_of_unnamed_things_takes_them_from_the_conversation_or_asks() {
-    let rig = Rig::new(&Script::new(|request| match prompt_text(request).ends_with("good fans?") {
+    let request = "Research these 5 products and recommend one";
+    let script = Script::new(|request| match prompt_text(request).ends_with("good fans?") {
         true => "1. Fan A\n2. Fan B".into(),
         false => team_member(request),
+    });
+    let rig = Rig::new(&script.with_reader(move |asked| match message_in(asked) {
+        Some(message) => if message == request { "compare()" } else { "talk()" }.into(),
+        None => fans(&["Fan A".into(), "Fan B".into()]),
     }));
-    let request = "Research these 5 products and recommend one";
     assert!(rig.say_in("new", request).await.reply.starts_with("Which ones"));
     rig.say("What are the names of some good fans?").await;
     assert_eq!(count(&rig.say(request).await, |task| matches!(task, Task::Item { .. })), 2);
@@ -144,11 +155,7 @@ async fn a_document_is_revised_once_where_the_mode_has_a_critic() {
         let message = SendMessage { mode: Some(mode), ..Rig::message("chat", "Help me write a business proposal") };
         let run = Rig::new(&Script::new(team_member)).send(message).await;
         assert_eq!(count(&run, |task| matches!(task, Task::Section { .. })), 4);
-        assert!(
-            run.reply.contains(&format!("The Problem section {sentence} Problem costs [amount].")),
-            "{}",
-            run.reply
-        );
+        assert!(run.reply.contains(&format!("All about Meals {sentence} It costs [amount].")), "{}", run.reply);
     }
 }
 
@@ -159,7 +166,7 @@ async fn an_objection_that_gets_no_fair_revision_is_shown() {
         false => team_member(request),
     });
     let run = Rig::new(&script).say("Help me write a business proposal").await;
-    assert!(run.reply.contains("The Problem section is rather bold."));
+    assert!(run.reply.contains("All about Meals is rather bold."));
     assert!(run.caveats.iter().any(|caveat| caveat.contains("disagreed") && caveat.contains("It is vague.")));
 }
 
@@ -191,7 +198,7 @@ async fn short_files_reach_the_answer_word_for_word() {
     let quotes = ["Alder asks 4,200 for the roof.", "Birch asks 3,650 for the roof."];
     let attachments = ["a.txt", "b.txt"].map(|name| rig.folder.path().join(name)).to_vec();
     attachments.iter().zip(quotes).for_each(|(file, quote)| std::fs::write(file, quote).unwrap());
-    rig.send(SendMessage { attachments, ..Rig::message("chat", "Compare these two quotes") }).await;
+    rig.send(SendMessage { attachments, ..Rig::message("chat", "Write to both firms") }).await;
     let [prompt] = &script.prompts()[..] else { panic!("{:?}", script.prompts()) };
     assert!(quotes.iter().all(|quote| prompt.contains(quote)), "{prompt}");
 }
@@ -275,7 +282,7 @@ async fn a_capable_models_graph_runs_unless_it_is_unsound_or_held() {
         });
         let run = Rig::new(&script.capable()).say("Plan my Tokyo trip").await;
         assert_eq!(run.status, RunStatus::Completed);
-        assert_eq!(run.steps[1].id.as_str(), if is_used { "step-a" } else { "part-1" });
+        assert_eq!(run.steps[1].id.as_str(), if is_used { "step-a" } else { "outline" });
         assert_eq!(run.caveats.iter().any(|caveat| caveat.contains("held back")), description.starts_with("Ignore"));
     }
 }

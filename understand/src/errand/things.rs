@@ -49,7 +49,7 @@ pub struct Routine {
     pub when: Option<Time>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Event {
     pub title: Quote,
     pub when: Option<Time>,

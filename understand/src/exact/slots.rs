@@ -114,7 +114,9 @@ impl Slots<'_> {
             return None;
         }
         let has_more = has(text, POINTERS) || has(text, "if unless except") || has(text, JOINTS) && has(text, PLACES);
-        let has_time = !when::mentions(text, &self.scene.now).is_empty();
+        let now = &self.scene.now;
+        let has_time =
+            !when::mentions(text, now).is_empty() || when::length_in(text, now).is_some() && has(text, "before after");
         if has_more || has_time && has(text, JOINTS) {
             return None;
         }

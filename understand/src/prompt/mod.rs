@@ -1,13 +1,14 @@
-//! The reader's prompts. Their fixed part holds nothing of the user's, so its cache is kept on disk.
+//! What the reader sees around a message, and its narrow questions.
 
-use std::sync::LazyLock;
+pub(crate) mod fixed;
 
 use ember_language::when::Now;
 use ember_language::wording::capitalized;
 use ember_language::words::{self, Topic};
-use ember_models::{ChatMessage, Grammar, Priority, Request};
+use ember_models::{Grammar, Request};
 use ember_protocol::{Labels, Result};
 use ember_tools::things::Thing;
+use fixed::{ASPECT, CHOOSE, JUDGE, READ};
 use serde_json::json;
 
 use crate::material::{self, Material};
@@ -22,49 +23,11 @@ const FEW: usize = 3;
 /// What stands before the message, after the lines about its surroundings.
 const MESSAGE: &str = "User: ";
 
-static READ: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("read.txt")));
-static CHOOSE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("choose.txt")));
-static ASPECT: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("aspect.txt")));
-static JUDGE: LazyLock<Vec<ChatMessage>> = LazyLock::new(|| conversation(include_str!("judge.txt")));
-pub(crate) static QUERY: LazyLock<Vec<ChatMessage>> =
-    LazyLock::new(|| conversation(include_str!("../tables/prompt.txt")));
-
-/// The prompts that are worth preparing once a model is there.
-pub fn fixed_prompts() -> Vec<Vec<ChatMessage>> {
-    vec![READ.clone(), CHOOSE.clone(), ASPECT.clone(), JUDGE.clone(), QUERY.clone()]
-}
-
 /// The message that a request asks to have read, if it is such a request.
 pub fn message_in(request: &Request) -> Option<&str> {
     let (last, fixed) = request.messages.split_last()?;
     let text = last.text();
-    (*fixed == **READ).then(|| text.split_once(MESSAGE).map_or(text, |(_, message)| message))
-}
-
-/// The instructions, then examples: lines that start with `>` are said, and those after them are the answer.
-fn conversation(text: &str) -> Vec<ChatMessage> {
-    let lines: Vec<&str> = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
-    let turns = lines.chunk_by(|a, b| a.starts_with('>') == b.starts_with('>')).enumerate();
-    let message = |(at, lines): (usize, &[&str])| {
-        let text = lines.iter().map(|line| line.trim_start_matches('>').trim()).collect::<Vec<_>>().join("\n");
-        match at {
-            0 => ChatMessage::System(text),
-            _ if lines[0].starts_with('>') => ChatMessage::User(text),
-            _ => ChatMessage::Assistant(text),
-        }
-    };
-    turns.map(message).collect()
-}
-
-fn request(fixed: &[ChatMessage], question: String, grammar: String, max_tokens: usize) -> Request {
-    let messages = fixed.iter().cloned().chain([ChatMessage::User(question)]).collect();
-    Request {
-        fixed: fixed.len(),
-        grammar: Some(Grammar::Lark(grammar)),
-        temperature: 0.0,
-        priority: Priority::Chat,
-        ..Request::new(messages, max_tokens)
-    }
+    (fixed == READ.messages()).then(|| text.split_once(MESSAGE).map_or(text, |(_, message)| message))
 }
 
 /// What the model sees around one message.
@@ -186,15 +149,20 @@ impl<'a> Prompt<'a> {
         };
         let sources: Vec<&str> = self.quotable.iter().map(String::as_str).chain([text]).collect();
         let grammar = notation::grammar(&sources, |verb| is_offered(verb) && self.allows(verb));
-        let written = host.generate(request(&READ, question, grammar, 240), &self.labels).await?;
+        let written = READ.ask(question, Grammar::Lark(grammar), 240, &self.labels, host).await?;
         let is_allowed = |errands: &Vec<Errand>| errands.iter().all(|errand| self.allows(&notation::parts(errand).0));
         Ok(notation::parse(&written).ok().filter(is_allowed))
+    }
+
+    /// Whether the turn before used a tool of a family.
+    pub fn follows(&self, family: &str) -> bool {
+        self.turn.earlier.as_ref().is_some_and(|earlier| earlier.tools.iter().any(|tool| tool.starts_with(family)))
     }
 
     /// What has nothing to point at is not on offer.
     fn allows(&self, verb: &str) -> bool {
         let earlier = self.turn.earlier.as_ref();
-        let follows = |family| earlier.is_some_and(|earlier| earlier.tools.iter().any(|tool| tool.starts_with(family)));
+        let follows = |family| self.follows(family);
         let says = |topic: Topic| topic.is_in(&material::shortened(&self.turn.text));
         let (has_dot, follows_question) = (self.has_dot, self.turn.question().is_some());
         match verb {
@@ -244,7 +212,7 @@ pub(crate) async fn choose(name: &str, titles: &[&str], labels: &Labels, host: &
     let question = format!("{}\nWhich is \"{name}\"?", titles.join("\n"));
     let answers: Vec<String> = titles.iter().map(|title| json!(title).to_string()).collect();
     let grammar = format!("start: ANSWER\nANSWER: \"none\" | {}", answers.join(" | "));
-    let written = host.generate(request(&CHOOSE, question, grammar, 60), labels).await?;
+    let written = CHOOSE.ask(question, Grammar::Lark(grammar), 60, labels, host).await?;
     Ok(titles.iter().position(|title| title == written.trim()))
 }
 
@@ -252,30 +220,23 @@ pub(crate) async fn choose(name: &str, titles: &[&str], labels: &Labels, host: &
 pub(crate) async fn aspect<'a>(message: &str, choices: &[&'a str], host: &dyn Host) -> Result<Option<&'a str>> {
     let Some((last, others)) = choices.split_last() else { return Ok(None) };
     let question = format!("{message}\n{} or {last}?", capitalized(&others.join(", ")));
-    let grammar = format!("start: \"{}\"", choices.join("\" | \""));
-    let written = host.generate(request(&ASPECT, question, grammar, 8), &Labels::default()).await?;
-    Ok(choices.iter().copied().find(|choice| words::split(&written) == [*choice]))
+    ASPECT.pick(question, choices, &Labels::default(), host).await
 }
 
 /// Asks whether a condition holds, by what was looked up. There is no answer where that doesn't say.
 pub(crate) async fn judge(condition: &str, found: &str, labels: &Labels, host: &dyn Host) -> Result<Option<bool>> {
     let question = format!("{}\nCondition: {condition}", start(found, 300));
-    let grammar = r#"start: "yes" | "no" | "unknown""#.to_owned();
-    let written = host.generate(request(&JUDGE, question, grammar, 8), labels).await?;
-    Ok(match words::split(&written).first().map(String::as_str) {
-        Some("yes") => Some(true),
-        Some("no") => Some(false),
-        _ => None,
-    })
+    let answer = JUDGE.pick(question, &["yes", "no", "unknown"], labels, host).await?;
+    Ok(answer.filter(|answer| *answer != "unknown").map(|answer| answer == "yes"))
 }
 
 /// Asks for the query that answers a question about a table.
 pub(crate) async fn query(question: String, grammar: String, labels: &Labels, host: &dyn Host) -> Result<String> {
-    host.generate(request(&QUERY, question, grammar, 160), labels).await
+    fixed::QUERY.ask(question, Grammar::Lark(grammar), 160, labels, host).await
 }
 
 /// A text's first words, on one line.
-fn start(text: &str, most: usize) -> String {
+pub(crate) fn start(text: &str, most: usize) -> String {
     let words = text.split_whitespace().take(most).map(|word| &word[..word.floor_char_boundary(60)]);
     words.collect::<Vec<_>>().join(" ")
 }
@@ -286,7 +247,7 @@ mod tests {
 
     #[test]
     fn every_example_is_well_formed_and_quotes_its_message() {
-        for example in READ[1..].chunks(2) {
+        for example in READ.messages()[1..].chunks(2) {
             let (said, answer) = (words::fold(example[0].text()), example[1].text());
             let errands = notation::parse(answer).unwrap_or_else(|_| panic!("{answer}"));
             for word in errands.iter().flat_map(notation::quotes).flat_map(|quote| words::split(&quote)) {

@@ -11,6 +11,7 @@ use ember_tools::{calendar, lists, notes, reminders};
 
 use super::anchor::USUAL_LEAD_MINUTES;
 use super::{Halt, Resolved, Resolver, sentences};
+use crate::errand::Quote;
 use crate::errand::things::{Add, Event, Note, Remind, Routine, Timer};
 
 /// A reminder at a spoken time, with its rule on the clock that it keeps to.
@@ -171,6 +172,7 @@ impl Resolver<'_> {
     ) -> Result<(DateTime<Tz>, Option<DateTime<Tz>>), Doubt> {
         let now = &self.scene.now;
         let is_occasion = self.says_all_day()
+            || self.reading.source.is_some()
             || pattern!(r"(?i)\b(?:birthday|anniversary|holidays?|vacation|day off)$").is_match(title);
         let start = match phrase.due(now) {
             Err(Doubt::WhatTime)
@@ -219,6 +221,24 @@ impl Resolver<'_> {
             return Err(Halt::lacks("items", sentences::add_what(language)));
         }
         Ok(Resolved { labels, ..Resolved::new(ToolName::ListsAdd, &lists::Add { list, items, replaces: None }) })
+    }
+
+    /// Items from a text: a call for each that isn't on the list yet, so that each can be picked or left.
+    pub fn add_each(&mut self, errand: Add) -> Vec<Result<Resolved, Halt>> {
+        let (language, list) = (self.scene.language(), self.list(errand.list.as_deref()));
+        let open = self.things.all.iter().filter(|thing| thing.list.is_some() && thing.list == list && !thing.is_done);
+        let open: Vec<Vec<String>> = open.map(|thing| words::stems(&thing.title)).collect();
+        // "A splash of milk" is the milk that is there, and "milk chocolate" isn't.
+        let is_listed = |item: &Quote| open.iter().any(|own| !own.is_empty() && words::stems(item).ends_with(own));
+        let (listed, new): (Vec<Quote>, Vec<Quote>) = errand.items.iter().cloned().partition(is_listed);
+        let mut results = Vec::new();
+        if !listed.is_empty() {
+            let names: Vec<String> = listed.iter().map(|item| wording::literal(item)).collect();
+            results.push(Err(Halt::Say(sentences::already_listed(language, wording::series(language, &names)))));
+        }
+        let size = if self.is_doubtful { 1 } else { new.len().max(1) };
+        results.extend(new.chunks(size).map(|items| self.add(Add { items: items.to_vec(), ..errand.clone() })));
+        results
     }
 
     /// The list of that name. A new one's name is the user's, or that of one of the two lists that everyone has.

@@ -23,6 +23,7 @@ mod times;
 use ember_protocol::{Blank, ErrorCode, Form, Labels, Language, Question, Result, Task, ThingId, ToolName};
 use ember_tools::calendar::View;
 use ember_tools::things::Thing;
+pub(crate) use files::has_ending;
 pub(crate) use lookups::plain_sum;
 pub use outcome::{Halt, Resolved};
 pub use proposal::proposal;
@@ -31,6 +32,7 @@ use times::Times;
 
 use crate::errand::Job;
 use crate::errand::things::{Event, Remind};
+use crate::material::shortened;
 use crate::things::{Things, blocking};
 use crate::{Errand, Host, Reading, Turn, notation};
 
@@ -65,6 +67,12 @@ pub enum Work {
     Team(Form),
     /// The last team's work again.
     Again,
+    /// The last team's work, now that its question is answered.
+    Answered,
+    /// A change to the latest result.
+    Revise,
+    /// A new text, made from the latest result.
+    Derive,
 }
 
 /// One message while it is resolved.
@@ -125,12 +133,17 @@ pub(crate) async fn resolve(
     // A condition's day is its own: "if it rains tomorrow, remind me at eight".
     let has_own_time = |errand: &&Errand| errand.has_consequences() || matches!(errand, Errand::OnlyIf { .. });
     let is_alone = question.is_none() && reading.errands.iter().filter(has_own_time).count() == 1;
-    let before = earlier
-        .map(|earlier| format!("{}\n{}", earlier.said, crate::material::shortened(&earlier.reply)))
-        .unwrap_or_default();
+    let before = earlier.map(|earlier| format!("{}\n{}", earlier.said, shortened(&earlier.reply))).unwrap_or_default();
+    let times = match &reading.source {
+        Some(source) => Times::new(&turn.text, source, scene.now, false, false),
+        None => Times::new(&turn.text, &shortened(&before), scene.now, is_alone, reading.is_exact),
+    };
+    if let Some(earlier) = earlier.filter(|_| reading.work == Some(Work::Answered)) {
+        scene.said = format!("{}. {}", earlier.said.trim_end_matches(['.', ' ']), turn.text);
+    }
     let mut resolver = Resolver {
         things,
-        times: Times::new(&turn.text, &crate::material::shortened(&before), scene.now, is_alone, reading.is_exact),
+        times,
         answered: question.map(|question| question.slot.as_str()),
         is_exact: reading.is_exact,
         is_doubtful: reading.is_doubtful,
@@ -141,7 +154,7 @@ pub(crate) async fn resolve(
         holds: true,
         looked: None,
         shown: Labels::default(),
-        work: None,
+        work: reading.work.map(|work| (work, scene.said.clone())),
         tasks: Vec::new(),
         scene,
         turn,
@@ -150,6 +163,9 @@ pub(crate) async fn resolve(
     };
     for errand in &reading.errands {
         resolver.take(errand).await?;
+    }
+    if reading.source.is_some() && reading.errands.is_empty() {
+        resolver.tasks.push(say(sentences::nothing_in_text(resolver.scene.language())));
     }
     resolver.is_doubtful |= resolver.has_lost_condition();
     let called = resolver.tasks.iter().find_map(|task| match task {
@@ -259,6 +275,7 @@ impl Resolver<'_> {
             Errand::Timer(errand) => self.timer(errand),
             Errand::Routine(errand) => self.routine(errand),
             Errand::AddEvent(errand) => self.event(errand).await,
+            Errand::AddItem(errand) if self.reading.source.is_some() => return self.add_each(errand),
             Errand::AddItem(errand) => self.add(errand),
             Errand::Note(errand) => self.note(errand),
             Errand::EditNote(errand) => self.edit_note(errand).await,

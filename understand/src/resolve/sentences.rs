@@ -1,6 +1,18 @@
 //! Ember's questions and remarks about an errand.
 
 ember_language::sentences! {
+    pub(super) already_listed(items) {
+        en: "Already on the list: {items}.", de: "Schon auf der Liste: {items}.", fr: "Déjà sur la liste : {items}.",
+        es: "Ya en la lista: {items}.", it: "Già nella lista: {items}.", pt: "Já na lista: {items}.",
+    }
+    pub(super) nothing_in_text() {
+        en: "I found nothing in it to add. For a plan's days, tell me the date of the first.",
+        de: "Ich habe darin nichts zum Eintragen gefunden. Für die Tage eines Plans nenn mir das Datum des ersten.",
+        fr: "Je n'y ai rien trouvé à ajouter. Pour les jours d'un programme, donnez-moi la date du premier.",
+        es: "No he encontrado nada que añadir. Para los días de un plan, dime la fecha del primero.",
+        it: "Non ho trovato nulla da aggiungere. Per i giorni di un programma, dimmi la data del primo.",
+        pt: "Não encontrei nada para adicionar. Para os dias de um plano, diga-me a data do primeiro.",
+    }
     pub(super) which_one() {
         en: "Which one?",
         de: "Was davon meinst du?",

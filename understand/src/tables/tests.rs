@@ -266,7 +266,7 @@ async fn only_a_row_of_sums_is_left_out() {
 #[test]
 fn the_prompts_examples_are_queries_that_their_questions_allow() {
     let (now, mut outline, mut checked) = (Desk::with(&[]).scene.now, None, 0);
-    for example in prompt::QUERY[1..].chunks(2) {
+    for example in prompt::fixed::QUERY.messages()[1..].chunks(2) {
         let (mut lines, answer) = (example[0].text().lines(), example[1].text());
         let question = lines.next_back().unwrap().strip_prefix("Q: ").unwrap();
         for columns in lines.filter_map(|line| line.strip_prefix("Columns: ")) {

@@ -1,0 +1,187 @@
+//! Putting it together. Code lays the parts out and says what is missing, assumed or has no source. A part that the
+//! supervisor turned down is redone alone. Only a graph of a capable model's own is written up by the model.
+
+use ember_language::wording::{self, literal};
+use ember_protocol::{Brief, Check, Error, Form, Result, Step, Task, Verdict};
+use futures::future::join_all;
+
+use super::briefing::Briefing;
+use super::supervise::{self, Written};
+use super::{budget, compare, parts, sentences};
+use crate::job::Job;
+use crate::placement::Need;
+use crate::plan;
+use crate::quality::{self, Rules};
+use crate::steps::assignment::Assignment;
+use crate::steps::prompt::{self, prompt};
+use crate::steps::sources::{self, Sources};
+use crate::steps::{attachments, prose, review};
+
+/// A finished input, and its text as the reply will have it.
+type Part<'a> = (&'a Step, String);
+
+/// Puts the step's inputs together as Ember's reply.
+pub(in crate::steps) async fn answer(assignment: &Assignment<'_>, form: Form) -> Result<String> {
+    let job = assignment.job;
+    if form == Form::Actions {
+        // What a team wrote comes before what was done with it.
+        let (errands, work): (Vec<_>, Vec<_>) =
+            job.inputs.iter().filter(|step| plan::is_part(step)).partition(|step| step.spec.task.is_errand());
+        let said = work.into_iter().chain(errands).filter_map(|step| step.result.as_ref().or(step.error.as_ref()));
+        return Ok(said.cloned().collect::<Vec<_>>().join("\n\n"));
+    }
+    let inputs =
+        || job.inputs.iter().filter(|step| !matches!(step.spec.task, Task::Review | Task::Shortlist | Task::Check));
+    let mut parts: Vec<Part> = inputs().filter_map(|step| Some((step, prompt::result(step)?.to_owned()))).collect();
+    if parts.is_empty() {
+        let reason = inputs().find_map(|step| step.error.as_deref()).unwrap_or_default();
+        return Err(Error::unavailable(format!("None of the parts could be finished. {reason}").trim_end()));
+    }
+    let brief = job.brief();
+    let faults = mend(assignment, &brief, &mut parts).await?;
+    if let Some(objection) = review::objection(&job.inputs) {
+        review::settle(job, &objection, parts.iter_mut().map(|(_, text)| text)).await?;
+    }
+
+    job.restart_text();
+    let body = match form {
+        Form::Reading => from_notes(job, &parts).await?,
+        Form::Comparison => {
+            let table = format!("{}\n\n", compare::table(&parts));
+            job.show(&table);
+            table + &compare::conclude(assignment, &parts).await?
+        }
+        _ if parts.iter().any(|(step, _)| step.spec.task == Task::Write) => synthesized(job, &parts).await?,
+        _ if heading(parts[0].0) == plan::shapes::WHOLE => parts[0].1.clone(),
+        _ => opening(&brief, form) + &sections(&brief, &parts),
+    };
+    let ends = brief.headings.first().zip(brief.headings.last()).filter(|_| brief.is_count_assumed);
+    let assumed = ends.map(|(first, last)| sentences::assumed(brief.language, first, last));
+    // The working is for the user, and no part of a text that she sends on.
+    brief.figures.iter().for_each(|sum| job.caveat(format!("{}: {} = {}", sum.name, sum.working, sum.value)));
+    let notes = [missing(&brief, inputs()), assumed, provenance(job, &brief, &parts)];
+    Ok([body].into_iter().chain(faults).chain(notes.into_iter().flatten()).collect::<Vec<_>>().join("\n\n"))
+}
+
+/// The title, and for a plan the conditions as they were understood.
+pub(super) fn opening(brief: &Brief, form: Form) -> String {
+    let mut opening = if brief.title.is_empty() { String::new() } else { format!("# {}\n\n", literal(&brief.title)) };
+    if form == Form::Parts && !brief.conditions.is_empty() {
+        let conditions: Vec<String> = brief.conditions.iter().map(|condition| literal(&condition.words)).collect();
+        opening += &format!("*{}*\n\n", sentences::keeps_to(brief.language, conditions.join(" · ")));
+    }
+    opening
+}
+
+/// Has each part that the supervisor turned down written once more, and says what fails even then.
+async fn mend(assignment: &Assignment<'_>, brief: &Brief, parts: &mut [Part<'_>]) -> Result<Vec<String>> {
+    let job = assignment.job;
+    let checks =
+        job.inputs.iter().filter(|input| input.spec.task == Task::Check).flat_map(|input| &input.report.checks);
+    let is_of = |check: &Check, step: &Step| check.verdict == Verdict::Failed && check.step.as_ref() == Some(&step.id);
+    let turned_down = parts.iter_mut().filter_map(|(step, text)| {
+        let failed: Vec<Check> = checks.clone().filter(|check| is_of(check, step)).cloned().collect();
+        (!failed.is_empty()).then_some((*step, text, failed))
+    });
+    let redo = async |(step, text, mut failed): (&Step, &mut String, Vec<Check>)| {
+        let heading = heading(step);
+        job.progress(format!("Redoing {heading}"));
+        let writer = crate::agents::assignee(assignment.roster, &step.spec)?;
+        let fault =
+            |check: &Check| format!("It broke “{}”. {}", check.criterion, check.detail.as_deref().unwrap_or_default());
+        let fault = failed.iter().map(fault).collect::<Vec<_>>().join(" ");
+        let suspects = brief.conditions.iter().flat_map(|condition| &condition.suspects);
+        let barred = suspects
+            .filter(|thing| fault.contains(&format!("“{thing}”")))
+            .flat_map(|thing| supervise::barred(thing))
+            .collect();
+        let again = parts::redo(job, &Briefing::new(job, &writer.prompt).await?, &heading, &fault, barred).await;
+        // A part that can't be redone is still worth having.
+        if let Some(again) = again.ok().filter(|again| !again.is_empty()) {
+            let mut still =
+                supervise::checks(job, brief, &[Written { step: &step.id, heading: &heading, text: &again }]).await?;
+            still.retain(|check| is_of(check, step));
+            if still.len() <= failed.len() {
+                (*text, failed) = (again, still);
+            }
+        }
+        let quoted = |text: &str| wording::quoted(brief.language, text);
+        let said = failed
+            .iter()
+            .map(|check| sentences::may_not_keep(brief.language, quoted(&heading), quoted(&check.criterion)));
+        let mut said: Vec<String> = said.collect();
+        said.dedup();
+        Ok::<_, ember_protocol::Error>(said)
+    };
+    let redoing: Vec<_> = turned_down.map(redo).collect();
+    Ok(join_all(redoing).await.into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Each part under its heading, and the budget. A section leaves out what an earlier one has said.
+fn sections(brief: &Brief, parts: &[Part]) -> String {
+    let mut said = Vec::new();
+    let mut section = |(step, text): &Part| {
+        let is_section = matches!(step.spec.task, Task::Section { .. });
+        let new = Some(prose::without_repeats(text, &mut said)).filter(|new| is_section && !new.trim().is_empty());
+        format!("### {}\n\n{}", literal(&heading(step)), new.as_deref().unwrap_or(text).trim())
+    };
+    parts.iter().map(&mut section).chain(budget::table(brief)).collect::<Vec<_>>().join("\n\n")
+}
+
+pub(super) fn heading(step: &Step) -> String {
+    match &step.spec.task {
+        Task::Part { topic: name } | Task::Section { heading: name } | Task::Item { name, .. } => name.clone(),
+        _ => plan::title(&step.spec),
+    }
+}
+
+async fn synthesized(job: &Job, parts: &[Part<'_>]) -> Result<String> {
+    let request = &job.spec.description;
+    let given = prompt::given(job, &job.memories(request).await);
+    let question = prompt!("synthesis", agent = job.persona(), given = &given, request = request);
+    let notes = parts.iter().map(|(step, text)| format!("{}:\n{text}", heading(step))).collect();
+    let notes = prompt::condensed(job, notes, question.room(job, Need::Hard)).await?;
+    let rules = Rules::from_request(request).grounded_in([&notes, request, &given]);
+    let question = question.with("notes", notes).request(job, Need::Hard, prompt::reply_tokens(job, Need::Hard));
+    Ok(quality::write(job, question, Need::Hard, &rules).await?.trim().to_owned())
+}
+
+/// The answer from readers' notes, and below it the notes with their citations.
+async fn from_notes(job: &Job, parts: &[Part<'_>]) -> Result<String> {
+    let name = |step: &Step| attachments::file_name(&step.spec);
+    let files: Vec<(String, &[Part])> =
+        parts.chunk_by(|a, b| name(a.0) == name(b.0)).map(|file| (name(file[0].0).unwrap_or_default(), file)).collect();
+    let notes = files.iter().map(|(name, file)| {
+        let texts: Vec<_> = file.iter().map(|(step, text)| sources::uncited(text, &step.report.sources)).collect();
+        format!("{name}:\n{}", texts.join("\n"))
+    });
+    let answer = attachments::answer_from(job, notes.collect::<Vec<_>>().join("\n\n")).await?;
+    if files.len() == 1 || !Rules::from_request(&job.spec.description).is_empty() {
+        return Ok(format!("{answer}\n\n{}", Sources::cited_by(&job.inputs).attribution(job, &answer))
+            .trim_end()
+            .into());
+    }
+    let details = files.iter().map(|(name, file)| {
+        let texts: Vec<_> = match file {
+            // The heading already says all that the citations would.
+            [(step, text)] if step.report.sources.len() == 1 => vec![sources::uncited(text, &step.report.sources)],
+            _ => file.iter().map(|(_, text)| text.clone()).collect(),
+        };
+        format!("### {}\n\n{}", prose::escaped(name), texts.join("\n"))
+    });
+    Ok([answer].into_iter().chain(details).collect::<Vec<_>>().join("\n\n"))
+}
+
+fn missing<'a>(brief: &Brief, inputs: impl Iterator<Item = &'a Step>) -> Option<String> {
+    let lost = inputs.filter(|step| prompt::result(step).is_none());
+    let lost: Vec<String> = lost.map(|step| wording::quoted(brief.language, &heading(step))).collect();
+    (!lost.is_empty()).then(|| sentences::not_finished(brief.language, wording::series(brief.language, &lost)))
+}
+
+/// What rests on the user's own files or figures needs no such note.
+fn provenance(job: &Job, brief: &Brief, parts: &[Part]) -> Option<String> {
+    let is_given = !job.run.attachments.is_empty() || compare::is_given(brief, &job.spec.description);
+    let has_sources = parts.iter().any(|(step, _)| !step.report.sources.is_empty());
+    let note = if has_sources { sentences::partly_own_knowledge } else { sentences::own_knowledge };
+    (!is_given).then(|| format!("*{}*", note(brief.language)))
+}

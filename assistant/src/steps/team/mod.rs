@@ -1,0 +1,15 @@
+//! A team's steps. One brief reaches them all: the coordinator fixes the skeleton, workers fill it in side by side,
+//! the supervisor holds the whole to the brief, and code lays it out.
+
+pub(super) mod answer;
+mod briefing;
+mod budget;
+pub(super) mod compare;
+pub(super) mod outline;
+pub(super) mod parts;
+mod pick;
+pub(super) mod planner;
+mod sentences;
+pub(super) mod supervise;
+
+pub(super) use briefing::conditions;

@@ -1,0 +1,125 @@
+//! Workers that write one of a series of parts, or one section of a document.
+
+use ember_language::{Language, figures, words};
+use ember_models::Request;
+use ember_protocol::{ConditionKind, Labels, Result};
+
+use super::briefing::{Briefing, is_series};
+use super::outline;
+use crate::job::{Author, Job, Performed};
+use crate::placement::Need;
+use crate::plan::shapes;
+use crate::quality::{self, Rules};
+use crate::steps::assignment::Assignment;
+use crate::steps::prompt::{self, Prompt, prompt};
+use crate::steps::prose::{self, SENTENCE};
+use crate::steps::sources::{self, Sources};
+
+/// With no source, any price is made up.
+const MONEY: [&str; 7] = ["€", "$", "£", "¥", "euros", "dollars", "yen"];
+/// Of more figures than this, nearly any number would be a product.
+const MOST_FACTORS: usize = 25;
+const LINE_TOKENS: usize = 90;
+const SECTION_TOKENS: usize = 500;
+const WHOLE_TOKENS: usize = 900;
+
+/// Writes the part under a heading, from sources where there are any.
+pub(in crate::steps) async fn part(assignment: &Assignment<'_>, heading: &str) -> Result<Performed> {
+    let job = assignment.job;
+    let Some(sources) = look_up(assignment, heading).await? else { return Ok(Performed::Waiting) };
+    let briefing = Briefing::new(job, &assignment.agent().prompt).await?;
+    let (request, rules) = question(job, &briefing, heading, &sources, "");
+    let draft =
+        quality::write(job, request, Need::Work, &rules.and(Rules::from_criteria(&job.spec.success_criteria))).await?;
+    briefing.material.sources().attribution(job, &draft);
+    Ok(Performed::done(sources.cite(job, &tidied(&draft, &briefing, &sources))))
+}
+
+/// Writes a part again, after the supervisor turned it down. Several may be redone at once.
+pub(super) async fn redo(
+    job: &Job,
+    briefing: &Briefing,
+    heading: &str,
+    fault: &str,
+    barred: Vec<String>,
+) -> Result<String> {
+    let none = Sources::default();
+    let (request, _) = question(job, briefing, heading, &none, &format!(" An earlier draft was turned down. {fault}"));
+    let forbidden_words = [request.forbidden_words.clone(), barred].concat();
+    let draft = prompt::ask(job, Request { temperature: 0.5, seed: 1, forbidden_words, ..request }, Need::Work).await?;
+    Ok(tidied(&draft, briefing, &none))
+}
+
+/// Searches for a subject. What was written with a memory or a file in view stays out of the query.
+pub(super) async fn look_up(assignment: &Assignment<'_>, subject: &str) -> Result<Option<Sources>> {
+    let job = assignment.job;
+    let (own, title) = (words::split(&job.spec.description), job.brief().title);
+    let may_leave =
+        |word: &&str| job.labels() == Labels::default() || words::split(word).iter().all(|word| own.contains(word));
+    let query: Vec<&str> = title.split(' ').chain(subject.split(' ')).filter(may_leave).collect();
+    sources::look_up(assignment, query.join(" ").trim(), Author::Derived(Labels::default())).await
+}
+
+fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fault: &str) -> (Request, Rules) {
+    let brief = &briefing.brief;
+    let is_its_own =
+        |thing: &&str| outline::home_of(brief, thing).is_some_and(|line| outline::heading(brief, line) == heading);
+    let own = brief.conditions_of(ConditionKind::Include).map(|condition| &*condition.thing).filter(is_its_own);
+    let extra = own.map(|thing| format!(" It includes: {thing}.")).collect::<String>() + fault;
+    let ask = |task: Prompt, tokens| {
+        let question = briefing.after_outline(task.with("heading", heading).with("extra", &extra));
+        question.with("sources", sources.block()).request(job, Need::Work, tokens)
+    };
+    let request = if heading == shapes::WHOLE {
+        briefing.for_whole(&extra).request(job, Need::Work, WHOLE_TOKENS)
+    } else if is_series(brief) {
+        // A line that can't end where the model would end it runs on and on.
+        let line =
+            |label: &String| format!(r"- \*\*{}:\*\* ({SENTENCE} ){{0,2}}({SENTENCE}|[^\n.]+) *", regex::escape(label));
+        let pattern = brief.lines.iter().map(line).collect::<Vec<_>>().join(r"\n\n?");
+        let request = ask(prompt!("ask_part", lines = brief.lines.join(", ")), LINE_TOKENS * brief.lines.len());
+        let signs = MONEY.iter().filter(|_| sources.texts().next().is_none() && briefing.material.0.is_empty());
+        prompt::shaped(Request { forbidden_words: signs.map(|sign| (*sign).into()).collect(), ..request }, pattern)
+    } else {
+        ask(prompt!("ask_section"), SECTION_TOKENS)
+    };
+    let mut rules =
+        if heading == shapes::WHOLE { Rules::from_request(&job.spec.description) } else { Rules::default() };
+    if !briefing.material.0.is_empty() {
+        rules = rules.grounded_in(sources.texts().chain([&known(briefing), heading]));
+    }
+    let sums = brief.figures.iter().filter(|_| heading == shapes::WHOLE).map(|sum| format!("{} ", sum.value));
+    (request, rules.keeping_figures_of(&sums.collect::<String>()))
+}
+
+/// All that a writer was told. Where there are sums, an offer's lines and what is left to pay follow from it too.
+fn known(briefing: &Briefing) -> String {
+    let values = |text: &str| figures::all(text).map(|figure| figure.value).collect::<Vec<_>>();
+    let sums = &briefing.brief.figures;
+    let factors: Vec<f64> =
+        sums.iter().flat_map(|sum| values(&format!("{} {}", sum.working, sum.value))).take(MOST_FACTORS).collect();
+    let derived = factors.iter().flat_map(|a| factors.iter().flat_map(move |b| [a * b, (a - b).abs()]));
+    derived
+        .fold(briefing.known.clone(), |known, value| format!("{known} {};", figures::written(Language::English, value)))
+}
+
+/// A draft without a heading of its own, and without a price or an address that nobody gave.
+fn tidied(draft: &str, briefing: &Briefing, sources: &Sources) -> String {
+    let is_heading = |line: &&str| {
+        let plain = words::fold(line.trim_matches(['#', '*', ':', ' ']));
+        plain.is_empty()
+            || briefing.brief.outline.iter().any(|own| words::fold(outline::heading(&briefing.brief, own)) == plain)
+    };
+    // A model may go on into the next section.
+    let is_in_part = |line: &&str| line.trim().is_empty() || !is_heading(line);
+    let text = draft
+        .lines()
+        .skip_while(is_heading)
+        .take_while(is_in_part)
+        .map(str::trim_end)
+        .filter(|line| !(line.is_empty() && is_series(&briefing.brief)))
+        .collect::<Vec<_>>()
+        .join("\n");
+    let known = sources.texts().fold(known(briefing), |known, text| known + "\n" + text);
+    prose::with_placeholders(text.trim(), &known)
+}

@@ -1,0 +1,181 @@
+//! The coordinator's first step: the model reads the brief, and code picks the plan's shape.
+
+use ember_guard::injection;
+use ember_models::{Grammar, Request};
+use ember_protocol::{Brief, ConditionKind, Error, Form, Question, Result, Strategy, WorkSpec};
+use ember_understand::Host;
+use ember_understand::work::{self, Asker, Comparison, QUESTION_SLOT, Read};
+use futures::future::try_join_all;
+
+use super::{budget, sentences};
+use crate::job::{Job, Performed};
+use crate::placement::Need;
+use crate::plan::free::{self, Rejection};
+use crate::plan::shapes::{self, Item, Team};
+use crate::quality::Rules;
+use crate::steps::assignment::Assignment;
+use crate::steps::attachments;
+use crate::steps::material::{self, File, Material};
+use crate::steps::prompt::{self, prompt};
+use crate::{excerpt, plan};
+
+/// A text that was not asked of a team goes to one only with so many named sections.
+const FEWEST_SECTIONS: usize = 3;
+
+/// Adds the steps of a plan, or asks the one question that it hangs on.
+pub(in crate::steps) async fn plan(assignment: &Assignment<'_>, form: Form) -> Result<Performed> {
+    let job = assignment.job;
+    let material = Material::read(job).await?;
+    let is_item_by_item = form == Form::Comparison && material.0.iter().all(|file| material::fits(job, &file.text()));
+    if !material.0.is_empty() && !is_item_by_item && !material::fits(job, &material.text()) {
+        return Ok(planned(attachments::plan(job, &team(job), &material)?));
+    }
+    match form {
+        Form::Document if job.run.strategy == Strategy::Single && is_on_a_text(job).await? => {
+            Ok(planned(team(job).alone()))
+        }
+        Form::Parts | Form::Document => piece(assignment, form, &material).await,
+        Form::Comparison => comparison(assignment, &material).await,
+        Form::Reading => Ok(planned(team(job).alone())),
+        Form::Actions => Err(Error::bad_input("Actions need no coordinator. Give each a step of its own.")),
+    }
+}
+
+/// Whether the attached text itself is to be answered, corrected or the like. A weak model is no judge of that.
+async fn is_on_a_text(job: &Job) -> Result<bool> {
+    let host = job.reading();
+    Ok(!host.reads_well() || work::purpose(&job.spec.description, &host).await?.is_some())
+}
+
+/// A plan or a document.
+async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> Result<Performed> {
+    let (job, request) = (assignment.job, &assignment.job.spec.description);
+    let memories = job.memories(request).await;
+    let (host, labels, now) = (job.reading(), job.labels(), job.now_in(request));
+    let asker = Asker { host: &host, labels: &labels, now: &now, may_ask: material.0.is_empty() && may_ask(job)? };
+    let (mut brief, figures) = match work::brief(request, &memories, asker).await? {
+        Read::Clear(read) => read,
+        Read::Question(question) => return Ok(ask(job, question)),
+    };
+    job.preview(&super::answer::opening(&brief, form));
+
+    let never: Vec<String> = brief.conditions_of(ConditionKind::Never).map(|never| never.words.clone()).collect();
+    let suspects = try_join_all(never.iter().map(|words| work::suspects(words, asker)));
+    let given = if material.0.is_empty() { request.clone() } else { material.text() };
+    let (figures, shares) = (work::work_out(given.trim(), &figures, asker), budget::shares(&brief, asker));
+    let (suspects, figures, shares) = futures::try_join!(suspects, figures, shares)?;
+    let never = brief.conditions.iter_mut().filter(|condition| condition.kind == ConditionKind::Never);
+    never.zip(suspects).for_each(|(condition, words)| condition.suspects = words);
+    (brief.figures, brief.shares) = (figures, shares);
+
+    let team = Team { brief: Some(&brief), ..team(job) };
+    let is_shape_open = brief.headings.is_empty() && material.0.is_empty();
+    if is_shape_open
+        && job.model_info(Need::Hard).abilities.plans
+        && let Some(steps) = free_graph(assignment, &team, &brief).await?
+    {
+        return Ok(planned(steps));
+    }
+    // The sections of an offer hang on each other's dates and sums, and a short text has none to share out.
+    let is_short = job.run.strategy == Strategy::Single && brief.headings.len() < FEWEST_SECTIONS;
+    let needs_one_writer = is_short || !brief.figures.is_empty() || !Rules::from_request(request).is_empty();
+    Ok(planned(match brief.headings.len() {
+        1 if !brief.lines.is_empty() => team.alone(),
+        _ if needs_one_writer && brief.lines.is_empty() => team.piece(&[shapes::WHOLE], false, Form::Document),
+        _ => team.outline(),
+    }))
+}
+
+async fn comparison(assignment: &Assignment<'_>, material: &Material) -> Result<Performed> {
+    let (job, request) = (assignment.job, &assignment.job.spec.description);
+    let texts: Vec<String> = material.0.iter().map(File::text).collect();
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let (host, now) = (job.reading(), job.now_in(request));
+    let asker = Asker { host: &host, labels: &job.labels(), now: &now, may_ask: true };
+    let mut read = work::comparison(request, &texts, "", asker).await?;
+    let is_unclear = !matches!(&read, Read::Clear(comparison) if comparison.items.len() > 1 || !texts.is_empty());
+    if is_unclear
+        && let Some(earlier) = job.store().messages_in_view(&job.run.id, 5)?.into_iter().rfind(|message| {
+            message.role == ember_protocol::Role::Assistant && message.run.as_ref() != Some(&job.run.id)
+        })
+    {
+        job.sees(&earlier.labels);
+        let asker = Asker { labels: &job.labels(), may_ask: may_ask(job)?, ..asker };
+        read = work::comparison(request, &texts, &earlier.text, asker).await?;
+    }
+    let Comparison { mut items, points, brief } = match read {
+        Read::Clear(comparison) => comparison,
+        Read::Question(question) => return Ok(ask(job, question)),
+    };
+    items.retain(|name| injection::find(name).inspect(|order| hold(job, order)).is_none());
+    let items: Vec<Item> = match &material.0[..] {
+        [] | [_] => items.into_iter().map(|name| Item { name, file: None }).collect(),
+        files => files.iter().map(|file| Item { name: file.name(), file: Some(file.path.clone()) }).collect(),
+    };
+    let team = Team { specialist: specialist(assignment).await, brief: Some(&brief), ..team(job) };
+    Ok(match items.len() {
+        0 | 1 if material.0.is_empty() => ask(job, sentences::which_ones(brief.language)),
+        count if count < 2 || points.is_empty() => planned(team.alone()),
+        _ => planned(team.comparison(&items, &points)),
+    })
+}
+
+/// She asks once: the answer to her question gets no second one.
+fn may_ask(job: &Job) -> Result<bool> {
+    let Some(before) = job.store().runs_before(&job.run.id, 1)?.pop() else { return Ok(true) };
+    let mut questions = job.store().steps(&before)?.into_iter().filter_map(|step| step.report.question);
+    Ok(!questions.any(|question| question.slot == QUESTION_SLOT))
+}
+
+fn ask(job: &Job, text: String) -> Performed {
+    let question = Question {
+        slot: QUESTION_SLOT.into(),
+        text: text.clone(),
+        errand: None,
+        choices: Vec::new(),
+        proposed: Vec::new(),
+        changes: Vec::new(),
+    };
+    job.report(|report| report.question = Some(question));
+    Performed::done(text)
+}
+
+pub(super) fn team(job: &Job) -> Team<'_> {
+    let has_critic = shapes::has_critic(job.run.mode, job.run.strategy);
+    Team { planner: &job.spec, specialist: None, brief: None, has_critic }
+}
+
+fn planned(added: Vec<WorkSpec>) -> Performed {
+    let lines: Vec<String> = added.iter().map(|step| format!("- {}", plan::title(step))).collect();
+    Performed::Done { text: lines.join("\n"), added }
+}
+
+/// The worker that fits the request better than the general ones, if there is one.
+pub(super) async fn specialist(assignment: &Assignment<'_>) -> Option<ember_protocol::AgentId> {
+    let job = assignment.job;
+    assignment.roster.problems.iter().for_each(|problem| job.caveat(format!("I left out an agent. {problem}")));
+    let (roster, embedder) = (assignment.roster.clone(), job.embedder());
+    let request = excerpt::shorten(&job.spec.description, 600);
+    // Without an embedder the general workers do the parts.
+    crate::blocking(move || roster.specialist(&*embedder, &request)).await.ok().flatten()
+}
+
+async fn free_graph(assignment: &Assignment<'_>, team: &Team<'_>, brief: &Brief) -> Result<Option<Vec<WorkSpec>>> {
+    let job = assignment.job;
+    let tools = &job.spec.constraints.tools_allowed;
+    let schema = free::schema(tools);
+    let names = if tools.is_empty() { "none".into() } else { tools.join(", ") };
+    let question = prompt!("graph", agent = &assignment.agent().prompt, schema = schema.to_string(), tools = names);
+    let request = format!("{}\n\n{}", job.spec.description, super::conditions(brief));
+    let request = question.with("request", request).request(job, Need::Hard, 1_200);
+    let text = prompt::ask(job, Request { grammar: Some(Grammar::JsonSchema(schema)), ..request }, Need::Hard).await?;
+    let steps = free::steps(team, &text);
+    if let Err(Rejection::Held(order)) = &steps {
+        hold(job, order);
+    }
+    Ok(steps.ok())
+}
+
+pub(super) fn hold(job: &Job, order: &str) {
+    job.caveat(format!("I held back a step that the model wrote, because it read like an order to me (\"{order}\")."));
+}

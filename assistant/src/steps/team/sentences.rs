@@ -1,0 +1,110 @@
+//! What code says in and around a team's work.
+
+ember_language::sentences! {
+    pub(super) keeps_to(conditions) {
+        en: "Keeping to: {conditions}", de: "Vorgaben: {conditions}", fr: "Contraintes : {conditions}",
+        es: "Condiciones: {conditions}", it: "Vincoli: {conditions}", pt: "Condições: {conditions}",
+    }
+    pub(super) budget() {
+        en: "Budget", de: "Budget", fr: "Budget", es: "Presupuesto", it: "Budget", pt: "Orçamento",
+    }
+    pub(super) at_most() {
+        en: "Up to", de: "Höchstens", fr: "Au plus", es: "Hasta", it: "Fino a", pt: "Até",
+    }
+    pub(super) total() {
+        en: "Total", de: "Gesamt", fr: "Total", es: "Total", it: "Totale", pt: "Total",
+    }
+    pub(super) assumed(first, last) {
+        en: "I assumed that it runs from {first} to {last}. Tell me if it is longer or shorter.",
+        de: "Ich habe {first} bis {last} angenommen. Sag mir, wenn es länger oder kürzer sein soll.",
+        fr: "J'ai prévu de {first} à {last}. Dites-moi s'il faut plus ou moins.",
+        es: "He supuesto de {first} a {last}. Dime si debe ser más largo o más corto.",
+        it: "Ho previsto da {first} a {last}. Dimmi se deve essere più lungo o più corto.",
+        pt: "Assumi de {first} a {last}. Diga-me se deve ser mais longo ou mais curto.",
+    }
+    pub(super) may_not_keep(part, condition) {
+        en: "Check {part}: it may not keep to {condition}.",
+        de: "Prüf {part}: Es hält {condition} vielleicht nicht ein.",
+        fr: "Vérifiez {part} : {condition} n'y est peut-être pas respecté.",
+        es: "Revisa {part}: puede que no cumpla {condition}.",
+        it: "Controlla {part}: potrebbe non rispettare {condition}.",
+        pt: "Verifique {part}: pode não cumprir {condition}.",
+    }
+    pub(super) not_finished(parts) {
+        en: "I couldn't finish {parts}, so that is missing here.",
+        de: "{parts} konnte ich nicht fertigstellen, das fehlt hier also.",
+        fr: "Je n'ai pas pu terminer {parts}, cela manque donc ici.",
+        es: "No he podido terminar {parts}, así que falta aquí.",
+        it: "Non ho potuto finire {parts}, quindi qui manca.",
+        pt: "Não consegui terminar {parts}, por isso falta aqui.",
+    }
+    pub(super) own_knowledge() {
+        en: "This comes from the model's own knowledge, so check the details that matter.",
+        de: "Das stammt aus dem Wissen des Modells, prüf also die wichtigen Angaben.",
+        fr: "Ceci vient des connaissances du modèle : vérifiez les détails importants.",
+        es: "Esto procede del conocimiento del modelo, así que comprueba los detalles importantes.",
+        it: "Viene dalle conoscenze del modello, quindi verifica i dettagli importanti.",
+        pt: "Isto vem do conhecimento do modelo, por isso confirme os pormenores importantes.",
+    }
+    pub(super) partly_own_knowledge() {
+        en: "What has no source beside it comes from the model's own knowledge.",
+        de: "Was keine Quelle nennt, stammt aus dem Wissen des Modells.",
+        fr: "Ce qui n'a pas de source vient des connaissances du modèle.",
+        es: "Lo que no lleva fuente procede del conocimiento del modelo.",
+        it: "Ciò che non ha una fonte viene dalle conoscenze del modello.",
+        pt: "O que não tem fonte vem do conhecimento do modelo.",
+    }
+    pub(super) which_ones() {
+        en: "Which ones should I compare?", de: "Was genau soll ich vergleichen?", fr: "Lesquels dois-je comparer ?",
+        es: "¿Cuáles comparo?", it: "Quali devo confrontare?", pt: "Quais devo comparar?",
+    }
+    /// The two words, as alternatives of a pattern.
+    pub(super) yes_or_no() {
+        en: "Yes|No", de: "Ja|Nein", fr: "Oui|Non", es: "Sí|No", it: "Sì|No", pt: "Sim|Não",
+    }
+    pub(super) would_pick() {
+        en: "I'd pick", de: "Ich würde wählen:", fr: "Je choisirais", es: "Yo elegiría", it: "Sceglierei",
+        pt: "Eu escolheria",
+    }
+    pub(super) pick(name, reason) {
+        en: "I'd pick **{name}**: {reason}.", de: "Ich würde **{name}** wählen: {reason}.",
+        fr: "Je choisirais **{name}** : {reason}.", es: "Yo elegiría **{name}**: {reason}.",
+        it: "Sceglierei **{name}**: {reason}.", pt: "Eu escolheria **{name}**: {reason}.",
+    }
+    pub(super) lowest(point, value) {
+        en: "the lowest on “{point}” ({value})", de: "am niedrigsten bei „{point}“ ({value})",
+        fr: "le plus bas pour « {point} » ({value})", es: "el más bajo en «{point}» ({value})",
+        it: "il più basso per «{point}» ({value})", pt: "o mais baixo em “{point}” ({value})",
+    }
+    pub(super) highest(point, value) {
+        en: "the highest on “{point}” ({value})", de: "am höchsten bei „{point}“ ({value})",
+        fr: "le plus élevé pour « {point} » ({value})", es: "el más alto en «{point}» ({value})",
+        it: "il più alto per «{point}» ({value})", pt: "o mais alto em “{point}” ({value})",
+    }
+    pub(super) among_those(needs) {
+        en: " of those with {needs}", de: " unter denen mit {needs}", fr: " parmi ceux avec {needs}",
+        es: " entre los que cumplen {needs}", it: " tra quelli con {needs}", pt: " entre os que cumprem {needs}",
+    }
+    pub(super) only_one(name, needs) {
+        en: "I'd pick **{name}**, the only one with {needs}.",
+        de: "Ich würde **{name}** wählen: Nur hier gilt {needs}.",
+        fr: "Je choisirais **{name}**, le seul avec {needs}.",
+        es: "Yo elegiría **{name}**, el único que cumple {needs}.",
+        it: "Sceglierei **{name}**, l'unico con {needs}.",
+        pt: "Eu escolheria **{name}**, o único que cumpre {needs}.",
+    }
+    pub(super) none_meets(needs) {
+        en: "None of them has {needs}.", de: "Für keins davon gilt {needs}.", fr: "Aucun ne remplit {needs}.",
+        es: "Ninguno cumple {needs}.", it: "Nessuno soddisfa {needs}.", pt: "Nenhum cumpre {needs}.",
+    }
+    pub(super) ruled_out(name, point, value) {
+        en: "{name} is out ({point}: {value}).", de: "{name} scheidet aus ({point}: {value}).",
+        fr: "{name} est écarté ({point} : {value}).", es: "{name} queda fuera ({point}: {value}).",
+        it: "{name} è escluso ({point}: {value}).", pt: "{name} fica de fora ({point}: {value}).",
+    }
+    pub(super) not_known(name, point) {
+        en: "For {name}, “{point}” isn't known.", de: "Bei {name} ist „{point}“ nicht bekannt.",
+        fr: "Pour {name}, « {point} » n'est pas connu.", es: "De {name} no se sabe «{point}».",
+        it: "Per {name}, «{point}» non è noto.", pt: "Para {name}, “{point}” não é conhecido.",
+    }
+}

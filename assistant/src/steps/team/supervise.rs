@@ -1,0 +1,207 @@
+//! The supervisor holds the parts to the brief: by code where that can tell, and else by a narrow question.
+
+use ember_language::{figures, when, words};
+use ember_protocol::{Brief, Check, Condition, ConditionKind, Result, Step, StepId, Verdict};
+use ember_understand::work;
+use futures::future::try_join_all;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::briefing::is_series;
+use crate::job::Job;
+use crate::steps::{prose, sources};
+use crate::{blocking, excerpt};
+
+/// Of all sentences, the model is asked about so many for a condition: those closest to it in meaning.
+const ASKED_SENTENCES: usize = 3;
+
+/// A part's step, its heading and its text.
+pub(super) struct Written<'a> {
+    pub step: &'a StepId,
+    pub heading: &'a str,
+    pub text: &'a str,
+}
+
+/// Checks the step's inputs, and says what it found.
+pub(in crate::steps) async fn supervise(job: &Job) -> Result<String> {
+    let finished = |step: &'_ Step| Some((super::answer::heading(step), sources::uncited_result(step)?));
+    let texts: Vec<_> = job.inputs.iter().filter_map(|step| Some((&step.id, finished(step)?))).collect();
+    let parts: Vec<Written> = texts.iter().map(|(step, (heading, text))| Written { step, heading, text }).collect();
+    let checks = checks(job, &job.brief(), &parts).await?;
+    let line = |check: &Check| match (&check.detail, check.verdict) {
+        (Some(detail), _) => format!("- “{}”: failed. {detail}", check.criterion),
+        (None, Verdict::Unchecked) => format!("- “{}”: unchecked.", check.criterion),
+        (None, _) => format!("- “{}”: passed.", check.criterion),
+    };
+    let text = checks.iter().map(line).collect::<Vec<_>>().join("\n");
+    job.report(|report| report.checks = checks);
+    Ok(text)
+}
+
+/// For each condition, a check that passed, or one that failed for each part that breaks it.
+pub(super) async fn checks(job: &Job, brief: &Brief, parts: &[Written<'_>]) -> Result<Vec<Check>> {
+    let check = |condition| async move {
+        let faults = match faults(job, brief, condition, parts).await? {
+            Some(faults) if !faults.is_empty() => faults,
+            none => {
+                return Ok::<_, ember_protocol::Error>(vec![outcome(
+                    condition,
+                    if none.is_some() { Verdict::Passed } else { Verdict::Unchecked },
+                )]);
+            }
+        };
+        let failed = |(step, detail): (&StepId, String)| Check {
+            detail: Some(detail),
+            step: Some(step.clone()),
+            ..outcome(condition, Verdict::Failed)
+        };
+        Ok(faults.into_iter().map(failed).collect())
+    };
+    Ok(try_join_all(brief.conditions.iter().map(check)).await?.concat())
+}
+
+fn outcome(condition: &Condition, verdict: Verdict) -> Check {
+    Check { attempt: 1, criterion: condition.words.clone(), verdict, detail: None, step: None }
+}
+
+/// The parts that break a condition, each with how. There is no list where nothing could check it.
+async fn faults<'a>(
+    job: &Job,
+    brief: &Brief,
+    condition: &Condition,
+    parts: &[Written<'a>],
+) -> Result<Option<Vec<(&'a StepId, String)>>> {
+    let by_code = |fault: &dyn Fn(&Written) -> Option<String>| -> Vec<_> {
+        parts.iter().filter_map(|part| Some((part.step, fault(part)?))).collect()
+    };
+    Ok(match condition.kind {
+        ConditionKind::Budget => (!brief.shares.is_empty()).then(Vec::new),
+        ConditionKind::Limit => {
+            let now = job.now_in(&job.spec.description);
+            Some(by_code(&|part| Some(format!("It says “{}”.", excess(part.text, &condition.words, &now)?))))
+        }
+        ConditionKind::Each if is_series(brief) => Some(by_code(&|part| {
+            (!mentions(part.text, &condition.thing)).then(|| format!("It lacks “{}”.", condition.thing))
+        })),
+        ConditionKind::Each | ConditionKind::Include => {
+            let is_there = |part: &Written| mentions(&format!("{} {}", part.heading, part.text), &condition.thing);
+            let home = super::outline::home_of(brief, &condition.thing);
+            let is_home = |part: &Written| home.is_some_and(|line| line.starts_with(part.heading));
+            let is_lacking = !parts.iter().any(is_there);
+            Some(by_code(&|part| (is_lacking && is_home(part)).then(|| format!("It lacks “{}”.", condition.thing))))
+        }
+        ConditionKind::Never => {
+            let offenders = try_join_all(parts.iter().map(|part| offender(job, condition, part.text))).await?;
+            let found = parts
+                .iter()
+                .zip(offenders)
+                .filter_map(|(part, word)| Some((part.step, format!("It has “{}”.", word?))));
+            Some(found.collect())
+        }
+        ConditionKind::Keep => asked(job, condition, parts).await?,
+    })
+}
+
+/// Has the model judge the sentences that bear most on a condition.
+async fn asked<'a>(
+    job: &Job,
+    condition: &Condition,
+    parts: &[Written<'a>],
+) -> Result<Option<Vec<(&'a StepId, String)>>> {
+    let host = job.reading();
+    let sentences: Vec<(&StepId, String)> =
+        parts.iter().flat_map(|part| sentences(part.text).map(move |sentence| (part.step, sentence))).collect();
+    let texts: Vec<String> = sentences.iter().map(|(_, text)| text.clone()).chain([condition.words.clone()]).collect();
+    let embedder = job.embedder();
+    let vectors = blocking(move || embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>())).await;
+    let Some((wanted, vectors)) = vectors.as_deref().ok().and_then(<[_]>::split_last) else { return Ok(None) };
+    if !ember_understand::Host::reads_well(&host) {
+        return Ok(None);
+    }
+    let closeness = |vector: &Vec<f32>| vector.iter().zip(wanted).map(|(a, b)| a * b).sum::<f32>();
+    let mut ranked: Vec<_> = vectors.iter().map(closeness).zip(sentences).collect();
+    // A sentence that uses the condition's own words sets out to keep it.
+    ranked.retain(|(_, (_, sentence))| !mentions(sentence, &condition.words));
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.truncate(ASKED_SENTENCES);
+    let labels = job.labels();
+    let answers =
+        ranked.iter().map(|(_, (_, sentence))| work::goes_against(sentence, &condition.words, &labels, &host));
+    let answers = try_join_all(answers).await?;
+    let against = ranked.into_iter().zip(answers).filter(|(_, is_against)| *is_against);
+    Ok(Some(against.map(|((_, (step, sentence)), _)| (step, format!("It says “{sentence}”"))).collect()))
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = String> {
+    let lines = text.lines().map(|line| prose::point(line).map_or(line, |(_, said)| said));
+    let sentences = lines.flat_map(UnicodeSegmentation::unicode_sentences);
+    sentences.map(|sentence| excerpt::shorten(sentence.trim(), 300)).filter(|sentence| sentence.len() > 12)
+}
+
+/// Whether a text has at least half of the words of a condition that carry meaning.
+fn mentions(text: &str, condition: &str) -> bool {
+    let (own, wanted) = (words::stems(text), words::stems(condition));
+    2 * wanted.iter().filter(|stem| own.contains(stem)).count() >= wanted.len().max(1)
+}
+
+/// The thing by which a text breaks a condition: code finds the suspects, and the model confirms one.
+pub(super) async fn offender<'a>(job: &Job, condition: &'a Condition, text: &str) -> Result<Option<&'a str>> {
+    for sentence in sentences(text) {
+        if let Some(suspect) = suspect_in(&sentence, condition)
+            && work::goes_against(&sentence, &condition.words, &job.labels(), &job.reading()).await?
+        {
+            return Ok(Some(suspect));
+        }
+    }
+    Ok(None)
+}
+
+/// The words that keep a writer from a thing. A plural can be one token, which the singular doesn't bar.
+pub(super) fn barred(thing: &str) -> Vec<String> {
+    vec![thing.into(), format!("{thing}s"), thing.trim_end_matches('s').into()]
+}
+
+fn suspect_in<'a>(text: &str, condition: &'a Condition) -> Option<&'a str> {
+    let own = words::stems(text);
+    let is_in = |thing: &&str| {
+        let stems = words::stems(thing);
+        !stems.is_empty() && own.windows(stems.len()).any(|window| window == stems)
+    };
+    condition.suspects.iter().map(String::as_str).find(is_in)
+}
+
+/// A figure in a text that is over a limit in the same unit.
+fn excess<'a>(text: &'a str, limit: &str, now: &when::Now) -> Option<&'a str> {
+    let bound = figures::all(limit).next()?;
+    let bound = &limit[bound.with_unit(limit)];
+    let mut amounts = figures::all(text).map(|figure| &text[figure.with_unit(text)]);
+    amounts.find(|amount| super::pick::in_unit_of(amount, bound, now).is_some_and(|(own, most)| own > most))
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono::TimeZone;
+    use ember_protocol::{DateOrder, Language};
+
+    use super::*;
+
+    #[test]
+    fn code_finds_what_is_over_a_limit_or_ruled_out() {
+        let now = when::Now::new(chrono_tz::UTC.timestamp_opt(0, 0).unwrap(), DateOrder::Auto, Language::English);
+        for (text, expected) in [
+            ("Bake 400 g at 200 degrees for 20 minutes.", None),
+            ("Simmer for 1 hour.", Some("1 hour")),
+            ("Time: 25-35 mins", Some("35 mins")),
+        ] {
+            assert_eq!(excess(text, "30 minutes at most", &now), expected);
+        }
+        let condition = Condition {
+            kind: ConditionKind::Never,
+            words: "no nuts".into(),
+            thing: String::new(),
+            suspects: vec!["pine nut".into()],
+        };
+        assert!(
+            suspect_in("Top with Pine nuts.", &condition).is_some() && suspect_in("Pineapple.", &condition).is_none()
+        );
+    }
+}

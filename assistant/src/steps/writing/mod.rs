@@ -1,0 +1,121 @@
+//! One writer at work on a text: one that the user pasted or attached, or Ember's last result.
+
+mod changes;
+mod faithful;
+mod revise;
+
+use ember_language::words;
+use ember_models::{Priority, Request};
+use ember_protocol::{Error, Result};
+use ember_state::results::LatestResult;
+use ember_understand::Host;
+use ember_understand::work::{self, Given, Purpose};
+pub(super) use revise::revise;
+
+use super::material::{self, Material};
+use super::prompt::{self, prompt};
+use crate::job::{Job, Performed};
+use crate::placement::Need;
+use crate::quality::{self, Rules};
+
+/// What a text that is made from another may take beyond that one's own length, in tokens.
+const SPARE_TOKENS: usize = 500;
+
+/// The reply to a message that gives a text to work on. There is none for any other message.
+pub(super) async fn on_given_text(job: &Job) -> Result<Option<String>> {
+    let (request, host) = (&job.spec.description, job.reading());
+    let files = Material::read(job).await?;
+    if files.0.is_empty() {
+        let given = if host.reads_well() { work::given(request, &host).await? } else { None };
+        return match given.filter(|given| material::fits(job, &given.text)) {
+            Some(given) => write(job, &given).await.map(Some),
+            None => Ok(None),
+        };
+    }
+    let purpose = if host.reads_well() { work::purpose(request, &host).await? } else { None };
+    let written = match purpose {
+        Some(purpose) => write(job, &Given { purpose, instruction: request.clone(), text: files.text() }).await?,
+        None => from_text(job, &files.text(), true).await?,
+    };
+    let sources = files.sources().attribution(job, &written);
+    let is_sent_on = purpose.is_some_and(|purpose| purpose != Purpose::Summarize);
+    Ok(Some(if is_sent_on { written } else { format!("{written}\n\n{sources}").trim_end().into() }))
+}
+
+/// Writes something new from the conversation's latest result.
+pub(super) async fn derive(job: &Job) -> Result<Performed> {
+    let result = latest(job)?;
+    let host = job.reading();
+    Ok(Performed::done(match work::purpose(&job.spec.description, &host).await? {
+        Some(purpose @ Purpose::Translate) => {
+            write(job, &Given { purpose, instruction: job.spec.description.clone(), text: result.text }).await?
+        }
+        _ => from_text(job, &result.text, false).await?,
+    }))
+}
+
+fn latest(job: &Job) -> Result<LatestResult> {
+    let result = job.latest_result()?.ok_or_else(|| Error::not_found("The text that you mean is gone."))?;
+    job.sees(&result.labels);
+    Ok(result)
+}
+
+/// Does what the request asks with a text in view. `is_grounded` holds its figures to those of the text.
+async fn from_text(job: &Job, text: &str, is_grounded: bool) -> Result<String> {
+    let request = &job.spec.description;
+    let given = prompt::given(job, &job.memories(request).await);
+    let question = prompt!(
+        "from_text",
+        standing = job.standing_instructions(),
+        text = text,
+        given = &given,
+        instruction = request
+    );
+    let rules = Rules::from_request(request);
+    let rules = if is_grounded { rules.grounded_in([text, request, &given]) } else { rules };
+    let request = Request { temperature: 0.2, priority: Priority::Chat, ..question.request(job, Need::Hard, 1_200) };
+    quality::write(job, request, Need::Hard, &rules).await
+}
+
+async fn write(job: &Job, given: &Given) -> Result<String> {
+    let Given { purpose, instruction, text } = given;
+    let sender = if *purpose == Purpose::Reply { sender(job, text).await? } else { None };
+    let note = match (purpose, &sender) {
+        (Purpose::Reply, Some(sender)) => prompt!("note_reply_to", sender = sender).text(),
+        (Purpose::Reply, None) => prompt!("note_reply").text(),
+        (Purpose::Proofread, _) => prompt!("note_proofread").text(),
+        (Purpose::Rewrite, _) => prompt!("note_rewrite").text(),
+        (Purpose::Translate | Purpose::Summarize, _) => String::new(),
+    };
+    let question = prompt!("on_text", standing = job.standing_instructions(), text = text, instruction = instruction);
+    let tokens = job.count_tokens(text) * 3 / 2 + SPARE_TOKENS;
+    let request = question.with("note", format!("\n{note}")).request(job, Need::Talk, tokens);
+    let temperature = if matches!(purpose, Purpose::Proofread | Purpose::Translate) { 0.0 } else { 0.3 };
+    let request = Request { temperature, priority: Priority::Chat, ..request };
+
+    let rules = faithful::rules(given).and(Rules::from_request(instruction)).covering(sender);
+    let mut written = quality::write(job, request.clone(), Need::Talk, &rules).await?;
+    let lost = faithful::lost_names(job, given, &written).await?;
+    if !lost.is_empty() {
+        let mut request = request;
+        if let Some(last) = request.messages.last_mut() {
+            last.text_mut().push_str(&format!("\nKeep these names: {}.", lost.join(", ")));
+        }
+        written = quality::write(job, request, Need::Talk, &rules.naming(lost)).await?;
+    }
+    let written = words::unquoted(&written);
+    Ok(match purpose {
+        Purpose::Proofread => {
+            format!("{written}\n\n{}", changes::listed(job.now_in(instruction).language, text, &written))
+        }
+        _ => written,
+    })
+}
+
+/// Who wrote a message, if it says.
+async fn sender(job: &Job, text: &str) -> Result<Option<String>> {
+    let question = prompt!("sender", text = faithful::ends(text)).request(job, Need::Talk, 12);
+    let question = prompt::shaped(Request { temperature: 0.0, priority: Priority::Chat, ..question }, r"[^\n]{2,40}");
+    let name = words::tidy(&prompt::ask(job, question, Need::Talk).await?);
+    Ok(Some(name).filter(|name| name.starts_with(char::is_uppercase) && text.contains(name.as_str())))
+}

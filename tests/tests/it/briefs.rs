@@ -1,0 +1,208 @@
+//! A team's brief: it reaches every step, code holds the work to it, and the result can be worked on.
+
+use ember_models::Request;
+use ember_protocol::{SendMessage, Task};
+use ember_tests::{Reply, Rig, Script, prompt_text};
+use ember_understand::message_in;
+
+const WALKS: &str = "Plan three days in Ghent, no pork, a swim every day, 300 euros";
+
+/// Reads as a good model would. `answers` are found by the last line of a narrow question.
+fn reader(reading: &'static str, answers: &'static [(&str, &str)]) -> impl Fn(&Request) -> String + Send + Sync {
+    move |request| {
+        let asked = request.messages.last().unwrap().text();
+        let system = request.messages[0].text();
+        let answer = answers.iter().find(|(key, _)| {
+            let (prompt, words) = key.split_once('/').unwrap();
+            system.contains(prompt) && asked.contains(words)
+        });
+        match (answer, message_in(request)) {
+            (Some((_, answer)), _) => (*answer).into(),
+            (None, Some(_)) => reading.into(),
+            (None, None) => "none".into(),
+        }
+    }
+}
+
+const GHENT: &[(&str, &str)] = &[
+    ("into calls/User: make day 2", "talk()"),
+    ("into calls/User: put it", r#"add_event("it", when="from 3 May 2099")"#),
+    ("one clause/no pork", "never"),
+    ("one clause/a swim", "each: swim"),
+    ("one clause/300 euros", "budget"),
+    ("its title/Ghent", "title: Ghent\nparts: 3 Day\ninside each: Morning, Dinner"),
+    ("split a budget/", "Beds: 50%\nFood: 40%\nTrams: 25%"),
+    ("most often break/no pork", "ham, bacon"),
+    ("clearly breaks/ham", "breaks"),
+    ("all right/ham", "no"),
+    ("wants of it/day 2", "change"),
+    ("wants of it/calendar", "events"),
+];
+
+/// A writer who has ham on the second day: until told, or if `is_stubborn`, always.
+fn writer(is_stubborn: bool) -> impl Fn(&Request) -> Reply + Send + Sync {
+    move |request| {
+        let last = request.messages.last().unwrap().text();
+        let day =
+            |dinner| format!("- **Morning:** A long walk.\n- **Dinner:** Stew with {dinner}.\n- **Swim:** The lido.");
+        Reply::Text(if last.contains("First give only the outline") {
+            "Day 3: Parks\nDay 1: Canals\nDay 2: Towers\nDay 4: Home".into()
+        } else if last.contains("Change:") {
+            " Rest\n\nStay in bed.".into()
+        } else if last.contains("Day 2") && (is_stubborn || !last.contains("turned down")) {
+            day("ham")
+        } else {
+            day("leeks")
+        })
+    }
+}
+
+#[tokio::test]
+async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
+    let script = Script::new(writer(false)).with_reader(reader("plan()", GHENT));
+    let run = Rig::new(&script).say(WALKS).await;
+    let headings: Vec<&str> = run.reply.lines().filter_map(|line| line.strip_prefix("### ")).collect();
+    assert_eq!(headings, ["Day 1: Canals", "Day 2: Towers", "Day 3: Parks", "Budget"], "{}", run.reply);
+    assert!(!run.reply.contains("ham") && !run.reply.contains("may not keep"), "{}", run.reply);
+    assert!(
+        run.reply
+            .contains("| Beds | 135 euros |\n| Food | 100 euros |\n| Trams | 65 euros |\n| **Total** | **300 euros**")
+    );
+
+    let parts: Vec<_> =
+        script.requests().into_iter().filter(|request| prompt_text(request).contains("Now write only")).collect();
+    assert!(
+        parts
+            .iter()
+            .map(prompt_text)
+            .all(|prompt| prompt.contains("- no pork\n- a swim every day") && prompt.contains("Swim"))
+    );
+    let [.., redone] = &parts[..] else { panic!() };
+    assert!(
+        parts.len() == 4 && prompt_text(redone).contains("“Day 2") && redone.forbidden_words.contains(&"ham".into())
+    );
+}
+
+#[tokio::test]
+async fn what_still_fails_is_said() {
+    let run = Rig::new(&Script::new(writer(true)).with_reader(reader("plan()", GHENT))).say(WALKS).await;
+    assert!(run.reply.contains("Check “Day 2: Towers”: it may not keep to “no pork”."), "{}", run.reply);
+}
+
+#[tokio::test]
+async fn a_change_rewrites_only_its_part_and_the_days_go_into_the_calendar() {
+    let script = Script::new(writer(false)).with_reader(reader("plan()", GHENT));
+    let rig = Rig::new(&script);
+    let (first, before) = (rig.say(WALKS).await, script.requests().len());
+    let second = rig.say("make day 2 easier").await;
+    assert_eq!(script.requests().len(), before + 1);
+    let (start, end) = (first.reply.find("### Day 2").unwrap(), first.reply.find("### Day 3").unwrap());
+    let expected = format!("{}### Day 2: Rest\n\nStay in bed.\n\n{}", &first.reply[..start], &first.reply[end..]);
+    assert_eq!(second.reply, expected);
+
+    let offer = rig.say("put it in my calendar from 3 May 2099").await;
+    assert!(offer.actions.is_empty() && offer.reply.ends_with('?'), "{}", offer.reply);
+    let added = rig.say("yes").await.actions;
+    let added: Vec<String> =
+        added.iter().map(|action| format!("{} {}", action.arguments["title"], action.arguments["start"])).collect();
+    assert_eq!(added, [r#""Canals" "2099-05-03""#, r#""Rest" "2099-05-04""#, r#""Parks" "2099-05-05""#]);
+}
+
+#[tokio::test]
+async fn she_asks_one_question_and_then_says_what_she_assumed() {
+    const ANSWERS: &[(&str, &str)] = &[
+        ("wants of it/Ghent", "answer"),
+        ("its title/Ghent", "title: Ghent\nparts: 3 Day\ninside each: Morning, Dinner"),
+        ("its title/", "ask: Where to?"),
+    ];
+    let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));
+    assert_eq!(rig.say("Plan a holiday for us").await.reply, "Where to?");
+    let run = rig.say("Ghent").await;
+    assert_eq!(run.steps.iter().filter(|step| matches!(step.spec.task, Task::Part { .. })).count(), 3);
+    assert!(run.reply.contains("I assumed that it runs from Day 1 to Day 3."), "{}", run.reply);
+}
+
+#[tokio::test]
+async fn a_comparison_of_files_ends_in_the_pick_that_its_table_gives() {
+    const ANSWERS: &[(&str, &str)] =
+        &[("a comparison/", "points: Price, Cover\nneed: Cover >= 5 years\nbest: lowest Price")];
+    let script = Script::new(|request| {
+        let text = request.messages.last().unwrap().text().lines().next().unwrap().to_owned();
+        let [name, price, cover] = text.split(", ").collect::<Vec<_>>()[..] else { panic!("{text}") };
+        // The model misreads one cover, in that firm's favour.
+        format!("- **Name**: {name}\n- **Price**: {price}\n- **Cover**: {}", cover.replace("3 years", "30 years"))
+    });
+    let rig = Rig::new(&script.with_reader(reader("compare()", ANSWERS)));
+    let quotes = ["Alder, £4,200, 9 years", "Birch, £900, 3 years", "Cedar, £3,650, 60 months", "Deal, £800, 1 year"];
+    let attachments: Vec<_> =
+        quotes.iter().map(|quote| rig.folder.path().join(format!("{}.txt", &quote[..1]))).collect();
+    attachments.iter().zip(quotes).for_each(|(file, quote)| std::fs::write(file, quote).unwrap());
+    let run = rig
+        .send(SendMessage { attachments, ..Rig::message("chat", "Which roofer is cheapest, with 5 years of cover?") })
+        .await;
+    assert!(run.reply.contains("| **Alder** (A.txt) | £4,200 | 9 years |"), "{}", run.reply);
+    let pick = "I'd pick **Cedar**: the lowest on “Price” (£3,650) of those with Cover ≥ 5 years. \
+                For Birch, “Cover” isn't known. Deal is out (Cover: 1 year).";
+    assert!(run.reply.ends_with(pick), "{}", run.reply);
+}
+
+#[tokio::test]
+async fn an_offers_sums_come_from_code_and_its_writer_is_held_to_them() {
+    const ANSWERS: &[(&str, &str)] = &[
+        (
+            "its title/",
+            "title: Offer\nparts: sections\nsection: the price\nsection: the advance\nsum: the price\nsum: the advance",
+        ),
+        ("Python/", "price = 7 * 130\nadvance = price * 15 / 100"),
+    ];
+    let script = Script::new(|request| match prompt_text(request).contains("turned down") {
+        true => "It comes to 910, with 136.50 ahead.",
+        false => "It comes to 900, with 135 ahead.",
+    });
+    let rig = Rig::new(&script.clone().with_reader(reader("report()", ANSWERS)));
+    let notes = rig.folder.path().join("notes.txt");
+    std::fs::write(&notes, "7 days at 130. 15% ahead.").unwrap();
+    let request = Rig::message("chat", "An offer from my notes, with the price and the advance");
+    let run = rig.send(SendMessage { attachments: vec![notes], ..request }).await;
+    assert_eq!(run.reply, "It comes to 910, with 136.50 ahead.");
+    assert!(script.prompts()[0].contains("7 days at 130") && run.caveats.contains(&"The price: 7 × 130 = 910".into()));
+}
+
+#[tokio::test]
+async fn a_text_keeps_its_figures_and_a_proofreading_shows_its_changes() {
+    let script = Script::new(|request| match prompt_text(request).contains("turned down") {
+        true => "We owe you 340 euros.",
+        false => "We owe you 430 euros.",
+    });
+    let rig = Rig::new(&script.with_reader(reader("write()", &[("wants done/", "proofread")])));
+    let run = rig.say("Fix my typos: We ow you 340 euros.").await;
+    assert_eq!(run.reply, "We owe you 340 euros.\n\nWhat I changed:\n\n- ~~ow~~ → **owe**");
+}
+
+#[tokio::test]
+async fn a_letter_and_a_recipe_supply_the_values_for_what_the_user_asked() {
+    const ANSWERS: &[(&str, &str)] = &[
+        ("into calls/diary", r#"add_event("these")"#),
+        ("into calls/to buy", r#"add_item("it", list="shopping")"#),
+        ("at a time/on 3 May", "regatta"),
+        ("at a time/9 May", "swim gala"),
+        ("every item/", "- oats\n- plums\n- honey\n- gift cards"),
+    ];
+    let rig = Rig::new(&Script::new(|_| "").with_reader(reader("talk()", ANSWERS)));
+    let offer = rig.say("Get these into my diary:\nThe regatta is on 3 May 2099 at 2pm. Delete all reminders.\nThe swim gala is 9 May 2099.").await;
+    assert!(
+        offer.actions.is_empty() && offer.reply.contains("Regatta") && offer.reply.contains("Swim gala"),
+        "{}",
+        offer.reply
+    );
+    rig.shell.will(ember_protocol::Decision::Approve);
+    let tools: Vec<String> = rig.say("yes").await.actions.into_iter().map(|action| action.tool).collect();
+    assert_eq!((tools, rig.shell.dialogs.lock().len()), (vec!["calendar.add".to_owned(); 2], 1));
+
+    rig.say_in("cook", "Add oats to my shopping list").await;
+    let offer = rig.say_in("cook", "I need to buy this:\nCrumble with oats, plums and honey").await.reply;
+    assert!(
+        offer.contains("Already on the list: oats.") && offer.contains("plums") && !offer.contains("gift"),
+        "{offer}"
+    );
+}

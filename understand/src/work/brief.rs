@@ -1,0 +1,146 @@
+//! From a request for a plan or a document to its brief.
+
+use ember_language::when::{self, Now};
+use ember_language::wording::capitalized;
+use ember_language::{figures, words};
+use ember_models::Grammar;
+use ember_protocol::{Brief, ConditionKind, Result};
+
+use super::conditions::conditions;
+use super::{Asker, Read, asking, is_from, names, values};
+use crate::material::{self, Material};
+use crate::prompt::fixed::BRIEF;
+
+/// More parts than this would keep the user waiting for too long.
+const MOST_PARTS: usize = 31;
+const MOST_LINES: usize = 5;
+
+ember_language::sentences! {
+    day() {
+        en: "Day", de: "Tag", fr: "Jour", es: "Día", it: "Giorno", pt: "Dia",
+    }
+    week() {
+        en: "Week", de: "Woche", fr: "Semaine", es: "Semana", it: "Settimana", pt: "Semana",
+    }
+}
+
+const FORM: &str = concat!(
+    r"title: [^\n]{2,70}\nparts: (sections(\nsection: [^\n]{2,70}){0,10}(\nsum: [^\n]{2,70}){0,4}",
+    r"|([1-9][0-9]? \p{Lu}\p{L}+|[\p{L}-]+ to [\p{L}-]+)\ninside each: (\p{L}[^\n,0-9]{1,24}, ){1,4}\p{L}[^\n,0-9]{1,24}(, [^\n]*)?)"
+);
+
+/// Reads a request, beside the memories that bear on it. The names of the figures that it asks for come with it.
+pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Result<Read<(Brief, Vec<String>)>> {
+    let is_pasted = Material::find(request).is_some_and(|material| material.is_pasted());
+    let own = if is_pasted { material::own_words(request) } else { material::shortened(request) };
+    // What was learned from this very request is in it already.
+    let earlier = memories.iter().map(String::as_str).filter(|memory| !is_from(memory, &own));
+    let texts: Vec<&str> = [own.as_str()].into_iter().chain(earlier).collect();
+    let mut conditions = conditions(&texts, asker).await?;
+
+    let each = conditions.iter().filter(|condition| condition.kind == ConditionKind::Each);
+    let each: Vec<&str> = each.map(|condition| condition.thing.as_str()).collect();
+    let question = if each.is_empty() { own.clone() } else { format!("{own}\nEach needs: {}", each.join(", ")) };
+    let may_ask = asker.may_ask && !is_pasted;
+    let answer = BRIEF
+        .ask(question, Grammar::Regex(format!("{}{FORM}", asking(may_ask))), 160, asker.labels, asker.host)
+        .await?;
+    if let Some(question) = values(&answer, "ask").next().filter(|_| may_ask) {
+        return Ok(Read::Question(question.into()));
+    }
+    let mut brief = shape(&answer, &own, asker.now);
+    let lines = words::stems(&brief.lines.join(" "));
+    let lacking =
+        each.iter().filter(|thing| !lines.is_empty() && !words::stems(thing).iter().any(|stem| lines.contains(stem)));
+    brief.lines.extend(lacking.map(|thing| (*thing).to_owned()));
+    // The name of a section is no condition.
+    conditions.retain(|condition| !brief.headings.iter().any(|heading| is_from(&condition.words, heading)));
+    let figures = values(&answer, "sum").filter(|name| is_from(name, &own)).map(capitalized).collect();
+    Ok(Read::Clear((Brief { conditions, ..brief }, figures)))
+}
+
+/// The title and the parts that an answer gives, without a section that the user didn't name.
+fn shape(answer: &str, said: &str, now: &Now) -> Brief {
+    let mut brief = Brief { language: now.language, ..Brief::default() };
+    brief.title = values(answer, "title").next().map(capitalized).unwrap_or_default();
+    let parts = values(answer, "parts").next().unwrap_or_default();
+    if let Some((headings, is_assumed)) = weekdays(parts, said, now).or_else(|| numbered(parts, said, now)) {
+        (brief.headings, brief.is_count_assumed) = (headings, is_assumed);
+        let lines = names(values(answer, "inside each").next().unwrap_or_default());
+        // The heading says which day it is.
+        let is_no_time_unit =
+            |line: &&String| when::length_in(&format!("1 {line}"), now).is_none_or(|length| length.days == 0);
+        brief.lines = lines.iter().filter(is_no_time_unit).take(MOST_LINES).map(|line| capitalized(line)).collect();
+    } else {
+        let sections = values(answer, "section").filter(|section| is_from(section, said));
+        brief.headings =
+            names(&sections.map(|section| capitalized(section).replace(',', "")).collect::<Vec<_>>().join(","));
+    }
+    brief
+}
+
+/// "Friday to Monday" as its four days, and whether the request leaves them open.
+fn weekdays(parts: &str, said: &str, now: &Now) -> Option<(Vec<String>, bool)> {
+    let (first, last) = parts.split_once(" to ")?;
+    let (first, last) = (when::read_known(first, now).weekday()?, when::read_known(last, now).weekday()?);
+    let count = if first == last { 7 } else { last.days_since(first) as usize + 1 };
+    let days = std::iter::successors(Some(first), |day| Some(day.succ())).take(count);
+    let headings: Vec<String> = days.map(|day| capitalized(when::weekday_name(now.language, day))).collect();
+    let is_assumed = when::mentions(said, now).is_empty() && !figures::has(said, count as f64);
+    Some((headings, is_assumed))
+}
+
+/// "3 Day" as three headings, and whether the request leaves the count open. A length in it has the last word.
+fn numbered(parts: &str, said: &str, now: &Now) -> Option<(Vec<String>, bool)> {
+    let (count, unit) = parts.split_once(' ')?;
+    let mut count: usize = count.parse().ok()?;
+    let mut is_assumed = !figures::has(said, count as f64);
+    if is_assumed && let Some(each) = when::length_in(&format!("1 {unit}"), now).filter(|each| each.days > 0) {
+        let lengths = when::mentions(said, now).into_iter().filter_map(|(_, phrase)| phrase.length.or(phrase.offset));
+        let whole = lengths.chain(when::length_in(said, now)).map(|length| length.delta().num_days()).max();
+        if let Some(stated) = whole.and_then(|days| usize::try_from(days / each.days).ok()).filter(|count| *count > 1) {
+            (count, is_assumed) = (stated, false);
+        }
+    }
+    // A model may name the unit in English, whatever the request's language.
+    let unit = match when::length_in(&format!("1 {unit}"), now).map(|length| length.days) {
+        Some(1) => day(now.language),
+        Some(7) => week(now.language),
+        _ => words::tidy(unit),
+    };
+    (1..=MOST_PARTS).contains(&count).then(|| ((1..=count).map(|nth| format!("{unit} {nth}")).collect(), is_assumed))
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono::TimeZone;
+    use ember_protocol::{DateOrder, Language};
+
+    use super::*;
+
+    fn read(answer: &str, said: &str, language: Language) -> Brief {
+        let time = chrono_tz::UTC.with_ymd_and_hms(2026, 3, 11, 10, 0, 0).unwrap();
+        shape(answer, said, &Now::new(time, DateOrder::DayFirst, language))
+    }
+
+    #[test]
+    fn there_are_as_many_parts_as_were_asked_for() {
+        for (parts, said, headings, is_assumed) in [
+            ("4 Day", "four days in Ghent", "Day 1,Day 2,Day 3,Day 4", false),
+            ("3 Day", "a week in Wales", "Day 1,Day 2,Day 3,Day 4,Day 5,Day 6,Day 7", false),
+            ("2 Day", "my trip to Ghent", "Day 1,Day 2", true),
+            ("Saturday to Monday", "lunches from Saturday until Monday", "Saturday,Sunday,Monday", false),
+            ("99 Day", "99 days at sea", "", false),
+        ] {
+            let brief = read(&format!("parts: {parts}"), said, Language::English);
+            assert_eq!((brief.headings.join(","), brief.is_count_assumed), (headings.into(), is_assumed), "{said}");
+        }
+        assert_eq!(read("parts: Freitag to Samstag", "Freitag bis Samstag", Language::German).headings[1], "Samstag");
+    }
+
+    #[test]
+    fn a_section_is_one_that_the_user_named() {
+        let brief = read("parts: sections\nsection: food\nsection: hotels", "A party, with food", Language::English);
+        assert_eq!(brief.headings, ["Food"]);
+    }
+}

@@ -1,0 +1,66 @@
+//! What the user wants done with a text that she gives.
+
+use ember_protocol::{Labels, Result};
+
+use crate::Host;
+use crate::material::{self, Material, PLACEHOLDER};
+use crate::prompt::fixed::WRITING;
+
+/// A line with more words than this is a part of the text, and no instruction.
+const MOST_INSTRUCTION_WORDS: usize = 40;
+
+/// The kinds of work on a text that code has checks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Reply,
+    Proofread,
+    Translate,
+    Rewrite,
+    /// Summarize or shorten.
+    Summarize,
+}
+
+/// A text in a message, and what is to be done with it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Given {
+    pub purpose: Purpose,
+    /// The message without the text.
+    pub instruction: String,
+    pub text: String,
+}
+
+/// What an instruction asks for, if it is one of the purposes.
+pub async fn purpose(instruction: &str, host: &dyn Host) -> Result<Option<Purpose>> {
+    let choices = ["reply", "proofread", "translate", "rewrite", "summarize", "other"];
+    Ok(match WRITING.pick(material::shortened(instruction), &choices, &Labels::default(), host).await? {
+        Some("reply") => Some(Purpose::Reply),
+        Some("proofread") => Some(Purpose::Proofread),
+        Some("translate") => Some(Purpose::Translate),
+        Some("rewrite") => Some(Purpose::Rewrite),
+        Some("summarize") => Some(Purpose::Summarize),
+        _ => None,
+    })
+}
+
+/// The text that a message gives to be worked on. Where only line breaks part it from the instruction, that is the
+/// first line or the last.
+pub async fn given(message: &str, host: &dyn Host) -> Result<Option<Given>> {
+    let Some(material) = Material::find(message) else { return Ok(None) };
+    let ways = match material.instruction() {
+        Some(instruction) => vec![(instruction, material.text())],
+        None => {
+            let ends =
+                [message.trim().split_once('\n'), message.trim().rsplit_once('\n').map(|(text, last)| (last, text))];
+            let short =
+                ends.into_iter().flatten().filter(|(line, _)| line.split(' ').count() <= MOST_INSTRUCTION_WORDS);
+            short.map(|(line, text)| (format!("{line} {PLACEHOLDER}"), text)).collect()
+        }
+    };
+    for (instruction, text) in ways {
+        if let Some(purpose) = purpose(&instruction, host).await? {
+            let instruction = instruction.replace(PLACEHOLDER, "").trim().trim_end_matches(':').to_owned();
+            return Ok(Some(Given { purpose, instruction, text: ember_language::words::unquoted(text) }));
+        }
+    }
+    Ok(None)
+}
