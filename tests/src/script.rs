@@ -101,7 +101,10 @@ impl Script {
         if !reader::is_reading(request) {
             return (self.answer)(request);
         }
-        let stated = self.stated.lock().get(reader::subject(request)).cloned();
+        let (subject, stated) = (reader::subject(request), self.stated.lock().clone());
+        // A narrow question may be the message itself, and is then stated with "about" before it.
+        let about = stated.get(&format!("about {subject}")).filter(|_| ember_understand::message_in(request).is_none());
+        let stated = about.or(stated.get(subject)).cloned();
         stated.unwrap_or_else(|| (self.read)(request)).into()
     }
 }

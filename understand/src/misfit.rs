@@ -6,7 +6,7 @@ use ember_tools::things::Thing;
 
 use crate::errand::Kind;
 use crate::errand::things::{Add, Edit, Event, Extent, Move, Remind};
-use crate::things::{Things, kind};
+use crate::things::{Things, is_called, kind};
 use crate::{Errand, notation};
 
 /// The verbs that a second reading may use.
@@ -62,9 +62,11 @@ impl Check<'_> {
             Errand::AddEvent(event) => {
                 is_alone && event.alert.is_none() && self.says(Topic::Reminder) && !self.says(Topic::Event)
             }
-            Errand::Mail(_) => {
+            Errand::Mail(mail) => {
                 let named = self.things.named_in(self.message, self.now);
-                let has_event = self.things.last.iter().chain(&named).any(|thing| kind(thing) == Kind::Event);
+                let is_about = |thing: &&Thing| mail.about.as_ref().is_some_and(|about| is_called(thing, about));
+                let mut meant = self.things.last.iter().chain(&named).chain(self.things.all.iter().filter(is_about));
+                let has_event = meant.any(|thing| kind(thing) == Kind::Event);
                 let invites = has_event && self.says(Topic::Invitation);
                 is_alone && (invites || self.says(Topic::Reminder) && !self.says(Topic::Mail))
             }
@@ -103,7 +105,18 @@ impl Check<'_> {
         let has_hour = |text: &str| when::read(text, self.now).0.has_hour();
         let takes_time = edit.when.is_some() || edit.alert.is_some() || edit.extent != Extent::default();
         let quotes = notation::quotes(&Errand::Edit(edit.clone()));
-        edit.place.is_none() && !takes_time && has_hour(self.message) && !quotes.iter().any(|quote| has_hour(quote))
+        // Beside a new place, an hour may only say which thing is meant.
+        let is_only_placed = edit.place.is_some() && !self.has_time_of_nothing();
+        !is_only_placed && !takes_time && has_hour(self.message) && !quotes.iter().any(|quote| has_hour(quote))
+    }
+
+    /// Whether the message names a day and an hour at which none of the things that it may mean is.
+    fn has_time_of_nothing(&self) -> bool {
+        let named = self.things.named_in(self.message, self.now);
+        let starts: Vec<_> =
+            self.things.last.iter().chain(&named).filter_map(|thing| Some(thing.time.as_ref()?.start)).collect();
+        let mut times = when::mentions(self.message, self.now).into_iter().map(|(_, phrase)| phrase);
+        times.any(|time| time.has_hour() && time.names_day() && !starts.iter().any(|start| time.fits(*start, self.now)))
     }
 
     fn is_no_move(&self, moved: &Move) -> bool {
@@ -238,6 +251,7 @@ mod tests {
             ("tea prep friday at 2", r#"move(event, "exam prep", to="tea prep friday at 2")"#, Some("move")),
             ("the gym reminder is at 8 tomorrow", r#"add_event("gym reminder", when="8 tomorrow")"#, Some("add_event")),
             ("the gala starts at 8pm", r#"edit(event, "gala", title="gala")"#, Some("edit")),
+            ("gala prep on Monday at 4", r#"edit(event, "gala", place="gala prep")"#, Some("edit")),
             ("call the gala a ball", r#"edit(event, "gala", title="ball")"#, None),
             ("the fee is 9 now, fix my note", r#"edit(item, "fee", title="9")"#, Some("edit")),
             ("if 4pm today is free add a swim", "if_free(\"4pm today\")\nadd_item(\"swim\")", Some("add_item")),

@@ -96,7 +96,7 @@ impl Stage {
 
     async fn take(&self, turn: &Turn) -> Result<(), String> {
         self.script.reads(&turn.message, turn.reading.as_deref().unwrap_or("talk()"));
-        turn.answers.iter().for_each(|(question, answer)| self.script.reads(question, answer));
+        turn.answers.iter().for_each(|(question, answer)| self.script.reads(question, &answer.replace(r"\n", "\n")));
         let before = self.things().await;
         let mut run = self.say(turn).await?;
         let has_waited = run.status == RunStatus::Waiting;

@@ -130,13 +130,13 @@ async fn on_a_small_model_code_hands_a_call_to_the_agent_with_the_tool() {
 
 #[tokio::test]
 async fn the_users_agent_gets_the_requests_that_it_fits() {
-    let rig = Rig::new(&Script::new(|_| "- Starters\n- Mains"));
+    let rig = Rig::new(&Script::new(|_| "Starters: cold\nMains: hot"));
     let agent = json!({"name": "recipes", "description": "Finds recipes and plans meals", "prompt": "You cook."});
     let folder = rig.ember.state().home.agents();
     std::fs::write(folder.join("recipes.json"), agent.to_string()).unwrap();
     std::fs::write(folder.join("broken.json"), "{\"name\": 3}").unwrap();
     let run = rig.say("Plan a week of vegetarian dinners for my family: recipes, shopping and prep").await;
-    assert_eq!(run.steps[1].report.agent, Some("recipes".into()));
+    assert_eq!(run.steps[2].report.agent, Some("recipes".into()));
     assert!(run.caveats.iter().any(|caveat| caveat.contains("agents/broken.json, in name")), "{:?}", run.caveats);
 }
 

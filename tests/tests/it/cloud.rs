@@ -18,13 +18,13 @@ const TRIP: &str = "Plan a week in Lisbon for two";
 const RIDDLE: &str = "Why is the sea salty?";
 
 fn local() -> Script {
-    Script::new(|_| "- Here\n- There\n- Beyond")
+    Script::new(|_| "Here: near\nThere: far\nBeyond: farther")
 }
 
 /// Sets up a counting server as the cloud, at a dollar for a million tokens. The name is of a model whose abilities
 /// are known.
 async fn connect(rig: &Rig, mode: &str) -> ChatServer {
-    connect_to(rig, mode, |_| "- Sights\n- Meals\n- Trains".into()).await
+    connect_to(rig, mode, |_| "Sights: many\nMeals: few\nTrains: some".into()).await
 }
 
 async fn connect_to(rig: &Rig, mode: &str, answer: fn(&str) -> String) -> ChatServer {
@@ -55,8 +55,8 @@ async fn economy_sends_nothing_and_balanced_keeps_talk_and_workers_here() {
     let run = rig.say_in("trip", TRIP).await;
     let places: Vec<_> = run.steps.iter().map(|step| step.report.placements.as_slice()).collect();
     let (cloud, here) = (&[Placement::Cloud][..], &[Placement::Local][..]);
-    // The message was read here, before the first step.
-    assert_eq!(places, [&[Placement::Local, Placement::Cloud], here, here, here, cloud]);
+    // The message was read here, before the first step. The cloud is asked for a graph and then for an outline.
+    assert_eq!(places, [&[Placement::Local, Placement::Cloud], cloud, here, here, here, &[]]);
     assert_eq!(run.cost_usd.micros(), 20 * server.everything().len() as i64);
     assert_eq!(rig.ember.run(GetSpending {}).await.unwrap().month_usd, run.cost_usd);
 }

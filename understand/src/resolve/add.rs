@@ -273,7 +273,10 @@ impl Resolver<'_> {
             Some(time) => inner.is_backed_by(&[self.times.parse(time)], now) || self.times.is_stale(time),
             None => true,
         };
-        words::tidy(words::without_courtesy(if is_own { &rest } else { quote }))
+        let title = if is_own { &rest } else { quote };
+        // A "thanks" within the message is a part of the title, and only one at its end is said to Ember.
+        let is_within = words::fold(words::without_courtesy(&self.turn.text)).contains(&words::fold(title));
+        words::tidy(if is_within { title } else { words::without_courtesy(title) })
     }
 
     pub fn minutes_ahead(&mut self, alert: &str) -> u32 {

@@ -10,6 +10,8 @@ use super::{Asker, is_from, names};
 use crate::prompt::fixed::{CONDITION, RULED_OUT};
 
 const MOST_CLAUSES: usize = 20;
+/// A smaller number with no currency is an hour or a count.
+const LEAST_BUDGET: f64 = 25.0;
 
 /// The conditions in some texts, in their own words.
 pub(super) async fn conditions(texts: &[&str], asker: Asker<'_>) -> Result<Vec<Condition>> {
@@ -44,7 +46,9 @@ fn checked(clause: &str, answer: &str) -> Option<Condition> {
         "once" if is_from(thing, clause) => ConditionKind::Include,
         "limit" | "budget" if figures::all(clause).any(is_money) => ConditionKind::Budget,
         "limit" if figures::all(clause).next().is_some() => ConditionKind::Limit,
-        "budget" if figures::all(clause).count() == 1 => ConditionKind::Budget,
+        "budget" if matches!(Vec::from_iter(figures::all(clause))[..], [ref only] if only.value >= LEAST_BUDGET) => {
+            ConditionKind::Budget
+        }
         "keep" | "each" | "once" | "limit" | "budget" => ConditionKind::Keep,
         _ => return None,
     };

@@ -53,7 +53,8 @@ pub(super) async fn redo(
 /// Searches for a subject. What was written with a memory or a file in view stays out of the query.
 pub(super) async fn look_up(assignment: &Assignment<'_>, subject: &str) -> Result<Option<Sources>> {
     let job = assignment.job;
-    let (own, title) = (words::split(&job.spec.description), job.brief().title);
+    let (request, brief) = (&job.spec.description, job.brief());
+    let (own, title) = (words::split(request), if brief.title.is_empty() { request } else { &brief.title });
     let may_leave =
         |word: &&str| job.labels() == Labels::default() || words::split(word).iter().all(|word| own.contains(word));
     let query: Vec<&str> = title.split(' ').chain(subject.split(' ')).filter(may_leave).collect();

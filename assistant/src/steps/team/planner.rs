@@ -91,7 +91,7 @@ async fn comparison(assignment: &Assignment<'_>, material: &Material) -> Result<
     let texts: Vec<String> = material.0.iter().map(File::text).collect();
     let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     let (host, now) = (job.reading(), job.now_in(request));
-    let asker = Asker { host: &host, labels: &job.labels(), now: &now, may_ask: true };
+    let asker = Asker { host: &host, labels: &job.labels(), now: &now, may_ask: host.reads_well() };
     let mut read = work::comparison(request, &texts, "", asker).await?;
     let is_unclear = !matches!(&read, Read::Clear(comparison) if comparison.items.len() > 1 || !texts.is_empty());
     if is_unclear
@@ -120,8 +120,11 @@ async fn comparison(assignment: &Assignment<'_>, material: &Material) -> Result<
     })
 }
 
-/// She asks once: the answer to her question gets no second one.
+/// She asks once: the answer to her question gets no second one. A weak model can't tell what is missing.
 fn may_ask(job: &Job) -> Result<bool> {
+    if !job.reading().reads_well() {
+        return Ok(false);
+    }
     let Some(before) = job.store().runs_before(&job.run.id, 1)?.pop() else { return Ok(true) };
     let mut questions = job.store().steps(&before)?.into_iter().filter_map(|step| step.report.question);
     Ok(!questions.any(|question| question.slot == QUESTION_SLOT))
