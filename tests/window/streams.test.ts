@@ -39,9 +39,14 @@ test("scrolling up holds still while text streams, and the arrow follows it agai
 
 test("a step is skipped, and then retried", async () => {
   const step = () => JSON.parse(ember.command("runs", "list", "--json"))[0].steps.find(({ id }: { id: string }) => id === "item-2");
-  respond = ({ prompt, write, end }) => (prompt.includes("The option: Porto") ? write("Still reading about it ") : end("Lisbon is larger than Porto."));
+  const request = "Compare Lisbon and Porto and recommend one";
+  respond = ({ prompt, write, end }) => {
+    if (prompt === request) end("item: Lisbon\nitem: Porto\npoints: Size, Food\nbest: judgement");
+    else if (prompt.includes("The option: Porto")) write("Still reading about it ");
+    else end("Lisbon is larger than Porto.");
+  };
   await ember.press("New chat");
-  await ember.enter("Message", "Compare Lisbon and Porto and recommend one");
+  await ember.enter("Message", request);
   await expect.poll(() => ember.text(".work")).toContain("Still reading about it");
 
   await ember.press("Skip “Looking into Porto”");

@@ -78,8 +78,7 @@ async fn a_trip_is_one_plan_with_no_made_up_price() {
 async fn workers_cite_what_they_fetched_and_keep_memories_out_of_their_queries() {
     let site = |address: &str| {
         let results = json!({"results": [{"url": format!("{address}/meals"), "title": "Meals"}]});
-        let page =
-            "<title>Tokyo meals</title><article><p>The tofu stall by the river sells lunch for $6.</p></article>";
+        let page = "<title>Tokyo meals</title><article><p>On a Tokyo trip, the tofu stall by the river sells lunch for $6.</p></article>";
         Router::new().route("/search", get(Json(results))).route("/meals", get(axum::response::Html(page)))
     };
     let script = Script::new(|request| match is_for(request, "Meals") {

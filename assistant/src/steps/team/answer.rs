@@ -1,13 +1,12 @@
-//! Putting it together. Code lays the parts out and says what is missing, assumed or has no source. A part that the
-//! supervisor turned down is redone alone. Only a graph of a capable model's own is written up by the model.
+//! Putting it together. Code lays the parts out and says what is missing, assumed or has no source.
+//! Only a graph of a capable model's own is written up by the model.
 
 use ember_language::wording::{self, literal};
-use ember_protocol::{Brief, Check, Error, Form, Result, Step, Task, Verdict};
-use futures::future::join_all;
+use ember_protocol::{Brief, Error, Form, Result, Step, Task};
 
-use super::briefing::Briefing;
-use super::supervise::{self, Written};
-use super::{budget, compare, parts, sentences};
+use super::mend::mend;
+use super::parts::{Part, heading};
+use super::{budget, compare, sentences};
 use crate::job::Job;
 use crate::placement::Need;
 use crate::plan;
@@ -16,9 +15,6 @@ use crate::steps::assignment::Assignment;
 use crate::steps::prompt::{self, prompt};
 use crate::steps::sources::{self, Sources};
 use crate::steps::{attachments, prose, review};
-
-/// A finished input, and its text as the reply will have it.
-type Part<'a> = (&'a Step, String);
 
 /// Puts the step's inputs together as Ember's reply.
 pub(in crate::steps) async fn answer(assignment: &Assignment<'_>, form: Form) -> Result<String> {
@@ -73,50 +69,6 @@ pub(super) fn opening(brief: &Brief, form: Form) -> String {
     opening
 }
 
-/// Has each part that the supervisor turned down written once more, and says what fails even then.
-async fn mend(assignment: &Assignment<'_>, brief: &Brief, parts: &mut [Part<'_>]) -> Result<Vec<String>> {
-    let job = assignment.job;
-    let checks =
-        job.inputs.iter().filter(|input| input.spec.task == Task::Check).flat_map(|input| &input.report.checks);
-    let is_of = |check: &Check, step: &Step| check.verdict == Verdict::Failed && check.step.as_ref() == Some(&step.id);
-    let turned_down = parts.iter_mut().filter_map(|(step, text)| {
-        let failed: Vec<Check> = checks.clone().filter(|check| is_of(check, step)).cloned().collect();
-        (!failed.is_empty()).then_some((*step, text, failed))
-    });
-    let redo = async |(step, text, mut failed): (&Step, &mut String, Vec<Check>)| {
-        let heading = heading(step);
-        job.progress(format!("Redoing {heading}"));
-        let writer = crate::agents::assignee(assignment.roster, &step.spec)?;
-        let fault =
-            |check: &Check| format!("It broke “{}”. {}", check.criterion, check.detail.as_deref().unwrap_or_default());
-        let fault = failed.iter().map(fault).collect::<Vec<_>>().join(" ");
-        let suspects = brief.conditions.iter().flat_map(|condition| &condition.suspects);
-        let barred = suspects
-            .filter(|thing| fault.contains(&format!("“{thing}”")))
-            .flat_map(|thing| supervise::barred(thing))
-            .collect();
-        let again = parts::redo(job, &Briefing::new(job, &writer.prompt).await?, &heading, &fault, barred).await;
-        // A part that can't be redone is still worth having.
-        if let Some(again) = again.ok().filter(|again| !again.is_empty()) {
-            let mut still =
-                supervise::checks(job, brief, &[Written { step: &step.id, heading: &heading, text: &again }]).await?;
-            still.retain(|check| is_of(check, step));
-            if still.len() <= failed.len() {
-                (*text, failed) = (again, still);
-            }
-        }
-        let quoted = |text: &str| wording::quoted(brief.language, text);
-        let said = failed
-            .iter()
-            .map(|check| sentences::may_not_keep(brief.language, quoted(&heading), quoted(&check.criterion)));
-        let mut said: Vec<String> = said.collect();
-        said.dedup();
-        Ok::<_, ember_protocol::Error>(said)
-    };
-    let redoing: Vec<_> = turned_down.map(redo).collect();
-    Ok(join_all(redoing).await.into_iter().collect::<Result<Vec<_>>>()?.concat())
-}
-
 /// Each part under its heading, and the budget. A section leaves out what an earlier one has said.
 fn sections(brief: &Brief, parts: &[Part]) -> String {
     let mut said = Vec::new();
@@ -126,13 +78,6 @@ fn sections(brief: &Brief, parts: &[Part]) -> String {
         format!("### {}\n\n{}", literal(&heading(step)), new.as_deref().unwrap_or(text).trim())
     };
     parts.iter().map(&mut section).chain(budget::table(brief)).collect::<Vec<_>>().join("\n\n")
-}
-
-pub(super) fn heading(step: &Step) -> String {
-    match &step.spec.task {
-        Task::Part { topic: name } | Task::Section { heading: name } | Task::Item { name, .. } => name.clone(),
-        _ => plan::title(&step.spec),
-    }
 }
 
 async fn synthesized(job: &Job, parts: &[Part<'_>]) -> Result<String> {

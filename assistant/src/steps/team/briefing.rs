@@ -39,9 +39,9 @@ impl Briefing {
     }
 
     /// The question for all of a document at once.
-    pub fn for_whole(&self, extra: &str) -> Prompt {
+    pub fn for_whole(&self, sources: &str, extra: &str) -> Prompt {
         let ask = prompt!("ask_whole", extra = extra).text();
-        prompt!("outline", agent = &self.agent, opening = format!("{}{ask}{}", self.known, self.language()))
+        prompt!("outline", agent = &self.agent, opening = format!("{}{sources}{ask}{}", self.known, self.language()))
     }
 
     /// A question that follows the outline.

@@ -5,6 +5,7 @@ pub(super) mod answer;
 mod briefing;
 mod budget;
 pub(super) mod compare;
+mod mend;
 pub(super) mod outline;
 pub(super) mod parts;
 mod pick;

@@ -7,12 +7,12 @@ use ember_protocol::{Brief, ConditionKind, Form, Result, Strategy};
 
 use super::briefing::{Briefing, is_series};
 use super::{planner, supervise};
-use crate::agents;
 use crate::job::{Job, Performed};
 use crate::placement::Need;
 use crate::plan::shapes::Team;
 use crate::steps::assignment::Assignment;
-use crate::steps::prompt;
+use crate::steps::prompt::{self, prompt};
+use crate::{agents, excerpt};
 
 const MOST_SECTIONS: usize = 6;
 const LINE_TOKENS: usize = 40;
@@ -73,6 +73,9 @@ async fn lines(job: &Job, briefing: &Briefing) -> Result<Vec<String>> {
         briefing.for_outline().request(job, Need::Hard, LINE_TOKENS * brief.headings.len().max(MOST_SECTIONS));
     let mut request = prompt::shaped(Request { temperature: 0.2, ..request }, pattern);
     let first = parsed(&prompt::ask(job, request.clone(), Need::Hard).await?, brief);
+    if first.len() < 2 && brief.headings.len() < 2 {
+        return by_example(job).await;
+    }
     // A wrong subject spoils its whole part, and costs little to mend here.
     for condition in brief.conditions_of(ConditionKind::Never) {
         for line in &first {
@@ -85,6 +88,18 @@ async fn lines(job: &Job, briefing: &Briefing) -> Result<Vec<String>> {
         return Ok(first);
     }
     Ok(parsed(&prompt::ask(job, Request { temperature: 0.6, seed: 1, ..request }, Need::Hard).await?, brief))
+}
+
+/// The sections from a model that no grammar holds to the outline's form. It follows examples instead.
+async fn by_example(job: &Job) -> Result<Vec<String>> {
+    let question =
+        prompt!("list_parts", request = excerpt::shorten(&job.spec.description, 600)).request(job, Need::Hard, 60);
+    let answer = prompt::ask(job, Request { temperature: 0.0, ..question }, Need::Hard).await?;
+    let mut names = Vec::new();
+    for name in answer.lines().filter_map(|line| line.strip_prefix("- ")).take(MOST_SECTIONS) {
+        crate::distinct::add_new(&mut names, excerpt::shorten(&name.replace(['*', ':'], ""), 60));
+    }
+    Ok(names)
 }
 
 /// A line for each of the brief's headings in their order, whatever the model wrote. Without any, its own lines.

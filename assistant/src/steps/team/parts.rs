@@ -2,13 +2,13 @@
 
 use ember_language::{Language, figures, words};
 use ember_models::Request;
-use ember_protocol::{ConditionKind, Labels, Result};
+use ember_protocol::{ConditionKind, Labels, Result, Step, Task};
 
 use super::briefing::{Briefing, is_series};
 use super::outline;
 use crate::job::{Author, Job, Performed};
 use crate::placement::Need;
-use crate::plan::shapes;
+use crate::plan::{self, shapes};
 use crate::quality::{self, Rules};
 use crate::steps::assignment::Assignment;
 use crate::steps::prompt::{self, Prompt, prompt};
@@ -22,6 +22,17 @@ const MOST_FACTORS: usize = 25;
 const LINE_TOKENS: usize = 90;
 const SECTION_TOKENS: usize = 500;
 const WHOLE_TOKENS: usize = 900;
+
+/// A finished step, and its text as the reply will have it.
+pub(super) type Part<'a> = (&'a Step, String);
+
+/// What a step's result stands under.
+pub(super) fn heading(step: &Step) -> String {
+    match &step.spec.task {
+        Task::Part { topic: name } | Task::Section { heading: name } | Task::Item { name, .. } => name.clone(),
+        _ => plan::title(&step.spec),
+    }
+}
 
 /// Writes the part under a heading, from sources where there are any.
 pub(in crate::steps) async fn part(assignment: &Assignment<'_>, heading: &str) -> Result<Performed> {
@@ -72,7 +83,7 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
         question.with("sources", sources.block()).request(job, Need::Work, tokens)
     };
     let request = if heading == shapes::WHOLE {
-        briefing.for_whole(&extra).request(job, Need::Work, WHOLE_TOKENS)
+        briefing.for_whole(&sources.block(), &extra).request(job, Need::Work, WHOLE_TOKENS)
     } else if is_series(brief) {
         // A line that can't end where the model would end it runs on and on.
         let line =
@@ -112,7 +123,7 @@ fn tidied(draft: &str, briefing: &Briefing, sources: &Sources) -> String {
             || briefing.brief.outline.iter().any(|own| words::fold(outline::heading(&briefing.brief, own)) == plain)
     };
     // A model may go on into the next section.
-    let is_in_part = |line: &&str| line.trim().is_empty() || !is_heading(line);
+    let is_in_part = |line: &&str| !line.contains(char::is_alphabetic) || !is_heading(line);
     let text = draft
         .lines()
         .skip_while(is_heading)

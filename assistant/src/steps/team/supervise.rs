@@ -23,7 +23,7 @@ pub(super) struct Written<'a> {
 
 /// Checks the step's inputs, and says what it found.
 pub(in crate::steps) async fn supervise(job: &Job) -> Result<String> {
-    let finished = |step: &'_ Step| Some((super::answer::heading(step), sources::uncited_result(step)?));
+    let finished = |step: &'_ Step| Some((super::parts::heading(step), sources::uncited_result(step)?));
     let texts: Vec<_> = job.inputs.iter().filter_map(|step| Some((&step.id, finished(step)?))).collect();
     let parts: Vec<Written> = texts.iter().map(|(step, (heading, text))| Written { step, heading, text }).collect();
     let checks = checks(job, &job.brief(), &parts).await?;
