@@ -20,13 +20,15 @@ pub async fn work_out(text: &str, names: &[String], asker: Asker<'_>) -> Result<
     let number = format!("({})", numbers.join("|"));
     let term = format!(r"\(?({number}|[a-z_]{{2,40}})\)?");
     let line = format!(r"[a-z_]{{2,40}} = {term}( [-+*/] {term}){{0,9}}");
+    // Where figures build on each other, the amounts are named first, or the model guesses at a total.
+    let named = if names.len() > 1 { 2 } else { 0 };
     let variables: Vec<String> = names.iter().map(|name| variable(name)).collect();
     let question = format!("{text}\nWork out: {}", variables.join(", "));
     let program = SUMS
         .ask(
             question,
             Grammar::Regex(format!(
-                r"([a-z_]{{2,40}} = {number}( \+ {number})*\n){{2}}({line}\n){{0,9}}{line}\n{{0,2}}"
+                r"([a-z_]{{2,40}} = {number}( \+ {number})*\n){{{named}}}({line}\n){{0,9}}{line}\n{{0,2}}"
             )),
             160,
             asker.labels,
