@@ -20,7 +20,7 @@ const LAYOUT: u32 = 1;
 const EXTENSION: &str = "kv";
 const UNFINISHED: &str = "part";
 /// Enough for the prompts of two versions of a program that share a folder.
-pub(crate) const MOST_FILES: usize = 24;
+pub(crate) const MOST_FILES: usize = 64;
 const LONGEST_WRITE: Duration = Duration::from_secs(3600);
 
 /// Where one model on one device keeps its fixed prompts.
