@@ -76,4 +76,7 @@ pub struct Inbox {
     /// What the mails say is wanted, and not a list of them.
     #[serde(default)]
     pub read: bool,
+    /// Those that wait for the user's answer.
+    #[serde(default)]
+    pub unanswered: bool,
 }

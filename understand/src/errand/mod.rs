@@ -58,6 +58,10 @@ pub enum Errand {
         fact: Quote,
     },
     Forget {},
+    /// What Ember knows of the user, or of someone close to her.
+    Recall {
+        about: Option<Quote>,
+    },
     /// One of the MCP tools on offer.
     Use {
         tool: Quote,
