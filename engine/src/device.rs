@@ -42,6 +42,16 @@ impl Device {
             Self::Portable => "CPU",
         }
     }
+
+    /// About how many tokens' arithmetic takes as long as reading the weights, which every pass does once.
+    pub(crate) fn tokens_in_a_read(self) -> f32 {
+        match self {
+            Self::Avx512 => 3.0,
+            Self::Avx2 => 2.0,
+            // Neither is measured, so they check only the surest guesses.
+            Self::Metal | Self::Portable => 0.3,
+        }
+    }
 }
 
 impl Blueprint<'_> {

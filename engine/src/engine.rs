@@ -123,7 +123,7 @@ impl Engine {
         });
         let (grammars, vocabulary) = text.map_err(|_| Error::damaged("its tokenizer can't be built"))??;
         let (device, model) = weights?;
-        let scheduler = Scheduler::start(model, pages)?;
+        let scheduler = Scheduler::start(model, pages, device.tokens_in_a_read())?;
         Ok(Self { scheduler, vocabulary, template, grammars, context, device, info, fixed: None })
     }
 
@@ -213,7 +213,7 @@ impl Engine {
             return Ok(Goal::Read);
         }
         let matcher = request.grammar.take().map(|grammar| self.grammars.compile(grammar)).transpose()?;
-        Ok(Goal::Write(Box::new(Reply::new(self.vocabulary.clone(), request, matcher))))
+        Ok(Goal::Write(Box::new(Reply::new(self.vocabulary.clone(), prompt, request, matcher))))
     }
 
     /// The room for a reply, which is at least one token.

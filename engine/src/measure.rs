@@ -46,7 +46,7 @@ impl Engine {
         let prompts: Vec<Vec<u32>> =
             (0..streams).map(|_| (0..=prompt).map(|_| random.random_range(0..size)).collect()).collect();
         let timed = |length: usize, tokens: usize| -> Result<(f64, usize)> {
-            let request = Request { max_tokens: tokens, min_tokens: tokens, ..Request::default() };
+            let request = Request { max_tokens: tokens, min_tokens: tokens, drafts: false, ..Request::default() };
             let work =
                 |prompt: &Vec<u32>| Ok((prompt[..length].to_vec(), self.goal(&prompt[..length], request.clone())?));
             let work = prompts.iter().map(work).collect::<Result<_>>()?;

@@ -25,6 +25,8 @@ pub struct Request {
     pub grammar: Option<Grammar>,
     /// Whole words or phrases, in any case, that the model may not write, unless the grammar leaves it no choice.
     pub forbidden_words: Vec<String>,
+    /// Whether the next tokens are guessed from the prompt and checked together. It changes only the speed.
+    pub drafts: bool,
     /// Who waits for whom.
     pub priority: Priority,
 }
@@ -41,6 +43,7 @@ impl Default for Request {
             stop: Vec::new(),
             grammar: None,
             forbidden_words: Vec::new(),
+            drafts: true,
             priority: Priority::Chat,
         }
     }

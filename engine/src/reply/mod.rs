@@ -1,5 +1,6 @@
 //! One reply being written: logits go in, and tokens and text come out.
 
+mod draft;
 mod forbidden;
 mod grammar;
 mod repetition;
@@ -8,6 +9,7 @@ mod stream;
 
 use std::sync::Arc;
 
+use draft::Drafter;
 use forbidden::Forbidden;
 pub(crate) use grammar::Grammars;
 use grammar::refused;
@@ -23,6 +25,7 @@ pub(crate) struct Reply {
     sampler: Sampler,
     repetition_penalty: f32,
     matcher: Option<Matcher>,
+    drafter: Option<Drafter>,
     forbidden: Forbidden,
     stream: Stream,
     min_tokens: usize,
@@ -41,7 +44,7 @@ pub(crate) struct Advance {
 
 impl Reply {
     /// A reply of at least 1 and at most `max_tokens` tokens.
-    pub fn new(vocabulary: Arc<Vocabulary>, request: Request, matcher: Option<Matcher>) -> Self {
+    pub fn new(vocabulary: Arc<Vocabulary>, prompt: &[u32], request: Request, matcher: Option<Matcher>) -> Self {
         let mut words = request.forbidden_words;
         if vocabulary.can_think() {
             // The tags' own tokens are silent, and this keeps them from being spelled out.
@@ -52,6 +55,7 @@ impl Reply {
             sampler: Sampler::new(request.sampling),
             repetition_penalty: request.sampling.repetition_penalty,
             matcher,
+            drafter: request.drafts.then(|| Drafter::new(prompt, request.sampling.repetition_penalty == 0.0)),
             forbidden: Forbidden::new(&words, &request.reply_start),
             stream: Stream::new(request.stop),
             min_tokens: request.min_tokens,
@@ -69,6 +73,18 @@ impl Reply {
             advance.text += &self.stream.rest();
         }
         Ok(advance)
+    }
+
+    /// The tokens that come next with at least these odds.
+    pub fn guess(&mut self, least_odds: f32) -> Vec<u32> {
+        let Some(drafter) = &self.drafter else { return Vec::new() };
+        // The last token needs no pass.
+        let most = self.max_tokens - self.tokens.len() - 1;
+        drafter.guess(most, least_odds, |tokens| {
+            let text = tokens.iter().take_while(|token| !self.vocabulary.pieces()[**token as usize].is_empty());
+            let text = &tokens[..text.count()];
+            self.matcher.as_mut().map_or(text.len(), |matcher| matcher.validate_tokens(text).unwrap_or(0))
+        })
     }
 
     fn choose(&mut self, mut logits: Vec<f32>) -> Result<u32> {
@@ -114,12 +130,15 @@ impl Reply {
                 return Err(refused(error));
             }
         }
-        for token in tokens {
+        for (nth, token) in tokens.into_iter().enumerate() {
             if self.tokens.len() == self.max_tokens {
                 return Ok(Some(Finish::Length));
             }
             let piece = &self.vocabulary.pieces()[token as usize];
             self.tokens.push(token);
+            if let Some(drafter) = &mut self.drafter {
+                drafter.push(token, nth == 0);
+            }
             self.forbidden.push(piece);
             advance.tokens.push(token);
             advance.text += &self.stream.push(piece);

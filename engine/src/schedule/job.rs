@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::pages::Sequence;
+use super::pages::{Sequence, common_length};
 use crate::fixed::FixedPrompt;
 use crate::reply::Reply;
 use crate::{Cancel, Error, Event, Finish, Priority, Usage};
@@ -30,8 +30,9 @@ pub(crate) enum Goal {
 
 pub(super) struct Job {
     order: Order,
-    /// The prompt, and then the reply so far.
+    /// The prompt, the reply so far, and then any guesses.
     pub tokens: Vec<u32>,
+    guessed: usize,
     /// The part of `tokens` that the model has seen.
     pub seen: Sequence,
     pub fixed: Option<FixedPrompt>,
@@ -58,6 +59,7 @@ impl Job {
         Self {
             order,
             tokens,
+            guessed: 0,
             seen: Sequence::default(),
             fixed,
             is_saved: false,
@@ -91,7 +93,7 @@ impl Job {
     pub fn reusable(&self) -> &[u32] {
         match self.order.goal {
             Goal::Read => &self.tokens,
-            Goal::Write(_) => &self.tokens[..self.tokens.len() - 1],
+            Goal::Write(_) => &self.tokens[..self.tokens.len() - self.guessed - 1],
             Goal::Score { first, .. } => &self.tokens[..first.max(self.reached)],
         }
     }
@@ -123,8 +125,17 @@ impl Job {
         }
     }
 
+    /// Adds the tokens that come next with at least these odds, for the next pass to check.
+    pub fn guess(&mut self, least_odds: f32) {
+        if let (Goal::Write(reply), 0) = (&mut self.order.goal, self.guessed) {
+            let guesses = reply.guess(least_odds);
+            self.guessed = guesses.len();
+            self.tokens.extend(guesses);
+        }
+    }
+
     /// Takes the outcome of a pass over the next `count` tokens.
-    pub fn advance(&mut self, count: usize, mut logits: Vec<Vec<f32>>) {
+    pub fn advance(&mut self, count: usize, logits: Vec<Vec<f32>>) {
         let (start, total) = (self.seen.tokens.len(), self.usage.prompt_tokens);
         self.seen.tokens.extend(&self.tokens[start..start + count]);
         let done = total.min(start + count);
@@ -135,24 +146,39 @@ impl Job {
         match &mut self.order.goal {
             Goal::Read => {}
             Goal::Score { logits: receive, .. } => logits.into_iter().for_each(receive),
-            Goal::Write(reply) => match logits.pop().map(|logits| reply.advance(logits)) {
-                None => {}
-                Some(Err(error)) => return self.fail(error),
-                Some(Ok(advance)) => {
+            Goal::Write(_) if logits.is_empty() => {}
+            Goal::Write(_) => self.write(logits),
+        }
+        if self.unseen().is_empty() {
+            self.finish(Finish::End);
+        }
+    }
+
+    /// Writes on from the logits of the last positions that were seen, for as long as those were the right tokens.
+    fn write(&mut self, logits: Vec<Vec<f32>>) {
+        self.tokens.truncate(self.tokens.len() - std::mem::take(&mut self.guessed));
+        let first = self.tokens.len() - 1;
+        for (position, logits) in (first..).zip(logits) {
+            let is_next =
+                position + 1 == self.tokens.len() && self.seen.tokens[first..].starts_with(&self.tokens[first..]);
+            let (Goal::Write(reply), true) = (&mut self.order.goal, is_next && self.stage != Stage::Over) else {
+                continue;
+            };
+            match reply.advance(logits) {
+                Err(error) => self.fail(error),
+                Ok(advance) => {
                     self.usage.output_tokens += advance.tokens.len();
                     self.tokens.extend(advance.tokens);
                     if !advance.text.is_empty() {
                         self.emit(Event::Text(advance.text));
                     }
                     if let Some(reason) = advance.finish {
-                        return self.finish(reason);
+                        self.finish(reason);
                     }
                 }
-            },
+            }
         }
-        if self.unseen().is_empty() {
-            self.finish(Finish::End);
-        }
+        self.seen.tokens.truncate(common_length(&self.seen.tokens, &self.tokens));
     }
 
     pub fn finish(&mut self, reason: Finish) {

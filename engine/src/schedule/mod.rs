@@ -44,12 +44,12 @@ struct Mail {
 
 impl Scheduler {
     /// `pages` must hold the longest sequence, and one more for a copy.
-    pub fn start(model: Box<dyn Model>, pages: usize) -> Result<Self> {
+    pub fn start(model: Box<dyn Model>, pages: usize, tokens_in_a_read: f32) -> Result<Self> {
         let inbox = Arc::<Inbox>::default();
         let shared = inbox.clone();
         let run = move || {
-            Batcher { model, pages: Pages::new(pages), jobs: Vec::new(), unwritable: HashSet::new(), inbox: shared }
-                .run();
+            let (pages, jobs, unwritable) = (Pages::new(pages), Vec::new(), HashSet::new());
+            Batcher { model, tokens_in_a_read, pages, jobs, unwritable, inbox: shared }.run();
         };
         let thread = std::thread::Builder::new().name("engine".into()).spawn(run).map_err(Error::compute)?;
         Ok(Self { inbox, thread: Some(thread) })
@@ -84,6 +84,8 @@ impl Drop for Scheduler {
 
 struct Batcher {
     model: Box<dyn Model>,
+    /// See [`crate::Device::tokens_in_a_read`].
+    tokens_in_a_read: f32,
     pages: Pages,
     /// By priority, then by age.
     jobs: Vec<Job>,
@@ -170,9 +172,13 @@ impl Batcher {
     fn plan(&mut self) -> Result<Vec<Share>> {
         let Some(urgent) = self.jobs.first().map(Job::priority) else { return Ok(Vec::new()) };
         let (mut shares, mut budget) = (Vec::new(), CHUNK);
+        // A guessed token pays if its odds outweigh its cost, as a share of what a written token costs in this pass.
+        let streams = self.jobs.iter().filter(|job| job.is_writing()).count() as f32;
+        let least_odds = streams / (streams + self.tokens_in_a_read);
         for index in 0..self.jobs.len().min(STREAMS) {
-            let job = &self.jobs[index];
+            let job = &mut self.jobs[index];
             let count = if job.is_writing() && (job.priority() == urgent || job.priority() == Priority::Task) {
+                job.guess(least_odds);
                 job.unseen().len().min(CHUNK)
             } else if job.priority() == urgent && budget > 0 {
                 self.reuse(index);

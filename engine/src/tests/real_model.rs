@@ -64,6 +64,18 @@ fn logits_agree_with_candle_transformers() {
 }
 
 #[test]
+fn drafts_change_no_reply() {
+    let (engine, text) = (engine(), &TEXT[..TEXT.floor_char_boundary(200)]);
+    let copying = Request { reply_start: text[..20].into(), ..question(&format!("Repeat this: {text}"), 30) };
+    let shaped =
+        Request { grammar: Some(Grammar::Regex(r"[a-zA-Z ]{9,40}, said I\. [a-z ]+".into())), ..copying.clone() };
+    for request in [shaped, Request { sampling: Sampling::default(), ..copying.clone() }, copying] {
+        let [with, without] = [true, false].map(|drafts| ask(&engine, Request { drafts, ..request.clone() }).unwrap());
+        assert_eq!((with.text, with.reason), (without.text, without.reason));
+    }
+}
+
+#[test]
 fn chunked_cached_and_batched_runs_agree_with_a_plain_one() {
     for engine in on_every_device(&model()) {
         let tokens = engine.vocabulary.encode(TEXT).unwrap();

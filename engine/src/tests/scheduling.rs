@@ -8,10 +8,12 @@ use super::random_model::Family;
 use super::{answer, question, seeded};
 use crate::model::{Model, PAGE, Segment};
 use crate::schedule::{Order, Scheduler};
-use crate::{Cancel, Engine, Error, Event, Finish, Options, Priority, Result};
+use crate::{Cancel, Engine, Error, Event, Finish, Options, Priority, Request, Result};
 
 /// A prompt that holds this makes the model panic.
 const POISON: u32 = 0;
+/// So few that a guess at the next ones is often right, and often wrong.
+const LETTERS: u32 = 3;
 
 /// The first token and the length of each segment of a pass.
 type Pass = Vec<(u32, usize)>;
@@ -24,7 +26,7 @@ struct Hashing {
 }
 
 fn next_letter(tokens: &[u32]) -> u32 {
-    u32::from(b'a') + tokens.iter().fold(0, |hash, token| (hash * 31 + token) % 1_000_003) % 26
+    u32::from(b'a') + tokens.iter().fold(0, |hash, token| (hash * 31 + token) % 1_000_003) % LETTERS
 }
 
 impl Model for Hashing {
@@ -40,11 +42,12 @@ impl Model for Hashing {
         if abandon() {
             return Err(Error::Cancelled);
         }
-        let logits = |segment: &Segment| {
-            let letter = next_letter(&(0..segment.end()).map(|at| self.slots[slot(segment, at)]).collect::<Vec<_>>());
+        let logits = |(segment, end): (&Segment, usize)| {
+            let letter = next_letter(&(0..end).map(|at| self.slots[slot(segment, at)]).collect::<Vec<_>>());
             (0..300).map(|token| if token == letter { 50.0 } else { 0.0 }).collect()
         };
-        Ok(batch.iter().filter(|segment| segment.outputs > 0).map(logits).collect())
+        let ends = batch.iter().flat_map(|one| (one.end() + 1 - one.outputs..=one.end()).map(move |end| (one, end)));
+        Ok(ends.map(logits).collect())
     }
 
     fn copy_page(&mut self, from: usize, to: usize) -> Result<()> {
@@ -66,7 +69,11 @@ impl Model for Hashing {
 
 fn scheduler(pages: usize) -> (Sender<()>, Receiver<Pass>, Scheduler) {
     let ((release, gate), (passes, seen)) = (mpsc::channel(), mpsc::channel());
-    (release, seen, Scheduler::start(Box::new(Hashing { slots: vec![0; pages * PAGE], passes, gate }), pages).unwrap())
+    (
+        release,
+        seen,
+        Scheduler::start(Box::new(Hashing { slots: vec![0; pages * PAGE], passes, gate }), pages, 9.0).unwrap(),
+    )
 }
 
 /// Lends its vocabulary to the replies.
@@ -77,7 +84,7 @@ fn engine() -> Engine {
 
 fn order(engine: &Engine, prompt: Vec<u32>, tokens: usize, priority: Priority) -> (Order, Receiver<Event>) {
     let (sender, events) = mpsc::channel();
-    let goal = engine.goal(&prompt, question("", tokens)).unwrap();
+    let goal = engine.goal(&prompt, Request { drafts: tokens > 5, ..question("", tokens) }).unwrap();
     (
         Order {
             prompt,
@@ -92,7 +99,7 @@ fn order(engine: &Engine, prompt: Vec<u32>, tokens: usize, priority: Priority) -
 }
 
 #[test]
-fn sharing_evicting_and_preempting_never_change_a_reply() {
+fn guessing_sharing_evicting_and_preempting_never_change_a_reply() {
     let engine = engine();
     let priority = prop::sample::select(vec![Priority::Chat, Priority::Task, Priority::Background]);
     let request = (1..3u32, 1..90u32, prop::collection::vec(1..4u32, 0..20), 0..18usize, priority, 0..4usize);

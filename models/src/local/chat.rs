@@ -146,6 +146,7 @@ fn translate(request: Request) -> engine::Request {
             }
         }),
         forbidden_words: request.forbidden_words,
+        drafts: true,
         priority: match request.priority {
             Priority::Chat => engine::Priority::Chat,
             Priority::Task => engine::Priority::Task,
