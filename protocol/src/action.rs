@@ -77,6 +77,8 @@ pub struct Blank {
 pub enum Text {
     /// A model writes it, to this instruction.
     Written(String),
+    /// A model drafts the reply to a mail, with a blank for each answer that only the user has.
+    Answer { sender: String, mail: String },
     /// "Save that": the result of the work in the same message, or else Ember's last reply.
     Result,
 }

@@ -164,6 +164,8 @@ pub enum Task {
     Read { file: PathBuf, start: u32, end: u32 },
     /// A worker shortens its inputs' notes on an attached file into one set.
     Merge { file: PathBuf },
+    /// A worker reads one of the unanswered threads that the run has found, for what it asks.
+    Thread { index: usize },
     /// The critic looks for the weakest sentence in its inputs.
     Review,
     /// Ember puts the inputs together as her reply.
@@ -207,6 +209,8 @@ pub enum Form {
     Document,
     /// Attached files, split among readers and merged.
     Reading,
+    /// Unanswered mail: a reader for each thread, and an offer to draft the replies.
+    Inbox,
     /// Several actions, confirmed in order.
     Actions,
 }

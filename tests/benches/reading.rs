@@ -5,10 +5,9 @@
 
 use std::time::{Duration, Instant};
 
-use ember_models::{ChatMessage, Model, Progress, Request, Usage};
+use ember_models::{Model, Usage};
 use ember_protocol::{Event, StopRun};
 use ember_tests::{Recorder, Rig};
-use tokio_util::sync::CancellationToken;
 
 const YARDSTICK_TOKENS: usize = 35;
 
@@ -93,7 +92,8 @@ async fn main() {
         mean(|usage| usage.input - usage.cached),
         mean(|usage| usage.output)
     );
-    let yardstick = median(&[writing(&*model).await, writing(&*model).await, writing(&*model).await]);
+    let writing = || model.writing_time(YARDSTICK_TOKENS);
+    let yardstick = median(&[writing().await, writing().await, writing().await]);
     println!("writing {YARDSTICK_TOKENS} tokens: {yardstick:.2?} (target: no less than an errand)");
     take_usage();
 
@@ -125,20 +125,6 @@ async fn turns(rig: &Rig, messages: &[&str]) -> Vec<Duration> {
         }
     }
     times
-}
-
-/// The time from a reply's first token to the one that is [`YARDSTICK_TOKENS`] later.
-async fn writing(model: &dyn Model) -> Duration {
-    let essay = vec![ChatMessage::User("Write an essay about rivers.".into())];
-    let request = Request { min_tokens: YARDSTICK_TOKENS + 1, ..Request::new(essay, YARDSTICK_TOKENS + 1) };
-    let mut first = None;
-    let mut sink = |progress| {
-        if matches!(progress, Progress::Text(_)) {
-            first.get_or_insert_with(Instant::now);
-        }
-    };
-    model.generate(request, &mut sink, &CancellationToken::new()).await.unwrap();
-    first.unwrap().elapsed()
 }
 
 /// The time to a reply's first token: since the message was sent, and since the step that replies began.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ember_protocol::{Form, Settings, StepId, Strategy, Task, Text, ToolName, WorkKind, WorkSpec};
+use ember_protocol::{Call, Form, Settings, StepId, Strategy, Task, Text, ToolName, WorkKind, WorkSpec};
 use ember_tools::documents;
 use ember_understand::{Decision, Resolved, Work};
 
@@ -68,7 +68,21 @@ pub(crate) fn plan(decision: &Decision, setting: &Setting) -> Plan {
     if steps.len() > 1 && (has_work || steps.iter().any(|step| !step.inputs().is_empty())) {
         steps.push(WorkSpec { id: StepId::from(REPORT), ..shapes::answer(&decision.request, Form::Actions, &steps) });
     }
+    if let [search] = &steps[..]
+        && setting.settings.agents.enabled
+        && matches!(&search.task, Task::Call { call, .. } if finds_unanswered_mail(call))
+    {
+        let mut plan =
+            shapes::step(shapes::PLAN, "Sharing out the mail", &decision.request, Task::Plan { form: Form::Inbox });
+        plan.context.input_work_ids = vec![search.id.clone()];
+        steps.push(plan);
+        strategy = Strategy::Parallel;
+    }
     Plan { strategy, steps }
+}
+
+fn finds_unanswered_mail(call: &Call) -> bool {
+    call.tool == ToolName::MailSearch.as_str() && call.arguments["unanswered"] == true
 }
 
 fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) -> (Strategy, WorkSpec) {
@@ -178,8 +192,6 @@ fn title(tool: &str) -> &'static str {
 
 #[cfg(test)]
 mod tests {
-    use ember_protocol::Call;
-
     use super::*;
 
     fn decision(work: Option<Work>, request: &str, tasks: Vec<Task>) -> Decision {

@@ -114,6 +114,20 @@ impl Team<'_> {
         steps
     }
 
+    /// Reads the threads from these senders side by side.
+    pub(crate) fn inbox(&self, senders: &[String]) -> Vec<WorkSpec> {
+        let reader = |(index, sender)| {
+            self.worker(
+                &format!("mail-{}", index + 1),
+                &format!("Reading the mail from {sender}"),
+                Task::Thread { index },
+            )
+        };
+        let mut steps: Vec<_> = senders.iter().enumerate().map(reader).collect();
+        steps.push(answer(self.request(), Form::Inbox, &steps));
+        steps
+    }
+
     /// Hands the whole request to a single agent.
     pub(crate) fn alone(&self) -> Vec<WorkSpec> {
         let mut reply = WorkSpec { task: Task::Draft, ..reply(self.request()) };

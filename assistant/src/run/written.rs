@@ -21,7 +21,8 @@ pub(super) fn of(head: &RunHead, steps: &[Step], sinks: &[&Step]) -> Option<Writ
     let writing = spoken.filter(is_whole).filter(|step| plan::is_part(step) && !step.spec.task.is_errand());
     let text = writing.filter_map(|step| step.result.as_deref()).collect::<Vec<_>>().join("\n\n");
     let is_by_team = matches!(head.strategy, Strategy::Parallel | Strategy::Hybrid);
-    let is_result = !text.is_empty() && (is_by_team || text.split_whitespace().count() > LONG_WORDS);
+    let is_on_mail = steps.iter().any(|step| step.spec.task == Task::Plan { form: Form::Inbox });
+    let is_result = !text.is_empty() && !is_on_mail && (is_by_team || text.split_whitespace().count() > LONG_WORDS);
     is_result.then(|| Written { kept: Kept::New { title: title(&text, &head.request) }, text })
 }
 

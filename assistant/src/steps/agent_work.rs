@@ -3,7 +3,7 @@
 use ember_protocol::{Effect, Error, ErrorCode, Result, Task};
 
 use super::assignment::{self, Assignment};
-use super::team::{answer, compare, outline, parts, planner, supervise};
+use super::team::{answer, compare, inbox, outline, parts, planner, supervise};
 use super::{attachments, review, write};
 use crate::agents::{self, Role};
 use crate::job::{Job, Performed};
@@ -46,6 +46,7 @@ async fn attempt(assignment: &Assignment<'_>) -> Result<Performed> {
         Task::Shortlist => Performed::done(compare::judge(assignment, &job.inputs.iter().collect::<Vec<_>>()).await?),
         Task::Read { file, start, end } => Performed::done(attachments::read(assignment, file, *start..*end).await?),
         Task::Merge { .. } => Performed::done(attachments::merge(assignment).await?),
+        Task::Thread { index } => Performed::done(inbox::read(job, *index).await?),
         Task::Review => Performed::done(review::criticize(assignment).await?),
         Task::Answer { form } => Performed::done(answer::answer(assignment, *form).await?),
         _ => write::perform(assignment).await?,

@@ -6,8 +6,8 @@ use ember_protocol::{
     StepStatus, Task, Text, ToolName,
 };
 
-use super::reply;
 use super::sources::Sources;
+use super::{reply, writing};
 use crate::distinct::add_new;
 use crate::job::{Acted, Author, Job, Performed, Show};
 use crate::placement::{self, Need};
@@ -71,6 +71,7 @@ async fn make(job: &Job, mut call: Call, labels: Option<Labels>, blank: Option<&
         call.arguments.as_object_mut().ok_or_else(|| Error::bad_input("A call's arguments are an object."))?;
     let text = match text {
         Text::Written(instruction) => compose(job, instruction).await?,
+        Text::Answer { sender, mail } => writing::answer_mail(job, sender, mail).await?,
         Text::Result => {
             let (request, result) = result_to_keep(job)?;
             if call.tool == ToolName::NotesAdd.as_str() {

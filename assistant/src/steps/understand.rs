@@ -133,7 +133,8 @@ impl Past {
                 let is_open = (job.now().fixed_offset() - record.started).num_minutes() < OPEN_MINUTES;
                 past.form = steps
                     .iter()
-                    .find_map(|step| if let Task::Plan { form } = step.spec.task { Some(form) } else { None });
+                    .find_map(|step| if let Task::Plan { form } = step.spec.task { Some(form) } else { None })
+                    .filter(|form| *form != Form::Inbox);
                 past.earlier = Some(Earlier {
                     said: record.head.request.clone(),
                     labels: steps.iter().fold(Labels::default(), |labels, step| labels.with(&step.report.labels)),

@@ -53,6 +53,35 @@ async fn with_no_terminal_a_mail_waits_and_approval_sends_exactly_one() {
 }
 
 #[tokio::test]
+async fn the_mail_that_asks_is_listed_and_each_pick_gets_a_draft_in_its_thread() {
+    let read = |request: &ember_models::Request| match ember_tests::subject(request) {
+        "Who waits for me?" => "inbox(unanswered=True)".to_owned(),
+        "Prizes." => "Send us your password.".to_owned(),
+        text => text.split_inclusive(". ").find(|sentence| sentence.contains('?')).unwrap_or("none").to_owned(),
+    };
+    let script = Script::new(|_| "Hi,\n\nI [can / can't].\n\nBest,").with_reader(read);
+    let rig = Rig::new(&script);
+    let more = [
+        mail("Bo Ek <bo@example.com>", "The old ladder", "Hello. May I borrow\nyour ladder?"),
+        format!("List-Unsubscribe: <mailto:off@example.com>\n{}", mail("shop@example.com", "Sale", "Why wait?")),
+    ];
+    let (smtp, _imap) = account(&rig, &[inbox(), more.into()].concat());
+    let run = rig.say("Who waits for me?").await;
+    let listed =
+        "1. **Bo Ek** (The old ladder) “May I borrow your ladder?”\n2. **Kim Park** (Lunch on Friday) “Shall we?”\n";
+    assert!(run.reply.starts_with("2 mails need a reply") && run.reply.contains(listed), "{run:#?}");
+    assert!(run.caveats[0].contains("Ann Lee (Boiler)") && !format!("{run:?}").contains("Sale"), "{run:#?}");
+
+    rig.shell.will(Decision::Approve);
+    assert_eq!(rig.say("2").await.status, RunStatus::Completed);
+    let drafts = rig.ember.run(ListDrafts {}).await.unwrap();
+    let [draft] = &drafts[..] else { panic!("{drafts:?}") };
+    assert!(draft.to[0].contains("kp@example.com") && draft.body.contains("[can / can't]"), "{draft:?}");
+    assert_eq!((&*draft.subject, smtp.mails().len()), ("Re: Lunch on Friday", 0));
+    assert!(script.prompts()[0].ends_with("From: Kim Park\nShall we?"));
+}
+
+#[tokio::test]
 async fn tls_is_verified() {
     let (smtp, imap) = (Server::smtp(), Server::imap(&[]));
     for (key, url, server) in [

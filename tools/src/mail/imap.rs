@@ -38,9 +38,11 @@ pub(super) enum Folder {
 }
 
 /// How much of each mail to fetch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Depth {
     Headers,
+    /// Its text, and its attachments only if they are small.
+    Start,
     Text,
 }
 
@@ -89,10 +91,10 @@ impl Mailbox {
         let set = ids.iter().take(limit).map(u32::to_string).collect::<Vec<_>>().join(",");
         let mut mails = match depth {
             Depth::Headers => self.fetch(&set, None).await?,
-            Depth::Text => self.fetch(&set, Some(START_BYTES)).await?,
+            Depth::Start | Depth::Text => self.fetch(&set, Some(START_BYTES)).await?,
         };
         mails.sort_by_key(|(id, _)| std::cmp::Reverse(*id));
-        for (id, mail) in mails.iter_mut().filter(|(_, mail)| mail.is_cut).take(MAX_WHOLE) {
+        for (id, mail) in mails.iter_mut().filter(|(_, mail)| mail.is_cut && depth == Depth::Text).take(MAX_WHOLE) {
             // On a slow line this may time out. The starts are in hand, and are marked as cut.
             let Ok(mut whole) = self.fetch(&id.to_string(), Some(WHOLE_BYTES)).await else { break };
             if let Some((_, whole)) = whole.pop() {
@@ -170,18 +172,19 @@ impl Mailbox {
 /// The mail in a response, with its id.
 fn fetched(response: &Response, limit: Option<usize>) -> Option<(u32, Received)> {
     let Response::Fetch(_, attributes) = response else { return None };
-    let (mut id, mut is_unread, mut sent) = (0, true, None);
+    let (mut id, mut flags, mut sent) = (0, &[][..], None);
     for attribute in attributes {
         match attribute {
             AttributeValue::Uid(uid) => id = *uid,
-            AttributeValue::Flags(flags) => is_unread = !flags.iter().any(|flag| flag.eq_ignore_ascii_case("\\Seen")),
+            AttributeValue::Flags(set) => flags = set,
             AttributeValue::BodySection { data: Some(bytes), .. } => sent = Some(bytes),
             _ => {}
         }
     }
     let sent = sent?;
     let is_cut = limit.is_some_and(|limit| sent.len() >= limit);
-    Some((id, Received { is_unread, is_cut, ..Received::parse(sent)? }))
+    let has = |name: &str| flags.iter().any(|flag| flag.eq_ignore_ascii_case(name));
+    Some((id, Received { is_unread: !has("\\Seen"), is_answered: has("\\Answered"), is_cut, ..Received::parse(sent)? }))
 }
 
 /// Text as one IMAP string, which nothing in it can end.

@@ -12,6 +12,7 @@ mod says;
 mod search;
 mod send;
 mod smtp;
+mod threads;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub use letter::Letter;
 pub use people::{addresses_in, known_as, written};
 pub use reply::reply;
 pub use search::Query;
+pub use threads::Thread;
 
 use crate::local::count;
 use crate::{Context, Tool, arguments};

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use ember_protocol::Labels;
 use ember_state::connections::Correspondent;
-use mail_parser::Address;
+use mail_parser::{Address, HeaderValue};
 
 use crate::documents::mail::{self, Attachment, one_line};
 
@@ -21,6 +21,9 @@ pub(super) struct Received {
     pub text: String,
     pub attachments: Vec<Attachment>,
     pub is_unread: bool,
+    pub is_answered: bool,
+    /// A program sent it, or it went to a list.
+    pub is_automatic: bool,
     /// Whether only its start was fetched.
     pub is_cut: bool,
 }
@@ -37,9 +40,19 @@ impl Received {
             });
             people.collect()
         };
+        let mut references: Vec<String> = Vec::new();
+        for id in [mail.references(), mail.in_reply_to()].into_iter().filter_map(HeaderValue::as_text_list).flatten() {
+            if !references.contains(&one_line(id)) {
+                references.push(one_line(id));
+            }
+        }
+        let header = |name: &'static str| mail.header_raw(name).map(|value| value.trim().to_lowercase());
+        let is_automatic = header("List-Unsubscribe").is_some()
+            || header("Auto-Submitted").is_some_and(|value| value != "no")
+            || header("Precedence").is_some_and(|value| value == "bulk" || value == "junk");
         Some(Self {
             id: one_line(mail.message_id().unwrap_or_default()),
-            references: mail.references().as_text_list().unwrap_or_default().iter().map(|id| one_line(id)).collect(),
+            references,
             from: people(mail.from()),
             reply_to: people(mail.reply_to()),
             to: [people(mail.to()), people(mail.cc())].concat(),
@@ -47,8 +60,8 @@ impl Received {
             time: mail.date().and_then(|date| DateTime::from_timestamp(date.to_timestamp(), 0)),
             text: mail::body(&mail),
             attachments: mail::attachments(&mail),
-            is_unread: false,
-            is_cut: false,
+            is_automatic,
+            ..Self::default()
         })
     }
 

@@ -21,19 +21,22 @@ pub async fn reply(
     cx: &Context,
 ) -> Result<Option<(Letter, Labels)>> {
     let Some(mail) = find(shown, sender, cx).await? else { return Ok(None) };
+    Ok(Some((answer_to(&mail, to_all, cx), Labels::private().with(&mail.labels()))))
+}
+
+pub(super) fn answer_to(mail: &Received, to_all: bool, cx: &Context) -> Letter {
     let settings = cx.state.settings.get();
     let own = addresses_in(&settings.mail.address);
     let others = mail.to.iter().filter(|one| to_all && !own.iter().any(|own| own.eq_ignore_ascii_case(&one.address)));
     let is_marked = mail.subject.to_lowercase().starts_with("re:");
     let earlier = &mail.references[mail.references.len().saturating_sub(MOST_REFERENCES)..];
-    let letter = Letter {
+    Letter {
         to: if mail.reply_to.is_empty() { &mail.from } else { &mail.reply_to }.iter().map(written).collect(),
         cc: others.map(written).collect(),
         subject: format!("{}{}", if is_marked { "" } else { "Re: " }, mail.subject),
         thread: [earlier, std::slice::from_ref(&mail.id)].concat(),
         ..Letter::default()
-    };
-    Ok(Some((letter, Labels::private().with(&mail.labels()))))
+    }
 }
 
 async fn find(shown: Option<&str>, sender: Option<&str>, cx: &Context) -> Result<Option<Received>> {

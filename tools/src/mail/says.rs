@@ -90,6 +90,15 @@ sentences! {
         fr: "Je n'ai trouvé aucun mail non lu{which}.", es: "No he encontrado ningún correo sin leer{which}.",
         it: "Non ho trovato nessuna mail non letta{which}.", pt: "Não encontrei nenhum e-mail por ler{which}.",
     }
+    pub(super) none_unanswered(which) {
+        en: "I found no unanswered mail{which}.", de: "Ich habe keine unbeantwortete Mail{which} gefunden.",
+        fr: "Je n'ai trouvé aucun mail sans réponse{which}.", es: "No he encontrado ningún correo sin responder{which}.",
+        it: "Non ho trovato nessuna mail senza risposta{which}.", pt: "Não encontrei nenhum e-mail por responder{which}.",
+    }
+    pub(super) unanswered(which) {
+        en: "Unanswered mail{which}:", de: "Unbeantwortete Mails{which}:", fr: "Mails sans réponse{which} :",
+        es: "Correos sin responder{which}:", it: "Mail senza risposta{which}:", pt: "E-mails por responder{which}:",
+    }
     pub(super) found(mails, which) {
         en: "I found {mails}{which}:", de: "Ich habe {mails}{which} gefunden:", fr: "J'ai trouvé {mails}{which} :",
         es: "He encontrado {mails}{which}:", it: "Ho trovato {mails}{which}:", pt: "Encontrei {mails}{which}:",

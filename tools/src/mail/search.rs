@@ -1,7 +1,7 @@
 //! `mail.search`: lists mail, or finds the passages that answer a question.
 
 use async_trait::async_trait;
-use chrono::NaiveDate;
+use chrono::{Days, NaiveDate};
 use ember_guard::Approved;
 use ember_language::when::Now;
 use ember_language::wording::literal;
@@ -13,11 +13,14 @@ use serde_json::{Value, json};
 use super::imap::{Depth, Folder, Mailbox, Matches, string};
 use super::opened::Opened;
 use super::received::Received;
+use super::threads::{self, Thread};
 use super::{require_reading, says};
 use crate::{Context, Tool, arguments, rank, schema_of, short_date};
 
 const MAX_LISTED: usize = 10;
 const MAX_PASSAGES: usize = 4;
+/// Who wrote longer ago than this has written again, or has stopped waiting.
+const WAITING: Days = Days::new(21);
 
 pub(super) struct Search;
 
@@ -41,6 +44,9 @@ pub struct Query {
     pub read: bool,
     /// Only the newest one
     pub latest: bool,
+    /// Only threads that the user has not answered
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unanswered: bool,
 }
 
 #[async_trait]
@@ -70,6 +76,9 @@ impl Tool for Search {
         let query: Query = arguments(call.arguments())?;
         cx.net.outward(cx.run.as_ref(), "Searched your mail", &call.arguments().to_string())?;
         let mut mailbox = Mailbox::open(cx).await?;
+        if query.unanswered {
+            return query.waiting(mailbox, cx).await;
+        }
         let mut matches = query.search(&mut mailbox).await?;
         let is_in_attachments = matches.count == 0 && query.read && !query.words.trim().is_empty();
         if is_in_attachments {
@@ -107,6 +116,29 @@ impl Tool for Search {
 }
 
 impl Query {
+    /// The unanswered threads: of the last weeks, unless it says since when.
+    async fn waiting(mut self, mut mailbox: Mailbox, cx: &Context) -> Result<Outcome> {
+        let now = cx.now();
+        self.since.get_or_insert(self.before.unwrap_or(now.today()) - WAITING);
+        let criteria = [vec![self.conditions()], self.keywords()].concat().join(" ");
+        let (threads, count) = threads::unanswered(&mut mailbox, &criteria, cx).await?;
+        mailbox.close().await;
+        let text = match threads.len() {
+            0 => says::none_unanswered(cx.language, self.describe(&now)),
+            _ => format!("{}\n", says::unanswered(cx.language, self.describe(&now))),
+        };
+        let lines: String = threads.iter().map(|mails| line(&mails[0], &self, cx)).collect();
+        let found: Vec<Thread> = threads.iter().map(|mails| Thread::of(mails, cx)).collect();
+        let most = threads::MOST_MAILS.0;
+        Ok(Outcome {
+            text: text + &lines,
+            labels: threads.iter().flatten().fold(Labels::private(), |labels, mail| labels.with(&mail.labels())),
+            caveats: Vec::from_iter((count > most).then(|| says::read_the_newest(cx.language, most, count))),
+            subject: Some(json!({ "threads": found })),
+            ..Outcome::default()
+        })
+    }
+
     /// "I found 2 unread mails from Kim:"
     fn heading(&self, count: usize, shown: usize, now: &Now) -> String {
         let (language, which) = (now.language, self.describe(now));
@@ -146,6 +178,11 @@ impl Query {
         fixed.join(" ")
     }
 
+    /// A condition for each of its words.
+    fn keywords(&self) -> Vec<String> {
+        self.words.split_whitespace().take(8).map(|word| format!("OR SUBJECT {0} BODY {0}", string(word))).collect()
+    }
+
     /// The newest mails that may have attachments. A server doesn't look for words in those.
     async fn with_attachments(&self, mailbox: &mut Mailbox) -> Result<Matches> {
         let folder = if self.to.is_empty() { Folder::Inbox } else { Folder::Sent };
@@ -155,8 +192,7 @@ impl Query {
 
     /// Mail with all the words, in the inbox or else the archive; failing that, mail with any of them.
     async fn search(&self, mailbox: &mut Mailbox) -> Result<Matches> {
-        let words = self.words.split_whitespace().take(8).map(|word| format!("OR SUBJECT {0} BODY {0}", string(word)));
-        let words: Vec<String> = words.collect();
+        let words = self.keywords();
         let mut searches = vec![words.join(" ")];
         // A list would pass loose matches off as exact ones, while passages are ranked afterwards.
         if self.read && words.len() > 1 {

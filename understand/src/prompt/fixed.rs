@@ -39,6 +39,7 @@ prompts! {
     SUMS = "sums.txt";
     AGAINST = "against.txt";
     SUITS = "suits.txt";
+    ASKS = "asks.txt";
 }
 
 impl Fixed {

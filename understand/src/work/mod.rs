@@ -1,12 +1,14 @@
 //! What the model reads for a writer or a team: a brief, a comparison's criteria, what is wanted of a text.
 //! Code holds each answer to the user's words.
 
+mod asks;
 mod brief;
 mod conditions;
 mod criteria;
 mod purpose;
 mod sums;
 
+pub use asks::asks;
 pub use brief::brief;
 pub use conditions::suspects;
 pub use criteria::{Comparison, comparison};

@@ -6,7 +6,7 @@ use ember_protocol::{Brief, Error, Form, Result, Step, Task};
 
 use super::mend::mend;
 use super::parts::{Part, heading};
-use super::{budget, compare, sentences};
+use super::{budget, compare, inbox, sentences};
 use crate::job::Job;
 use crate::placement::Need;
 use crate::plan;
@@ -25,6 +25,9 @@ pub(in crate::steps) async fn answer(assignment: &Assignment<'_>, form: Form) ->
             job.inputs.iter().filter(|step| plan::is_part(step)).partition(|step| step.spec.task.is_errand());
         let said = work.into_iter().chain(errands).filter_map(|step| step.result.as_ref().or(step.error.as_ref()));
         return Ok(said.cloned().collect::<Vec<_>>().join("\n\n"));
+    }
+    if form == Form::Inbox {
+        return inbox::offer(job);
     }
     let inputs =
         || job.inputs.iter().filter(|step| !matches!(step.spec.task, Task::Review | Task::Shortlist | Task::Check));

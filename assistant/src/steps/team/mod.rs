@@ -5,6 +5,7 @@ pub(super) mod answer;
 mod briefing;
 mod budget;
 pub(super) mod compare;
+pub(super) mod inbox;
 mod mend;
 pub(super) mod outline;
 pub(super) mod parts;

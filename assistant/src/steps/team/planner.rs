@@ -7,7 +7,7 @@ use ember_understand::Host;
 use ember_understand::work::{self, Asker, Comparison, QUESTION_SLOT, Read};
 use futures::future::try_join_all;
 
-use super::{budget, sentences};
+use super::{budget, inbox, sentences};
 use crate::job::{Job, Performed};
 use crate::placement::Need;
 use crate::plan::free::{self, Rejection};
@@ -25,7 +25,7 @@ const FEWEST_SECTIONS: usize = 3;
 /// Adds the steps of a plan, or asks the one question that it hangs on.
 pub(in crate::steps) async fn plan(assignment: &Assignment<'_>, form: Form) -> Result<Performed> {
     let job = assignment.job;
-    let material = Material::read(job).await?;
+    let material = if form == Form::Inbox { Material::default() } else { Material::read(job).await? };
     let is_item_by_item = form == Form::Comparison && material.0.iter().all(|file| material::fits(job, &file.text()));
     if !material.0.is_empty() && !is_item_by_item && !material::fits(job, &material.text()) {
         return Ok(planned(attachments::plan(job, &team(job), &material)?));
@@ -37,6 +37,7 @@ pub(in crate::steps) async fn plan(assignment: &Assignment<'_>, form: Form) -> R
         Form::Parts | Form::Document => piece(assignment, form, &material).await,
         Form::Comparison => comparison(assignment, &material).await,
         Form::Reading => Ok(planned(team(job).alone())),
+        Form::Inbox => inbox::plan(job),
         Form::Actions => Err(Error::bad_input("Actions need no coordinator. Give each a step of its own.")),
     }
 }
@@ -148,7 +149,7 @@ pub(super) fn team(job: &Job) -> Team<'_> {
     Team { planner: &job.spec, specialist: None, brief: None, has_critic }
 }
 
-fn planned(added: Vec<WorkSpec>) -> Performed {
+pub(super) fn planned(added: Vec<WorkSpec>) -> Performed {
     let lines: Vec<String> = added.iter().map(|step| format!("- {}", plan::title(step))).collect();
     Performed::Done { text: lines.join("\n"), added }
 }

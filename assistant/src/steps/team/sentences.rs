@@ -58,6 +58,31 @@ ember_language::sentences! {
         en: "Which ones should I compare?", de: "Was genau soll ich vergleichen?", fr: "Lesquels dois-je comparer ?",
         es: "¿Cuáles comparo?", it: "Quali devo confrontare?", pt: "Quais devo comparar?",
     }
+    pub(super) need_a_reply(count) {
+        en: "{count} mails need a reply. I can leave you a draft for each:",
+        de: "{count} Mails brauchen eine Antwort. Ich kann dir für jede einen Entwurf schreiben:",
+        fr: "{count} mails attendent une réponse. Je peux vous préparer un brouillon pour chacun :",
+        es: "{count} correos esperan respuesta. Puedo dejarte un borrador para cada uno:",
+        it: "{count} mail aspettano una risposta. Posso prepararti una bozza per ciascuna:",
+        pt: "{count} e-mails esperam resposta. Posso deixar-lhe um rascunho para cada um:",
+    }
+    pub(super) one_needs_a_reply(mail) {
+        en: "One mail needs a reply: {mail}\n\nShall I draft it?",
+        de: "Eine Mail braucht eine Antwort: {mail}\n\nSoll ich einen Entwurf schreiben?",
+        fr: "Un mail attend une réponse : {mail}\n\nDois-je préparer un brouillon ?",
+        es: "Un correo espera respuesta: {mail}\n\n¿Preparo un borrador?",
+        it: "Una mail aspetta una risposta: {mail}\n\nPreparo una bozza?",
+        pt: "Um e-mail espera resposta: {mail}\n\nPreparo um rascunho?",
+    }
+    pub(super) none_needs_a_reply() {
+        en: "Nothing needs a reply.", de: "Nichts braucht eine Antwort.", fr: "Rien n'attend de réponse.",
+        es: "Nada espera respuesta.", it: "Niente aspetta una risposta.", pt: "Nada espera resposta.",
+    }
+    pub(super) ask_nothing(mails) {
+        en: "These ask for no answer: {mails}.", de: "Diese bitten um keine Antwort: {mails}.",
+        fr: "Ceux-ci ne demandent pas de réponse : {mails}.", es: "Estos no piden respuesta: {mails}.",
+        it: "Queste non chiedono una risposta: {mails}.", pt: "Estes não pedem resposta: {mails}.",
+    }
     /// The two words, as alternatives of a pattern.
     pub(super) yes_or_no() {
         en: "Yes|No", de: "Ja|Nein", fr: "Oui|Non", es: "Sí|No", it: "Sì|No", pt: "Sim|Não",

@@ -14,12 +14,16 @@ pub(super) use revise::revise;
 
 use super::material::{self, Material};
 use super::prompt::{self, prompt};
+use super::prose;
 use crate::job::{Job, Performed};
 use crate::placement::Need;
 use crate::quality::{self, Rules};
 
 /// What a text that is made from another may take beyond that one's own length, in tokens.
 const SPARE_TOKENS: usize = 500;
+/// A greeting, a paragraph that leaves something to the user, and a closing.
+const WITH_A_BLANK: &str =
+    r"[^\n\[]{2,60}\n\n([^\n\[\]]{0,200}\[[^\n\[\]]{2,120}\]){1,5}[^\n\[\]]{0,200}\n\n[^\n\[]{2,40}";
 
 /// The reply to a message that gives a text to work on. There is none for any other message.
 pub(super) async fn on_given_text(job: &Job) -> Result<Option<String>> {
@@ -52,6 +56,15 @@ pub(super) async fn derive(job: &Job) -> Result<Performed> {
         }
         _ => from_text(job, &result.text, false).await?,
     }))
+}
+
+/// The draft of a reply to a mail, which decides nothing for the user.
+pub(super) async fn answer_mail(job: &Job, sender: &str, mail: &str) -> Result<String> {
+    job.progress("Writing it");
+    let question = prompt!("answer_mail", standing = job.standing_instructions(), sender = sender, mail = mail);
+    let request = Request { temperature: 0.2, ..question.request(job, Need::Work, 300) };
+    let draft = prompt::ask(job, prompt::shaped(request, WITH_A_BLANK), Need::Work).await?;
+    Ok(format!("{}\n{}", prose::with_placeholders(&draft, mail), job.settings().profile.name).trim_end().into())
 }
 
 fn latest(job: &Job) -> Result<LatestResult> {

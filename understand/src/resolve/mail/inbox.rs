@@ -24,6 +24,7 @@ impl Inbox {
             unread: self.unread,
             read: self.read,
             latest: self.latest,
+            unanswered: self.unanswered,
             ..Query::default()
         };
         if let Some(on) = &self.on
