@@ -125,7 +125,7 @@ impl Assistant {
 
     /// The text that Ember gets from any file. It is no command, because the webview may not read every file.
     pub async fn read_document(&self, path: PathBuf) -> Result<Document> {
-        blocking(move || documents::read(&path)).await
+        blocking(move || Ok(documents::read(&path)?)).await
     }
 
     /// Reads a request as the first of a conversation, at `now` or at present, and does nothing about it.

@@ -23,8 +23,7 @@ impl Read {
         let document = ember.read_document(self.file).await?;
         document.warnings.iter().for_each(output::note);
         let sections = document.sections.iter().map(|section| json!({ "place": section.place, "text": section.text }));
-        let all =
-            json!({ "name": document.name, "sections": sections.collect::<Vec<_>>(), "warnings": document.warnings });
+        let all = json!({ "name": document.name, "sections": sections.collect::<Vec<_>>(), "warnings": document.caveats(Default::default()) });
         format.print(&all, |_| document.text())
     }
 }

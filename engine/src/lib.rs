@@ -1,7 +1,8 @@
 //! Quantized inference and embeddings on candle.
 //!
 //! An [`Engine`] holds one GGUF chat model and serves many [`Request`]s at once, in one batch, with a shared prefix
-//! cache. [`quantize()`] makes such a file, [`inspect`] describes one, and an [`Embedder`] turns texts into vectors.
+//! cache. [`quantize()`] makes such a file, [`inspect`] describes one, an [`Embedder`] turns texts into vectors, and a
+//! [`Reranker`] scores passages against a question.
 //!
 //! From the top: `engine` turns a request into tokens (`text`), `schedule` batches it with others and owns the
 //! cache's pages, `model` is the forward pass, and `reply` turns logits into text. The pass is written against a
@@ -14,6 +15,7 @@ mod cancel;
 mod checkpoint;
 mod device;
 mod embed;
+mod encoder;
 mod engine;
 mod error;
 mod fixed;
@@ -27,10 +29,12 @@ mod portable;
 mod quantize;
 mod reply;
 mod request;
+mod rerank;
 mod schedule;
 #[cfg(test)]
 mod tests;
 mod text;
+pub mod vector;
 
 pub use cancel::Cancel;
 pub use device::Device;
@@ -40,3 +44,4 @@ pub use error::{Error, Result};
 pub use measure::{Speed, Workload};
 pub use quantize::{Quantization, quantize};
 pub use request::{Event, Finish, Grammar, Message, Priority, Request, Role, Sampling, Usage};
+pub use rerank::Reranker;

@@ -8,6 +8,7 @@ mod schema;
 mod tokens;
 
 pub use cloud::{Cloud, CloudModel, Price, servers_with};
+pub use ember_engine::vector;
 pub use local::{Library, Pulled, Speeds, Workload, size};
 pub use model::*;
 pub use tokens::estimate_tokens;

@@ -39,6 +39,15 @@ pub trait Embedder: Send + Sync {
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
 }
 
+/// Finds passages in any of the six languages: its vectors suggest them, and its reranker judges them. It blocks.
+pub trait Finder: Embedder {
+    /// Whether it can be used. Until then, a search goes by words alone.
+    fn is_installed(&self) -> bool;
+
+    /// For each passage, the log odds that it answers the question.
+    fn rerank(&self, question: &str, passages: &[&str]) -> Result<Vec<f32>>;
+}
+
 /// Receives a reply's progress.
 pub type Sink<'a> = &'a mut (dyn FnMut(Progress) + Send);
 

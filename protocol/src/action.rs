@@ -145,6 +145,16 @@ pub struct Passage {
     pub text: String,
 }
 
+impl Passage {
+    /// Its text after the heading of its section, which it may or may not start with.
+    pub fn under_heading(&self) -> String {
+        match self.source.heading().filter(|_| !self.text.starts_with('#')) {
+            Some(heading) => format!("{heading}\n{}", self.text),
+            None => self.text.trim_start_matches(['#', ' ']).to_owned(),
+        }
+    }
+}
+
 /// Where a reply's information came from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Source {
@@ -156,6 +166,13 @@ pub struct Source {
     pub place: Option<String>,
     /// The passage that was used.
     pub excerpt: String,
+}
+
+impl Source {
+    /// The heading that it stands under, where its place is a section.
+    pub fn heading(&self) -> Option<&str> {
+        self.place.as_deref()?.strip_prefix("section “")?.strip_suffix('”')
+    }
 }
 
 /// One tool call as the log has it.

@@ -10,6 +10,8 @@ use crate::Effect;
 commands! {
     /// Tries a connection as it is set up. The reply says what was found.
     TestConnection { connection: Connection } -> String;
+    /// How much of the granted folders can be searched. It changes with [`crate::Topic::Index`].
+    GetIndexProgress {} -> IndexProgress;
     /// Adds the servers of a pasted `mcpServers` JSON text, after a native dialog. The reply names them.
     AddMcpServers { json: String } -> Vec<String>;
     /// Removes an MCP server.
@@ -33,6 +35,18 @@ pub enum Connection {
     Caldav,
     Folder { path: PathBuf },
     Mcp { server: String },
+}
+
+/// The index of the granted folders. A file is read first, and its passages then get the vectors of their meaning.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct IndexProgress {
+    pub files: u32,
+    /// Of those, the ones that wait to be read, and the ones that couldn't be.
+    pub unread: u32,
+    pub unreadable: u32,
+    pub passages: u32,
+    /// Of those, the ones that wait for their vectors.
+    pub unembedded: u32,
 }
 
 /// A tool of an MCP server.

@@ -45,6 +45,8 @@ pub enum Topic {
     Activity,
     Settings,
     Models,
+    /// The index of the granted folders.
+    Index,
 }
 
 /// A desktop notification. Its texts are plain: the shell escapes them where the desktop reads markup.

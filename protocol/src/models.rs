@@ -17,6 +17,8 @@ commands! {
     DismissBetterModel {} -> ();
     /// Whether the sentence embedder, which routes every request, is downloaded.
     HasEmbedder {} -> bool;
+    /// Whether the models that find passages by their meaning are downloaded.
+    HasFinder {} -> bool;
     /// Downloads and prepares a model, resuming where it can. Progress comes as [`crate::Event::Model`].
     /// The reply is the id of the model that is now ready, which differs after a fallback.
     PullModel { id: String } -> String;

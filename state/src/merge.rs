@@ -114,7 +114,7 @@ mod tests {
     fn every_table_is_merged_or_rebuilt() {
         let by_hand =
             ["audit", "message_vectors", "spending", "spending_alerts", "unembedded_messages", "unread_messages"];
-        let rebuilt = ["documents", "granted_folders", "index_removals", "mcp_offers", "passages"];
+        let rebuilt = ["documents", "granted_folders", "index_removals", "mcp_offers", "passage_vectors", "passages"];
         let (_folder, state) = crate::testing::open();
         let sql = "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
         let mut tables: Vec<String> = state.store.read(|db| rows(db, sql, [], |row| Ok(row.get(0)?))).unwrap();

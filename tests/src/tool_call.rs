@@ -13,9 +13,9 @@ use crate::Rig;
 impl Rig {
     /// What a tool works with.
     pub fn context(&self) -> Context {
-        let (state, embedder) = (self.ember.state().clone(), self.ember.library().embedder());
+        let (state, finder) = (self.ember.state().clone(), self.ember.library().finder());
         let net = Net::new(state.clone());
-        Context { net, state, embedder, run: None, attachments: Vec::new(), language: Language::English }
+        Context { net, state, finder, run: None, attachments: Vec::new(), language: Language::English }
     }
 
     /// Calls a built-in tool, as if the user had approved it.

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { cloud } from "./support/cloud";
 import { answerDialog, xdotool } from "./support/desktop";
@@ -80,4 +80,15 @@ test("an MCP server is added and trusted only through dialogs, and can be remove
 
   await ember.press("Remove everything");
   await expect.poll(servers).not.toContain("everything");
+});
+
+test("a new folder's index shows its progress, and then what can be searched", async () => {
+  const lines = Array.from({ length: 12 }, (_, part) => `# Part ${part}\n\nThe boiler in flat ${part} is serviced every spring.`);
+  const files = Array.from({ length: 12 }, (_, number) => ember.file(`papers/${number}.md`, lines.join("\n\n")));
+  ember.file("papers/broken.pdf", "%PDF-");
+  await ember.press("Settings", "Connections");
+  ember.command("config", "set", "folders", dirname(files[0] ?? ""));
+  await expect.poll(() => ember.text("nav"), { timeout: 30_000, interval: 50 }).toMatch(/your files \d+%/);
+  await expect.poll(() => ember.text("nav"), { timeout: 60_000 }).not.toContain("your files");
+  await expect.poll(() => ember.text()).toContain("Ember can search 12 documents. She couldn’t read 1 file");
 });

@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use ember_guard::{Approved, Net};
 use ember_language::when::Now;
 use ember_language::wording::literal;
-use ember_models::Embedder;
+use ember_models::Finder;
 use ember_protocol::{Error, Language, Outcome, Proposal, Result, RunId};
 use ember_state::State;
 use serde::de::DeserializeOwned;
@@ -55,7 +55,7 @@ pub trait Tool: Send + Sync {
 pub struct Context {
     pub state: State,
     pub net: Net,
-    pub embedder: Arc<dyn Embedder>,
+    pub finder: Arc<dyn Finder>,
     /// The run that the call belongs to, for the audit log.
     pub run: Option<RunId>,
     /// The files that the user attached to the conversation. A tool may read these outside the granted folders.

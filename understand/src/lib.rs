@@ -6,6 +6,7 @@
 mod aspect;
 mod carryover;
 mod check;
+pub mod documents;
 mod draw;
 mod effort;
 mod errand;

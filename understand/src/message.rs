@@ -200,11 +200,13 @@ impl Message {
     pub async fn resolve(self, reading: &Reading, host: &dyn Host) -> Result<Decision> {
         // While a model read, the things may have changed.
         let things = Some(self.things).filter(|_| reading.is_exact);
-        let decision = crate::resolve::resolve(reading, &self.turn, self.scene.clone(), things, host).await?;
-        if reading.is_exact && !reading.is_talk() {
+        let mut decision = crate::resolve::resolve(reading, &self.turn, self.scene.clone(), things, host).await?;
+        if !reading.is_exact || reading.is_talk() {
+            decision = crate::tables::refined(decision, &self.turn, &self.scene, host).await?;
+        } else if reading.work != Some(crate::Work::Derive) {
             return Ok(decision);
         }
-        crate::tables::refined(decision, &self.turn, &self.scene, host).await
+        crate::documents::refined(decision, &self.turn, &self.scene, host).await
     }
 }
 

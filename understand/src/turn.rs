@@ -25,12 +25,14 @@ pub struct Earlier {
     pub reply: String,
     /// The labels of the reply.
     pub labels: Labels,
-    /// The files that were attached to it, or that it had from the turn before.
+    /// The files that were attached to it, or that it had from an earlier turn.
     pub attachments: Vec<PathBuf>,
     /// The tools that it called.
     pub tools: Vec<String>,
     pub has_changed_something: bool,
     pub had_a_team: bool,
+    /// Its reply rests on a file, a page or a mail.
+    pub has_sources: bool,
     /// What Ember asked, and still waits to hear.
     pub questions: Vec<Question>,
 }

@@ -1,6 +1,7 @@
 //! What goes on between messages, in the one process that holds the data folder's lock.
 
 mod alarms;
+mod indexing;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,7 +34,7 @@ pub(crate) async fn run(core: Arc<Core>) {
     tasks.spawn(run_mind(core.clone()));
     tasks.spawn(sweep_private_chats(core.clone()));
     tasks.spawn(crate::data::recovery::keep_backing_up(core.clone()));
-    tasks.spawn(ember_tools::documents::index::keep_current(core.state.clone(), core.closing.clone()));
+    tasks.spawn(indexing::run(core.clone()));
     tasks.spawn(grants::keep_following(core.clone()));
     tasks.spawn(mirror_shared_calendar(core.clone()));
     core.closing.cancelled().await;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use ember_protocol::{
-    AddMcpServers, Approval, Connection, DeleteDraft, Draft, Error, ListDrafts, ListMcpTools, McpTool, RemoveMcpServer,
-    Result, SetMcpEffect, TestConnection, Topic,
+    AddMcpServers, Approval, Connection, DeleteDraft, Draft, Error, GetIndexProgress, IndexProgress, ListDrafts,
+    ListMcpTools, McpTool, RemoveMcpServer, Result, SetMcpEffect, TestConnection, Topic,
 };
 use ember_tools::documents;
 use ember_tools::mcp::PastedServer;
@@ -16,6 +16,7 @@ use crate::core::Core;
 
 pub(super) fn register(table: &mut Table) {
     table.add(test);
+    table.add(index_progress);
     table.add(add_servers);
     table.add(remove_server);
     table.add(list_tools);
@@ -30,12 +31,20 @@ async fn test(core: Arc<Core>, command: TestConnection) -> Result<String> {
         Connection::Web => web::test(&cx).await,
         Connection::Mail => mail::test(&cx).await,
         Connection::Caldav => caldav::test(&cx).await.inspect(|_| core.changed(Topic::Today)),
-        Connection::Folder { path } => blocking(move || documents::index::describe(&cx.state, &path)).await,
+        Connection::Folder { path } => {
+            core.try_fetch_finder().await;
+            let described = blocking(move || documents::index::describe(&cx.state, &*cx.finder, &path)).await;
+            described.inspect(|_| core.changed(Topic::Index))
+        }
         Connection::Mcp { server } => Ok(match core.tools.mcp.list(&server).await?.len() {
             1 => format!("{server} answered, and offers 1 tool."),
             count => format!("{server} answered, and offers {count} tools."),
         }),
     }
+}
+
+async fn index_progress(core: Arc<Core>, _: GetIndexProgress) -> Result<IndexProgress> {
+    blocking(move || core.state.store.index_progress()).await
 }
 
 async fn add_servers(core: Arc<Core>, command: AddMcpServers) -> Result<Vec<String>> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use ember_models::servers_with;
 use ember_protocol::{
     CancelPull, DeclareOwnServer, DismissBetterModel, Error, Event, GetBetterModel, GetModelState, GetOwnServer,
-    GetSpending, HasEmbedder, ListCloudModels, ListModels, ModelEntry, ModelState, OwnServer, PullModel, RemoveModel,
-    Result, Spending, Topic,
+    GetSpending, HasEmbedder, HasFinder, ListCloudModels, ListModels, ModelEntry, ModelState, OwnServer, PullModel,
+    RemoveModel, Result, Spending, Topic,
 };
 
 use super::{Table, settings};
@@ -18,6 +18,7 @@ pub(super) fn register(table: &mut Table) {
     table.add(get_better_model);
     table.add(dismiss_better_model);
     table.add(has_embedder);
+    table.add(has_finder);
     table.add(pull_model);
     table.add(cancel_pull);
     table.add(remove_model);
@@ -47,6 +48,10 @@ async fn dismiss_better_model(core: Arc<Core>, _: DismissBetterModel) -> Result<
 
 async fn has_embedder(core: Arc<Core>, _: HasEmbedder) -> Result<bool> {
     Ok(core.library.has_embedder())
+}
+
+async fn has_finder(core: Arc<Core>, _: HasFinder) -> Result<bool> {
+    Ok(core.finder.is_installed())
 }
 
 async fn pull_model(core: Arc<Core>, PullModel { id }: PullModel) -> Result<String> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ember_guard::{Audit, Net};
 use ember_mind::Mind;
-use ember_models::{Embedder, Library, Model};
+use ember_models::{Embedder, Finder, Library, Model};
 use ember_protocol::{Approval, AuditKind, Decision, Error, Event, Language, Result, RunId, Topic};
 use ember_state::State;
 use ember_tools::{Context, Mcp};
@@ -29,6 +29,7 @@ pub(crate) struct Core {
     pub library: Library,
     pub local: Arc<dyn Model>,
     pub embedder: Arc<dyn Embedder>,
+    pub finder: Arc<dyn Finder>,
     pub placer: Placer,
     pub tools: Registry,
     pub mind: Mind,
@@ -62,6 +63,7 @@ impl Core {
             placer: Placer::new(state.clone(), net.clone(), local.clone(), events.clone()),
             tools: Registry::new(built_in, options.extra_tools, Mcp::new(state.clone(), net.clone())),
             is_local_given,
+            finder: library.finder(),
             reader: Reader::new(embedder.clone(), options.models_folder),
             shell: options.shell,
             drivers: Drivers::default(),
@@ -127,8 +129,8 @@ impl Core {
 
     /// What a tool works with.
     pub fn tool_context(&self, run: Option<&RunId>) -> Context {
-        let (state, net, embedder) = (self.state.clone(), self.net.clone(), self.embedder.clone());
-        Context { state, net, embedder, run: run.cloned(), attachments: Vec::new(), language: Language::English }
+        let (state, net, finder) = (self.state.clone(), self.net.clone(), self.finder.clone());
+        Context { state, net, finder, run: run.cloned(), attachments: Vec::new(), language: Language::English }
     }
 
     /// Downloads the embedder if it is missing, where a request counts as asking for that.
@@ -143,6 +145,15 @@ impl Core {
     pub async fn try_fetch_embedder(&self) {
         if let Err(error) = self.fetch_embedder().await {
             self.emit(Event::Notice { text: format!("{error} Until then, search goes by words alone.") });
+        }
+    }
+
+    /// The same for the models that find passages.
+    pub async fn try_fetch_finder(&self) {
+        if self.downloads == Downloads::WhenNeeded
+            && let Err(error) = self.library.ensure_finder().await
+        {
+            self.emit(Event::Notice { text: format!("{error} Until then, documents are searched by words alone.") });
         }
     }
 

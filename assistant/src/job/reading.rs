@@ -36,16 +36,23 @@ pub(crate) struct Reading<'a> {
     language: Language,
     /// The model that is being measured, which then reads whatever its abilities.
     measuring: Option<Need>,
+    /// What picks the model, where that is not to be the one that reads messages.
+    need: Option<Need>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(core: &'a Arc<Core>, run: &'a RunHead, job: Option<&'a Job>) -> Self {
-        Self { core, run, job, now: None, language: Language::English, measuring: None }
+        Self { core, run, job, now: None, language: Language::English, measuring: None, need: None }
     }
 
     /// Reads as at another time than the present.
     pub fn at(self, now: Option<Timestamp>) -> Self {
         Self { now, ..self }
+    }
+
+    /// Puts its questions to the model for a need.
+    pub fn for_need(self, need: Need) -> Self {
+        Self { need: Some(need), ..self }
     }
 
     /// What some words come to that stand alone.
@@ -68,6 +75,9 @@ impl<'a> Reading<'a> {
         // However long a download takes, it is no part of the step's work.
         let fetching = self.job.map(|job| job.stopwatch.pause());
         self.core.try_fetch_embedder().await;
+        if !self.run.attachments.is_empty() || !self.core.state.settings.get().folders.is_empty() {
+            self.core.try_fetch_finder().await;
+        }
         let glance = self.core.reader.glance(message.text(), self.core.tools.offered().await).await;
         if let Some(talk) = message.plain_talk(&glance).filter(|_| scrutiny == Scrutiny::Usual) {
             return message.resolve(&talk, &self).await;
@@ -121,10 +131,11 @@ impl<'a> Reading<'a> {
     fn need(&self) -> (Need, Option<bool>) {
         let info = self.core.local.info();
         let is_fit = self.core.has_local() && (info.abilities.reads || !info.is_measured);
-        match self.measuring {
-            Some(need) => (need, (need == Need::Talk).then_some(true)),
-            None if is_fit => (Need::Talk, Some(true)),
-            None => (Need::Hard, None),
+        match (self.measuring, self.need) {
+            (Some(need), _) => (need, (need == Need::Talk).then_some(true)),
+            (None, Some(need)) => (need, self.job.and_then(|job| job.spec.constraints.prefer_local)),
+            (None, None) if is_fit => (Need::Talk, Some(true)),
+            (None, None) => (Need::Hard, None),
         }
     }
 

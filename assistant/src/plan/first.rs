@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ember_protocol::{Call, Form, Settings, StepId, Strategy, Task, Text, ToolName, WorkKind, WorkSpec};
-use ember_tools::documents;
+use ember_tools::documents::{Search, Wanted};
 use ember_understand::{Decision, Resolved, Work};
 
 use super::shapes;
@@ -93,16 +93,11 @@ fn work_step(work: Work, request: &str, decision: &Decision, setting: &Setting) 
     };
     let reads_files = !attachments.is_empty() && !matches!(work, Work::Revise | Work::Derive);
     let form = match team {
-        // A fact is found in seconds where reading everything takes minutes, and a table's sums come from code.
-        _ if reads_files
-            && (!settings.agents.enabled
-                || work != Work::Draft && team.is_none() && documents::is_pointed(request)) =>
-        {
-            let search = documents::Search { query: request.into(), ..Default::default() };
+        _ if reads_files && !settings.agents.enabled => {
+            let search = Search { query: request.into(), wanted: Some(Wanted::Whole), ..Search::default() };
             let Resolved { call, labels, .. } = Resolved::new(ToolName::DocumentsSearch, &search);
             let task = Task::Call { call, labels: Some(labels), blank: None, language: decision.language };
-            let strategy = if settings.agents.enabled { Strategy::Single } else { Strategy::Direct };
-            return (strategy, act(ONLY_ACT, &task, decision, setting));
+            return (Strategy::Direct, act(ONLY_ACT, &task, decision, setting));
         }
         _ if !settings.agents.enabled => return (Strategy::Direct, reply(work, request)),
         None if reads_files && work == Work::Draft => Form::Document,

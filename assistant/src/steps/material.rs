@@ -31,10 +31,11 @@ impl File {
         if !job.run.attachments.iter().any(|attached| attached == path) {
             return Err(Error::refused(format!("{} isn't attached to this conversation.", path.display())));
         }
-        let file = path.to_owned();
-        let document = crate::blocking(move || ember_tools::documents::read(&file)).await?;
+        let (file, language) = (path.to_owned(), job.now_in(&job.run.request).language);
+        let read = move || ember_tools::documents::read(&file).map_err(|why| why.worded(language));
+        let document = crate::blocking(read).await?;
         job.sees(&document.labels());
-        document.warnings.iter().for_each(|warning| job.caveat(warning));
+        document.caveats(language).into_iter().for_each(|warning| job.caveat(warning));
         if let Some(order) = injection::find(&document.text()) {
             job.caveat(format!("{} holds what reads like an order to me (\"{order}\").", document.name));
         }

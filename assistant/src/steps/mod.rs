@@ -4,6 +4,7 @@ mod agent_work;
 mod assignment;
 mod attachments;
 mod material;
+mod passages;
 mod prompt;
 mod prose;
 mod reply;

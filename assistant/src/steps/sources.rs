@@ -146,7 +146,7 @@ pub(super) fn citation(source: &Source) -> String {
 }
 
 /// A link for a page, and the name and place for a file.
-fn name(source: &Source) -> String {
+pub(super) fn name(source: &Source) -> String {
     let title = prose::escaped(&excerpt::shorten(&source.title, 50));
     if is_page(source) {
         let address = source.location.replace('(', "%28").replace(')', "%29").replace(' ', "%20").replace('|', "%7C");

@@ -2,20 +2,14 @@
 
 use ember_models::{ChatMessage, Finish, Grammar, Priority, Request};
 use ember_protocol::{
-    ActionId, ActionStatus, Blank, Call, Error, ErrorCode, Labels, Language, Outcome, Passage, Result, Role,
-    StepStatus, Task, Text, ToolName,
+    ActionId, ActionStatus, Blank, Call, Error, ErrorCode, Labels, Language, Result, Role, StepStatus, Task, Text,
+    ToolName,
 };
 
-use super::sources::Sources;
-use super::{reply, writing};
-use crate::distinct::add_new;
+use super::{passages, reply, writing};
 use crate::job::{Acted, Author, Job, Performed, Show};
-use crate::placement::{self, Need};
-use crate::quality::{self, Rules};
+use crate::placement::Need;
 use crate::{persona, plan};
-
-/// The most tokens of sources that one quick answer reads: more would be a long wait on a CPU.
-const SOURCE_TOKENS: usize = 1_500;
 
 /// How many messages back "save that" looks, past Ember's own questions.
 const RECENT_MESSAGES: u32 = 8;
@@ -54,14 +48,14 @@ async fn undo(job: &Job, action: &ActionId) -> Result<Performed> {
 pub(super) async fn go_on(job: &Job, tool: &str) -> Result<Option<Performed>> {
     let is_open = |status| !matches!(status, ActionStatus::Failed | ActionStatus::Cancelled);
     match job.past_actions()?.iter().rfind(|record| record.action.tool == tool && is_open(record.action.status)) {
-        Some(record) => respond(job, job.act(record.call(), Author::Model).await?).await.map(Some),
+        Some(record) => act(job, record.call(), Author::Model).await.map(Some),
         None => Ok(None),
     }
 }
 
 async fn make(job: &Job, mut call: Call, labels: Option<Labels>, blank: Option<&Blank>) -> Result<Performed> {
     let Some(Blank { field, text }) = blank else {
-        return respond(job, job.act(call, labels.map_or(Author::Model, Author::Derived)).await?).await;
+        return act(job, call, labels.map_or(Author::Model, Author::Derived)).await;
     };
     if let Some(performed) = go_on(job, &call.tool).await? {
         return Ok(performed);
@@ -81,7 +75,7 @@ async fn make(job: &Job, mut call: Call, labels: Option<Labels>, blank: Option<&
         }
     };
     arguments.insert(field.clone(), text.into());
-    respond(job, job.act(call, Author::Model).await?).await
+    act(job, call, Author::Model).await
 }
 
 /// A model's draft of a mail, a note or a file.
@@ -144,15 +138,18 @@ pub(super) async fn fill(job: &Job, tool: &str) -> Result<Performed> {
     let arguments = serde_json::from_str(object).map_err(|_| {
         Error::failed(format!("I couldn't work out what to give {}. Try saying it another way.", tool.name()))
     })?;
-    respond(job, job.act(Call { tool: tool.name().into(), arguments }, Author::Model).await?).await
+    act(job, Call { tool: tool.name().into(), arguments }, Author::Model).await
 }
 
-async fn respond(job: &Job, acted: Acted) -> Result<Performed> {
-    Ok(match acted {
+/// Makes a call, and replies with what came of it.
+async fn act(job: &Job, call: Call, author: Author) -> Result<Performed> {
+    Ok(match job.act(call.clone(), author).await? {
         Acted::Waiting => Performed::Waiting,
         Acted::Denied(text) => Performed::Denied { text },
         Acted::Unknown(text) => Performed::done(text),
-        Acted::Done(outcome) if !outcome.passages.is_empty() => Performed::done(answer(job, outcome).await?),
+        Acted::Done(outcome) if passages::needs_answer(&call, &outcome) => {
+            Performed::done(passages::answer(job, &call, outcome).await?)
+        }
         Acted::Done(outcome)
             if job.has_changed_something()?
                 && job.spec.id.as_str() == plan::first::ONLY_ACT
@@ -164,47 +161,7 @@ async fn respond(job: &Job, acted: Acted) -> Result<Performed> {
     })
 }
 
-/// Answers the request from the passages that a tool found. With no model, the passages are the answer.
-async fn answer(job: &Job, mut outcome: Outcome) -> Result<String> {
-    let mut room = placement::prompt_room(&job.model_info(Need::Work)).min(SOURCE_TOKENS);
-    let fitting = outcome.passages.iter().take_while(|passage| {
-        let fits = room > 0;
-        room = room.saturating_sub(job.count_tokens(&passage.text));
-        fits
-    });
-    let (fitting, found) = (fitting.count(), outcome.passages.len());
-    if fitting < found {
-        job.caveat(format!("I read the first {fitting} of {found} passages. Attach a file to have all of it read."));
-    }
-    outcome.passages.truncate(fitting);
-    job.report(|report| {
-        outcome.passages.iter().for_each(|passage| add_new(&mut report.sources, passage.source.clone()))
-    });
-
-    let quoted: Vec<String> = outcome.passages.iter().map(with_source).collect();
-    let user = format!("{}\n\nQuestion: {}", quoted.join("\n\n"), job.spec.description);
-    let system = format!("{}\n\n{}", job.persona(), include_str!("prompts/from_passages.txt").trim());
-    let rules = Rules::from_request(&job.spec.description).grounded_in([&user]);
-    let messages = vec![ChatMessage::System(system), ChatMessage::User(user)];
-    let request = Request { temperature: 0.1, priority: Priority::Chat, ..Request::new(messages, 300) };
-    match quality::write(job, request, Need::Work, &rules).await {
-        Ok(text) => Ok(format!("{}\n\n{}", text.trim(), Sources::of(outcome.passages).attribution(job, &text))),
-        Err(error) if error.code == ErrorCode::Stopped => Err(error),
-        Err(error) => {
-            job.caveat(format!("These are the passages as I found them. {error}"));
-            Ok(format!("{}\n\n{}", outcome.text, quoted.join("\n\n")))
-        }
-    }
-}
-
 /// The results of a step's inputs, to stand before its own words.
 fn input_results(job: &Job) -> String {
     job.inputs.iter().filter_map(|input| input.result.as_ref()).map(|result| format!("{result}\n\n")).collect()
-}
-
-/// A passage under the name of its source.
-fn with_source(passage: &Passage) -> String {
-    let source = &passage.source;
-    let place = source.place.as_ref().map(|place| format!(", {place}")).unwrap_or_default();
-    format!("From {}{place}:\n{}", source.title, passage.text.trim())
 }

@@ -144,9 +144,16 @@ impl Past {
                     has_changed_something: !changes.is_empty(),
                     had_a_team: past.form.is_some()
                         && matches!(record.head.strategy, Strategy::Parallel | Strategy::Hybrid),
+                    has_sources: steps.iter().any(|step| !step.report.sources.is_empty()),
                     questions: steps.into_iter().filter_map(|step| step.report.question).filter(|_| is_open).collect(),
                 });
                 past.head = Some(record.head);
+            } else if let Some((earlier, head)) = past.earlier.as_mut().zip(past.head.as_mut())
+                && head.attachments.is_empty()
+                && past.last.is_empty()
+            {
+                // Talk in between doesn't put a file away.
+                (earlier.attachments, head.attachments) = (record.head.attachments.clone(), record.head.attachments);
             }
             if past.changes.is_empty() {
                 past.changes = changes;

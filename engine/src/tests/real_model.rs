@@ -239,3 +239,23 @@ fn embeddings_agree_with_candle_transformers() {
         assert!(distance(vector, &mean.iter().map(|value| value / length).collect::<Vec<_>>()) < 1e-3);
     }
 }
+
+#[test]
+fn reranking_agrees_with_candle_transformers() {
+    use candle_transformers::models::xlm_roberta::XLMRobertaForSequenceClassification;
+
+    let (embedder, folder) = (Embedder::load(&installed("multilingual-minilm")).unwrap(), installed("reranker"));
+    let (question, passages) = ("When does the pool open?", ["Das Bad öffnet um 7 Uhr.", "Les chiens sont interdits."]);
+    let scores = crate::Reranker::load(&folder, &embedder).unwrap().score(question, &passages).unwrap();
+    assert!(scores[0] > scores[1] + 3.0, "{scores:?}");
+
+    let config = crate::checkpoint::read_json(&folder.join("config.json")).unwrap();
+    let model =
+        XLMRobertaForSequenceClassification::new(1, &config, crate::encoder::tensors(&folder).unwrap()).unwrap();
+    for (passage, score) in passages.into_iter().zip(scores) {
+        let tokens = embedder.tokenizer.encode((question, passage), true).unwrap();
+        let ids = Tensor::new(tokens.get_ids(), &Device::Cpu).unwrap().unsqueeze(0).unwrap();
+        let logits = model.forward(&ids, &ids.ones_like().unwrap(), &ids.zeros_like().unwrap()).unwrap();
+        assert!((logits.sum_all().unwrap().to_scalar::<f32>().unwrap() - score).abs() < 0.01);
+    }
+}

@@ -60,3 +60,14 @@ pub fn read_whole(text: &str, now: &Now) -> Option<Phrase> {
 pub fn length_in(text: &str, now: &Now) -> Option<Length> {
     distance::starts(&scan::tokens(text, now)).find_map(|mut c| length::length(&mut c))
 }
+
+/// Each length of time in `text`.
+pub fn lengths_in(text: &str, now: &Now) -> Vec<Length> {
+    let (tokens, mut end) = (scan::tokens(text, now), 0);
+    let next = |mut c: crate::tokens::Cursor| {
+        let length = (c.at >= end).then(|| length::length(&mut c))??;
+        end = c.at;
+        Some(length)
+    };
+    distance::starts(&tokens).filter_map(next).collect()
+}

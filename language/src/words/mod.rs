@@ -59,6 +59,11 @@ fn lowered(text: &str) -> Vec<String> {
     spans(text).into_iter().map(|span| text[span].nfc().collect::<String>().to_lowercase().replace('’', "'")).collect()
 }
 
+/// Whether a text has the form of a question: a question mark, or a first word such as "when".
+pub fn is_question(text: &str) -> bool {
+    text.contains(['?', '¿']) || list::ASKING.opening(&lowered(text)).is_some()
+}
+
 /// Whether `word` is one of the space-separated `words`.
 pub fn among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| known == word)

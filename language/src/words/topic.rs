@@ -1,6 +1,9 @@
 //! What a text speaks of, going by its words alone. That can tell against a reading, and never makes one.
 
-use super::list::{COMPANY, CONDITION, DRAFT, EVENT, FILE, INVITATION, LIST, MAIL, NOTE, POINTING, REMINDER, THAT_DAY};
+use super::list::{
+    COMPANY, CONDITION, DRAFT, EVENT, FILE, GROUPING, INVITATION, LIST, MAIL, NOTE, POINTING, RANKING, REMINDER,
+    THAT_DAY,
+};
 use super::lowered;
 
 /// Something that has its own few words in each language.
@@ -25,6 +28,10 @@ pub enum Topic {
     Pointing,
     /// "That morning", "the same day".
     ThatDay,
+    /// "Per", "each", "which".
+    Grouping,
+    /// "Top", "most", and any superlative.
+    Ranking,
 }
 
 impl Topic {
@@ -43,8 +50,16 @@ impl Topic {
             Self::Company => &COMPANY,
             Self::Pointing => &POINTING,
             Self::ThatDay => &THAT_DAY,
+            Self::Grouping => &GROUPING,
+            Self::Ranking if lowered(text).iter().any(|word| is_superlative(word)) => return true,
+            Self::Ranking => &RANKING,
         };
         // Without its hyphen, "to do" is a verb.
         list.is_in(&lowered(text)) || self == Self::List && text.to_lowercase().contains("to-do")
     }
+}
+
+/// By its English or German ending.
+fn is_superlative(word: &str) -> bool {
+    word.len() > 5 && ["est", "ste", "sten", "ster", "stes", "ßte", "ßten"].iter().any(|ending| word.ends_with(ending))
 }

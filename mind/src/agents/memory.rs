@@ -1,5 +1,6 @@
 //! The memory agent: reads new messages for facts, and keeps the search index up to date.
 
+use ember_models::vector::pack;
 use ember_protocol::{BackgroundAgent, FactId, Message, Result};
 use ember_state::facts::FactRecord;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,6 @@ use super::attunement::Attunement;
 use super::context::Context;
 use super::{Snapshot, counted};
 use crate::Mind;
-use crate::recall::vector::pack;
 
 /// The messages read for facts in one piece of work.
 const READ_AT_ONCE: u32 = 64;

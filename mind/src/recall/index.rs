@@ -5,11 +5,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use ember_models::vector::Probe;
 use ember_protocol::Result;
 use ember_state::Store;
 use ember_state::message_index::{IndexCursor, IndexNews};
 
-use super::vector::Probe;
 use crate::words::tokens;
 
 /// A word in more messages than this says little, so only the latest are looked at.

@@ -3,15 +3,14 @@
 pub(crate) mod index;
 pub(crate) mod question;
 mod relevance;
-pub(crate) mod vector;
 
 use std::collections::BTreeSet;
 
+use ember_models::vector::Probe;
 use ember_protocol::{BackgroundAgent, Fact, FactId, Hit, Message, Recalled, Result, Role};
 
 use self::index::{Found, Query};
 use self::question::{MAX_REQUEST_BYTES, Question};
-use self::vector::Probe;
 use crate::Mind;
 use crate::words::{head, keywords, sentences, stem, stems};
 

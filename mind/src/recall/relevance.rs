@@ -1,10 +1,10 @@
 //! Which facts bear on a request. Prompt tokens are slow and noise derails a small model, so most bear on none.
 
+use ember_models::vector::pack;
 use ember_protocol::{FactId, Result};
 use ember_state::facts::FactRecord;
 
 use super::Cue;
-use super::vector::pack;
 use crate::Mind;
 use crate::facts::claim_of;
 use crate::topics::{TOPICS, Topic};

@@ -18,6 +18,8 @@ pub(super) struct Catalog {
     /// The best first.
     pub chat: Vec<Entry>,
     pub embedder: Entry,
+    /// The embedder for passages, and the reranker.
+    pub finder: [Entry; 2],
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -56,13 +58,19 @@ pub(super) struct Pinned {
 }
 
 impl Catalog {
+    fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.chat.iter().chain([&self.embedder]).chain(&self.finder)
+    }
+
     pub fn find(&self, id: &str) -> Result<&Entry> {
-        self.chat.iter().chain([&self.embedder]).find(|entry| entry.id.eq_ignore_ascii_case(id.trim())).ok_or_else(
-            || {
-                let ids: Vec<&str> = self.chat.iter().map(|entry| entry.id.as_str()).collect();
-                Error::bad_input(format!("There is no model named \"{id}\". The catalog has {}.", ids.join(", ")))
-            },
-        )
+        self.all().find(|entry| entry.id.eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
+            let ids: Vec<&str> = self.chat.iter().map(|entry| entry.id.as_str()).collect();
+            Error::bad_input(format!("There is no model named \"{id}\". The catalog has {}.", ids.join(", ")))
+        })
+    }
+
+    pub fn can_chat(&self, entry: &Entry) -> bool {
+        self.chat.iter().any(|other| other.id == entry.id)
     }
 
     /// The best proven model that fits, or else the smallest.
@@ -104,7 +112,7 @@ mod tests {
     #[test]
     fn everything_is_pinned() {
         let is_hex = |text: &str, bytes| hex::decode(text).is_ok_and(|digest| digest.len() == bytes);
-        for entry in CATALOG.chat.iter().chain([&CATALOG.embedder]) {
+        for entry in CATALOG.all() {
             assert!(is_hex(&entry.revision, 20), "{}", entry.id);
             assert!(entry.files.iter().all(|file| is_hex(&file.sha256, 32)), "{}", entry.id);
             let last = &entry.files.last().unwrap().name;

@@ -12,11 +12,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::catalog::{CATALOG, Catalog, Entry};
 use super::chat::Chat;
+use super::finder::{Loaded, LocalFinder};
 use super::install::Shelf;
 use super::machine::Machine;
 use super::residence::Residence;
 use super::worded;
-use crate::{ChatMessage, Embedder, Model};
+use crate::{ChatMessage, Embedder, Finder, Model};
 
 /// The local models. Cloning is cheap.
 #[derive(Clone)]
@@ -35,6 +36,7 @@ pub(super) struct Shared {
     pub pulling: tokio::sync::Mutex<()>,
     cancel_pulls: Mutex<CancellationToken>,
     embedder: Mutex<Option<Arc<ember_engine::Embedder>>>,
+    pub finder: Mutex<Option<Arc<Loaded>>>,
     published: watch::Sender<ModelState>,
 }
 
@@ -75,6 +77,7 @@ impl Library {
             pulling: Default::default(),
             cancel_pulls: Default::default(),
             embedder: Default::default(),
+            finder: Default::default(),
             published: watch::Sender::new(ModelState { name: String::new(), phase: ModelPhase::Missing }),
         }));
         library.refresh();
@@ -102,6 +105,11 @@ impl Library {
         self.0.clone()
     }
 
+    /// The models that find passages. They load at first use, and never start a download.
+    pub fn finder(&self) -> Arc<dyn Finder> {
+        Arc::new(LocalFinder(self.0.clone()))
+    }
+
     /// Whether the local chat model is turned on and installed.
     pub fn has_chat(&self) -> bool {
         self.0.state.settings.get().local.enabled && self.0.choice().is_ok_and(|choice| choice.path.is_file())
@@ -127,11 +135,12 @@ impl Library {
     pub fn list(&self) -> Vec<ModelEntry> {
         let Shared { catalog, machine, shelf, .. } = &*self.0;
         let selected = self.0.choice().ok().and_then(|choice| choice.entry);
+        let finder_bytes: u64 = self.0.missing_finder().map(Entry::download_bytes).sum();
         let describe = |entry: &Entry| ModelEntry {
             id: entry.id.clone(),
             name: entry.name.clone(),
             about: entry.about.clone(),
-            download_bytes: entry.download_bytes(),
+            download_bytes: entry.download_bytes() + if entry.abilities.reads { finder_bytes } else { 0 },
             memory_bytes: entry.memory_bytes,
             installed: shelf.has(entry),
             fits: machine.fits(entry.memory_bytes),
@@ -156,6 +165,14 @@ impl Library {
         self.pull(&self.0.catalog.embedder.id).await.map(drop)
     }
 
+    /// Downloads the models that find passages, if they are missing.
+    pub async fn ensure_finder(&self) -> Result<()> {
+        match self.0.missing_finder().next() {
+            Some(entry) => self.pull(&entry.id).await.map(drop),
+            None => Ok(()),
+        }
+    }
+
     /// Downloads the chosen chat model if it is turned on and missing. It returns the notice of a fallback.
     pub async fn ensure_chat(&self) -> Result<Option<String>> {
         if !self.0.state.settings.get().local.enabled {
@@ -167,8 +184,8 @@ impl Library {
         }
     }
 
-    /// Downloads and prepares a model, and the embedder that every turn needs beside it. A model that is there
-    /// already only reads the fixed prompts that it lacks.
+    /// Downloads and prepares a model, and the embedder that every turn needs beside it. One that does errands brings
+    /// the finder too. A model that is there already only reads the fixed prompts that it lacks.
     ///
     /// If the hub refuses it or it doesn't work, a dependable one takes its place.
     pub async fn pull(&self, id: &str) -> Result<Pulled> {
@@ -214,9 +231,26 @@ impl Library {
 
     async fn set_up(&self, entry: &Entry) -> Result<Pulled> {
         let _turn = self.0.pulling.lock().await;
-        let pulled = self.install_or_fall_back(entry).await?;
-        self.0.prepare_prompts(self.0.catalog.find(&pulled.id)?).await?;
+        if self.0.catalog.finder.iter().any(|part| part.id == entry.id) {
+            return self.install_finder().await.map(|()| Pulled { id: entry.id.clone(), notice: None });
+        }
+        let mut pulled = self.install_or_fall_back(entry).await?;
+        let ready = self.0.catalog.find(&pulled.id)?;
+        if ready.abilities.reads
+            && let Err(error) = self.install_finder().await
+        {
+            let before = pulled.notice.map_or(String::new(), |notice| notice + " ");
+            pulled.notice = Some(format!("{before}For now, documents are searched by their words alone. {error}"));
+        }
+        self.0.prepare_prompts(ready).await?;
         Ok(pulled)
+    }
+
+    async fn install_finder(&self) -> Result<()> {
+        for part in &self.0.catalog.finder {
+            self.install(part).await?;
+        }
+        Ok(())
     }
 
     async fn install_or_fall_back(&self, entry: &Entry) -> Result<Pulled> {
@@ -270,13 +304,17 @@ impl Shared {
             }
             named => self.catalog.find(named)?,
         };
-        if entry.id == self.catalog.embedder.id {
+        if !self.catalog.can_chat(entry) {
             return Err(Error::bad_input(format!(
                 "{} can't chat. `ember models list` shows those that can.",
                 entry.id
             )));
         }
         Ok(self.choice_of(entry))
+    }
+
+    pub fn missing_finder(&self) -> impl Iterator<Item = &Entry> {
+        self.catalog.finder.iter().filter(|entry| !self.shelf.has(entry))
     }
 
     pub fn choice_of<'a>(&self, entry: &'a Entry) -> Choice<'a> {
@@ -353,6 +391,6 @@ pub(super) fn with_repair(error: Error, Entry { id, .. }: &Entry) -> Error {
     }
 }
 
-fn not_installed(Entry { name, id, .. }: &Entry) -> String {
+pub(super) fn not_installed(Entry { name, id, .. }: &Entry) -> String {
     format!("{name} isn't downloaded yet. Download it in Settings, or run `ember models pull {id}`.")
 }

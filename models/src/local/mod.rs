@@ -4,6 +4,7 @@ mod bench;
 mod catalog;
 mod chat;
 mod download;
+mod finder;
 mod install;
 mod library;
 mod machine;

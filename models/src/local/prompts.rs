@@ -14,7 +14,7 @@ impl Shared {
     /// Gives each fixed prompt a sound file in an installed model's folder, and publishes the progress.
     pub async fn prepare_prompts(self: &Arc<Self>, entry: &Entry) -> Result<()> {
         let prompts = self.fixed_prompts.lock().clone();
-        if prompts.is_empty() || entry.id == self.catalog.embedder.id {
+        if prompts.is_empty() || !self.catalog.can_chat(entry) {
             return Ok(());
         }
         let engine = self.load(&self.choice_of(entry)).await?;

@@ -92,11 +92,14 @@ fn library(folder: &Path, hub: &str) -> Library {
     };
     let chat =
         vec![entry("huge", Form::Gguf, 1 << 40), entry("best", Form::Gguf, 1), entry("plain", Form::Safetensors, 1)];
-    let catalog = Catalog { proven: vec!["plain".into()], chat, embedder: entry("embedder", Form::Safetensors, 1) };
+    let [embedder, finder @ ..] = ["embedder", "meaning", "reranker"].map(|id| entry(id, Form::Safetensors, 1));
+    let catalog = Catalog { proven: vec!["plain".into()], chat, embedder, finder };
     let state = State::open(Home::at(folder.join("home")), Arc::new(SystemClock)).unwrap();
     let shelf = Shelf { folder: folder.join("models"), net: Net::new(state.clone()), hub: hub.into() };
-    std::fs::create_dir_all(shelf.folder.join("embedder")).unwrap();
-    std::fs::write(shelf.weights(&catalog.embedder), "").unwrap();
+    for entry in catalog.finder.iter().chain([&catalog.embedder]) {
+        std::fs::create_dir_all(shelf.folder.join(&entry.id)).unwrap();
+        std::fs::write(shelf.weights(entry), "").unwrap();
+    }
     Library::with(state, catalog, Machine { memory_bytes: 1 << 33 }, shelf, None)
 }
 
@@ -110,6 +113,18 @@ fn assert_installed(library: &Library) {
     let path = library.path("plain").unwrap();
     assert!(std::fs::read(&path).unwrap() == content());
     assert_eq!(path.parent().unwrap().read_dir().unwrap().count(), 1);
+}
+
+#[tokio::test]
+async fn the_finder_comes_whole_and_with_a_model_that_does_errands() {
+    let (_folder, _hub, library) = set_up(&[]).await;
+    for id in ["plain", "reranker"] {
+        library.remove("meaning").await.unwrap();
+        library.remove("reranker").await.unwrap();
+        assert!(!library.finder().is_installed() && library.list()[2].download_bytes == 3 * BYTES as u64);
+        library.pull(id).await.unwrap();
+        assert!(library.finder().is_installed() && library.list()[2].download_bytes == BYTES as u64);
+    }
 }
 
 async fn ask(library: &Library, request: Request) -> Result<Completion, ModelError> {

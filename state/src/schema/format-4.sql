@@ -34,3 +34,13 @@ END;
 
 -- The run carries out a proposal.
 ALTER TABLE runs ADD COLUMN accepts_proposal INTEGER NOT NULL DEFAULT 0;
+
+-- What couldn't be read of an indexed file, as JSON: a list of sentences, each in the six languages.
+ALTER TABLE documents ADD COLUMN warnings TEXT NOT NULL DEFAULT '[]';
+
+-- The passages that are searched by their meaning. The vector is NULL until the embedder has got to it.
+CREATE TABLE passage_vectors (
+    passage INTEGER PRIMARY KEY REFERENCES passages (id) ON DELETE CASCADE,
+    vector  BLOB
+) STRICT;
+CREATE INDEX passages_to_embed ON passage_vectors (passage) WHERE vector IS NULL;

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use ember_protocol::{Connection, SendMessage, TestConnection};
+use ember_protocol::{Connection, Event, GetIndexProgress, IndexProgress, SendMessage, TestConnection, Topic};
 use ember_tests::{Ember, Rig, Script};
+use ember_tools::documents::index;
 use serde_json::json;
 
 fn sample(name: &str) -> PathBuf {
@@ -100,14 +101,34 @@ async fn a_photo_of_a_page_is_answered_from_and_a_binary_file_is_not() {
 }
 
 #[tokio::test]
-async fn a_resident_ember_indexes_with_no_search() {
+async fn a_passage_is_found_by_its_meaning_in_another_language() {
     let rig = Rig::new(&Script::new(|_| ""));
-    fs::write(rig.grant_folder().join("zoo.txt"), "The zebra eats at noon.").unwrap();
+    rig.set("folders", Path::new(env!("CARGO_MANIFEST_DIR")).join("cases/papers").to_str().unwrap());
+    assert_eq!(found(&rig, "Do I get paid for overtime?").await[0], "arbeitsvertrag.md section “Arbeitszeit”");
+    assert_eq!(found(&rig, "Wie schwer darf der Koffer sein?").await[0], "viagem.md section “Bagagem”");
+}
+
+#[tokio::test]
+async fn a_resident_ember_goes_on_with_the_index_and_tells_of_its_progress() {
+    let script = Script::new(|_| "");
+    let first = Rig::new(&script);
+    let folder = first.grant_folder();
+    for name in ["a.txt", "b.txt", "c.txt"] {
+        fs::write(folder.join(name), format!("The zebra eats at {name}.")).unwrap();
+    }
+    let cx = first.context();
+    index::update(&cx.state, &*cx.finder, |next| next.is_some_and(|file| file.ends_with("a.txt"))).unwrap();
+    first.ember.close().await;
+
+    let rig = first.open_again(&script, |_| {});
+    let begun = IndexProgress { files: 3, unread: 2, unreadable: 0, passages: 1, unembedded: 1 };
+    assert_eq!(rig.ember.run(GetIndexProgress {}).await.unwrap(), begun);
+    let (mut events, done) = (rig.ember.events(), IndexProgress { unread: 0, passages: 3, unembedded: 0, ..begun });
     rig.ember.stay_resident();
     let indexed = async {
-        while rig.ember.state().store.search_passages(&["zebra".into()], 1).unwrap().is_empty() {
-            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
-        }
+        while events.recv().await.unwrap() != (Event::Changed { topic: Topic::Index })
+            || rig.ember.run(GetIndexProgress {}).await.unwrap() != done
+        {}
     };
     tokio::time::timeout(std::time::Duration::from_secs(60), indexed).await.unwrap();
     rig.ember.close().await;

@@ -40,6 +40,8 @@ async fn a_folders_text_goes_with_its_grant_and_the_other_folders_stays() {
     assert_eq!(files_holding(&home.backups(), "gooseberry").len(), 1);
     assert_eq!(rig.ember.state().store.search_passages(&["gooseberry7".into()], 9).unwrap().len(), 1);
     rig.ember.state().store.check_integrity().unwrap();
+    let left = rig.ember.state().store.passages_of(shared.join("stock.txt").to_str().unwrap()).unwrap();
+    assert_eq!(rig.ember.state().store.index_progress().unwrap().passages as usize, left.len());
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
 mod agents;
+mod answers;
 mod approvals;
 mod backups;
 mod briefs;

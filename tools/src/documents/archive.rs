@@ -2,9 +2,9 @@
 
 use std::io::{Cursor, Read};
 
-use ember_protocol::Result;
 use zip::ZipArchive;
 
+use super::flaws::Result;
 use super::{MAX_BYTES, damaged, encrypted, too_large};
 
 /// An archive can understate its size, so it is unpacked once, to nowhere.

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use ember_language::pattern;
-use ember_protocol::{Error, Result};
+use ember_language::sentences;
 use ember_state::files::decode;
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::{Address, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use regex::bytes::Regex;
 
+use super::flaws::{Flaw, Result, Unreadable};
 use super::{Document, Reading, Section, damaged, html_text, plain};
 
 const MAX_ATTACHMENTS: usize = 30;
@@ -41,10 +42,45 @@ pub(super) fn is_mail(text: &str) -> bool {
         && pattern!(r"(?im)^MIME-Version:").is_match(header)
 }
 
+sentences! {
+    is_too_deep(name) {
+        en: "{name} is inside too many other mails. Save it by itself.",
+        de: "{name} steckt in zu vielen anderen Mails. Speichere die Mail einzeln.",
+        fr: "{name} est imbriqué dans trop d'autres e-mails. Enregistrez-le à part.",
+        es: "{name} está dentro de demasiados correos. Guárdalo por separado.",
+        it: "{name} è dentro troppe altre mail. Salvalo a parte.",
+        pt: "{name} está dentro de demasiados e-mails. Guarde-o à parte.",
+    }
+    is_sealed(name) {
+        en: "{name} is encrypted or sealed with a signature. Open it in your mail program, and save its text or attachments.",
+        de: "{name} ist verschlüsselt oder mit einer Signatur versiegelt. Öffne die Mail in deinem Mailprogramm, und speichere Text oder Anhänge.",
+        fr: "{name} est chiffré ou scellé par une signature. Ouvrez-le dans votre messagerie, et enregistrez son texte ou ses pièces jointes.",
+        es: "{name} está cifrado o sellado con una firma. Ábrelo en tu programa de correo y guarda su texto o sus adjuntos.",
+        it: "{name} è cifrato o sigillato con una firma. Aprilo nel programma di posta e salvane il testo o gli allegati.",
+        pt: "{name} está cifrado ou selado com uma assinatura. Abra-o no seu programa de e-mail e guarde o texto ou os anexos.",
+    }
+    left_out(why) {
+        en: "I left out an attachment. {why}",
+        de: "Einen Anhang habe ich ausgelassen. {why}",
+        fr: "J'ai laissé de côté une pièce jointe. {why}",
+        es: "He dejado fuera un adjunto. {why}",
+        it: "Ho tralasciato un allegato. {why}",
+        pt: "Deixei de fora um anexo. {why}",
+    }
+    only_the_first(count, all) {
+        en: "I read only the first {count} of {all} attachments.",
+        de: "Ich habe nur die ersten {count} von {all} Anhängen gelesen.",
+        fr: "Je n'ai lu que les {count} premières pièces jointes sur {all}.",
+        es: "Solo he leído los primeros {count} de {all} adjuntos.",
+        it: "Ho letto solo i primi {count} allegati su {all}.",
+        pt: "Só li os primeiros {count} de {all} anexos.",
+    }
+}
+
 /// A saved mail: its header and text, and then each attachment.
 pub(super) fn read(name: &str, bytes: &[u8], reading: &Reading) -> Result<Document> {
     if reading.depth > MAX_DEPTH {
-        return Err(Error::bad_input(format!("{name} is inside too many other mails. Save it by itself.")));
+        return Err(Unreadable::because(|language| is_too_deep(language, name)));
     }
     // An editor may have saved it again, with a byte-order mark, as UTF-16, or with a bare CR after each line.
     let is_edited = encoding_rs::Encoding::for_bom(bytes).is_some() || !bytes.contains(&b'\n');
@@ -55,8 +91,7 @@ pub(super) fn read(name: &str, bytes: &[u8], reading: &Reading) -> Result<Docume
         return Err(damaged(name));
     }
     if mail.is_content_type("multipart", "encrypted") || mail.is_content_type("application", "pkcs7-mime") {
-        let way_out = "Open it in your mail program, and save its text or attachments.";
-        return Err(Error::bad_input(format!("{name} is encrypted or sealed with a signature. {way_out}")));
+        return Err(Unreadable::because(|language| is_sealed(language, name)));
     }
     let names: Vec<&str> = attachments.iter().map(|attachment| attachment.name.as_str()).collect();
     let listed = if names.is_empty() { String::new() } else { format!("Attached: {}\n", names.join(", ")) };
@@ -155,11 +190,11 @@ pub(super) fn contents(attachments: &[Attachment], reading: &Reading) -> Documen
                 all.warnings.extend(warnings);
                 all.tables.extend(tables);
             }
-            Err(error) => all.warnings.push(format!("I left out an attachment. {error}")),
+            Err(error) => all.warnings.push(Flaw::of(|language| left_out(language, error.worded(language)))),
         }
     }
     if attachments.len() > MAX_ATTACHMENTS {
-        all.warnings.push(format!("I read only the first {MAX_ATTACHMENTS} of {} attachments.", attachments.len()));
+        all.warnings.push(Flaw::of(|language| only_the_first(language, MAX_ATTACHMENTS, attachments.len())));
     }
     all
 }

@@ -1,6 +1,7 @@
 //! Documents: their text by page or section, their tables, and the index of the granted folders.
 
 mod archive;
+mod flaws;
 #[cfg(test)]
 mod format_tests;
 mod html;
@@ -13,9 +14,12 @@ mod plain;
 mod prose;
 mod recent;
 mod search;
+mod sentences;
+mod shelf;
 pub mod tables;
 #[cfg(test)]
 mod tests;
+pub mod values;
 mod word;
 
 use std::io::Read;
@@ -23,12 +27,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anydoc::Format;
-use ember_protocol::{Error, Labels, Passage, Result, Source};
+use ember_protocol::{Error, Labels, Language, Passage, Source};
 use ember_state::files::decode;
 
 use crate::Tool;
+pub use flaws::{Flaw, Unreadable};
+use flaws::{Result, damaged, encrypted, too_large, unsupported};
 use pictures::Tesseract;
-pub use search::{Search, is_pointed, require_some};
+pub use search::{Search, Wanted, may_answer, require_some};
+pub use sentences::sentences;
 use tables::{Sheets, Table};
 
 /// The most that a file, or the archive inside it, may hold.
@@ -54,8 +61,8 @@ pub struct Document {
     /// Its path or address.
     pub location: String,
     pub sections: Vec<Section>,
-    /// What could not be read, in whole sentences.
-    pub warnings: Vec<String>,
+    /// What could not be read.
+    pub warnings: Vec<Flaw>,
     tables: Vec<Table>,
 }
 
@@ -74,12 +81,18 @@ pub fn read(path: &Path) -> Result<Document> {
     parse(&path, &bytes)
 }
 
+/// The index keeps what it reads, so that doesn't push a conversation's files out of [`recent`].
+fn read_for_index(path: &Path) -> Result<Document> {
+    let document = Reading::new().anew(&file_name(path), &bytes_of(path)?)?;
+    Ok(Document { location: path.display().to_string(), ..document })
+}
+
 fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     let failed = |error| Error::io(format_args!("read {}", path.display()), &error);
     let metadata = std::fs::metadata(path).map_err(failed)?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "not a regular file" };
-        return Err(Error::bad_input(format!("{} is {kind}. Name a document instead.", path.display())));
+        return Err(Error::bad_input(format!("{} is {kind}. Name a document instead.", path.display())).into());
     }
     if metadata.len() > MAX_BYTES {
         return Err(too_large(&file_name(path)));
@@ -91,13 +104,12 @@ fn bytes_of(path: &Path) -> Result<Vec<u8>> {
 
 /// Like [`read`], for a file whose content is already at hand.
 pub fn parse(path: &Path, bytes: &[u8]) -> Result<Document> {
-    let reading = Reading { tesseract: Tesseract::find(), depth: 0 };
-    Ok(Document { location: path.display().to_string(), ..reading.file(&file_name(path), bytes)? })
+    Ok(Document { location: path.display().to_string(), ..Reading::new().file(&file_name(path), bytes)? })
 }
 
 /// The text of a mail's attachments, with a warning for each that can't be read. It blocks.
 pub(crate) fn attached(attachments: &[mail::Attachment]) -> Document {
-    mail::contents(attachments, &Reading { tesseract: Tesseract::find(), depth: 0 })
+    mail::contents(attachments, &Reading::new())
 }
 
 /// Whether bytes are text of some kind, and not a PDF or anything binary.
@@ -138,14 +150,21 @@ struct Reading {
 }
 
 impl Reading {
+    fn new() -> Self {
+        Self { tesseract: Tesseract::find(), depth: 0 }
+    }
+
     fn file(&self, name: &str, bytes: &[u8]) -> Result<Document> {
+        recent::or_read(name, bytes, self, || self.anew(name, bytes))
+    }
+
+    fn anew(&self, name: &str, bytes: &[u8]) -> Result<Document> {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(too_large(name));
         }
-        let read = || contained(|| self.content(name, bytes)).unwrap_or_else(|| Err(damaged(name)));
-        let content = recent::or_read(name, bytes, self, read)?;
+        let content = contained(|| self.content(name, bytes)).unwrap_or_else(|| Err(damaged(name)))?;
         if content.sections.is_empty() {
-            return Err(Error::bad_input(format!("{name} holds no text.")));
+            return Err(Unreadable::because(|language| flaws::holds_no_text(language, name)));
         }
         Ok(Document { name: name.to_owned(), ..content })
     }
@@ -191,9 +210,7 @@ fn container(name: &str, extension: &str, bytes: &[u8]) -> Result<Document> {
         (Some(format), _) => prose::read(name, bytes, format),
         // A password turns the archive into a compound file.
         (None, "docx" | "docm" | "xlsx" | "xlsm" | "pptx" | "ppsx") if !is_zip => Err(encrypted(name)),
-        (None, "msg") => {
-            Err(Error::bad_input(format!("{name} is in Outlook's own format. Save it as EML or PDF, and use that.")))
-        }
+        (None, "msg") => Err(Unreadable::because(|language| flaws::is_outlooks(language, name))),
         (None, _) if is_packed(name.as_ref()) => Err(damaged(name)),
         (None, _) => Err(unsupported(name)),
     }
@@ -233,6 +250,11 @@ impl Document {
         sections.collect::<Vec<_>>().join("\n\n")
     }
 
+    /// What could not be read, in a language.
+    pub fn caveats(&self, language: Language) -> Vec<String> {
+        self.warnings.iter().map(|flaw| flaw.worded(language)).collect()
+    }
+
     /// The labels of anything that derives from this file.
     pub fn labels(&self) -> Labels {
         file_labels(&self.name)
@@ -257,7 +279,10 @@ pub(crate) fn split(text: &str, max_chars: usize) -> impl Iterator<Item = &str> 
     let mut rest = text.trim();
     std::iter::from_fn(move || {
         let end = rest.char_indices().nth(max_chars.max(1)).map_or(rest.len(), |(limit, _)| {
-            let cut = |mark: &str| rest[..limit].rfind(mark).filter(|&at| at > limit / 3).map(|at| at + mark.len());
+            let cut = |mark: &str| {
+                let mut places = rest[..limit].rmatch_indices(mark).map(|(at, _)| at).take_while(|&at| at > limit / 3);
+                places.find(|&at| mark != ". " || sentences::ends_sentence(&rest[..at])).map(|at| at + mark.len())
+            };
             ["\n\n", ".\n", ". ", "。", "\n", " "].into_iter().find_map(cut).unwrap_or(limit)
         });
         let (piece, after) = rest.split_at(end);
@@ -276,25 +301,6 @@ fn file_name(path: &Path) -> String {
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn too_large(name: &str) -> Error {
-    Error::bad_input(format!("{name} holds more than the limit of 200 MB. Split it, and use the part that matters."))
-}
-
-fn damaged(name: &str) -> Error {
-    Error::bad_input(format!("{name} is damaged or incomplete. Save or download it again."))
-}
-
-fn encrypted(name: &str) -> Error {
-    Error::bad_input(format!("{name} is encrypted. Save a copy without the password, and use that."))
-}
-
-fn unsupported(name: &str) -> Error {
-    Error::bad_input(format!(
-        "{name} isn't a kind of file that I read. I read PDF, Word, PowerPoint, Excel, OpenDocument, RTF, EPUB, EML, \
-         CSV, HTML, Markdown, text, and pictures of pages."
-    ))
 }
 
 /// Runs a parser that panics on some files, and keeps its panic off the user's terminal.

@@ -2,21 +2,46 @@
 
 use anydoc::model::{Block, CellSlot, Inline, List, Note, NoteKind, Table, TableKind, checkbox_text};
 use anydoc::{ConvertError, Format};
-use ember_language::pattern;
-use ember_protocol::{Error, Result};
+use ember_language::{pattern, sentences};
 use regex::Captures;
 
+use super::flaws::{Flaw, Result, Unreadable};
 use super::{Document, damaged, encrypted, markdown};
+
+sentences! {
+    is_protected(name) {
+        en: "{name} is copy-protected, so only its seller's app can open it.",
+        de: "{name} ist kopiergeschützt und lässt sich nur in der App des Anbieters öffnen.",
+        fr: "{name} est protégé contre la copie, et seule l'application du vendeur peut l'ouvrir.",
+        es: "{name} tiene protección anticopia y solo lo abre la aplicación de su vendedor.",
+        it: "{name} è protetto dalla copia, e solo l'app del venditore può aprirlo.",
+        pt: "{name} está protegido contra cópia, e só a aplicação do vendedor o abre.",
+    }
+    is_too_deep(name) {
+        en: "{name} is too large or too deeply nested to read. Use the part that matters.",
+        de: "{name} ist zu groß oder zu tief verschachtelt. Nimm den Teil, um den es geht.",
+        fr: "{name} est trop grand ou trop imbriqué. Gardez la partie utile.",
+        es: "{name} es demasiado grande o está demasiado anidado. Usa la parte que importa.",
+        it: "{name} è troppo grande o troppo annidato. Usa la parte che serve.",
+        pt: "{name} é demasiado grande ou tem demasiados níveis. Use a parte que interessa.",
+    }
+    breaks_off(name) {
+        en: "{name} breaks off before its end. I read what there is.",
+        de: "{name} bricht vor dem Ende ab. Ich habe gelesen, was da ist.",
+        fr: "{name} s'interrompt avant la fin. J'ai lu ce qu'il y a.",
+        es: "{name} se corta antes del final. He leído lo que hay.",
+        it: "{name} si interrompe prima della fine. Ho letto quello che c'è.",
+        pt: "{name} acaba antes do fim. Li o que existe.",
+    }
+}
 
 pub(super) fn read(name: &str, bytes: &[u8], format: Format) -> Result<Document> {
     if format == Format::Epub && is_copy_protected(bytes) {
-        return Err(Error::bad_input(format!("{name} is copy-protected, so only its seller's app can open it.")));
+        return Err(Unreadable::because(|language| is_protected(language, name)));
     }
     let parsed = anydoc::to_document(bytes, format).map_err(|error| match error {
         ConvertError::Encrypted => encrypted(name),
-        ConvertError::ResourceLimit { .. } => {
-            Error::bad_input(format!("{name} is too large or too deeply nested to read. Use the part that matters."))
-        }
+        ConvertError::ResourceLimit { .. } => Unreadable::because(|language| is_too_deep(language, name)),
         _ => damaged(name),
     })?;
     let writer = Writer { notes: &parsed.notes, is_numbered: format != Format::Doc };
@@ -41,7 +66,7 @@ pub(super) fn rich_text(name: &str, bytes: &[u8], decoded: &str) -> Result<Docum
     });
     let mut document = read(name, if is_code_page { bytes } else { escaped.as_bytes() }, Format::Rtf)?;
     if !decoded.trim_end().ends_with('}') {
-        document.warnings.push(format!("{name} breaks off before its end. I read what there is."));
+        document.warnings.push(Flaw::of(|language| breaks_off(language, name)));
     }
     Ok(document)
 }

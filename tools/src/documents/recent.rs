@@ -4,10 +4,10 @@
 
 use std::collections::VecDeque;
 
-use ember_protocol::Result;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
+use super::flaws::Result;
 use super::{Document, Reading};
 
 const MAX_DOCUMENTS: usize = 16;

@@ -36,6 +36,8 @@ fn what_cannot_be_read_names_its_cause() {
         let error = parse(Path::new(name), &content).unwrap_err();
         assert!(error.message.contains(cause), "{error}");
     }
+    let german = sample("locked.pdf").unwrap_err().worded(Language::German);
+    assert!(german.message.starts_with("locked.pdf ist verschlüsselt"), "{german}");
     let large = tempfile::NamedTempFile::new().unwrap();
     large.as_file().set_len(MAX_BYTES + 1).unwrap();
     assert!(read(large.path()).unwrap_err().message.contains("200 MB"));
@@ -69,7 +71,7 @@ fn a_workbook_reads_as_its_user_sees_it() {
     let book = sample("rates.xlsx").unwrap();
     let rows = "Item: Tea | Discount: 15% | Points: 2\nItem: Jam | Discount: 7% | Points: 3\nItem: Cake | Discount: 100% | Points: 4";
     assert_eq!(book.text(), format!("[sheet Rates, rows 2–4]\n{rows}"));
-    assert!(book.warnings[0].contains("1 hidden sheet of rates.xlsx: Old"), "{:?}", book.warnings);
+    assert!(book.warnings[0].contains("hidden in rates.xlsx: Old"), "{:?}", book.warnings);
 }
 
 #[test]
@@ -77,7 +79,7 @@ fn each_kind_of_workbook_reads_alike() {
     let text = sample("trips.xlsx").unwrap().text();
     assert!(text.contains("Trip: Tokyo | Date: 2026-01-06 | Item: Train | Cost: 1300 JPY | Share: 100%\n"), "{text}");
     assert_eq!(["trips.xls", "trips.ods"].map(|name| sample(name).unwrap().text()), [&*text; 2]);
-    assert!(sample("unsaved.xlsx").unwrap().warnings[0].contains("2 formulas with no saved value"));
+    assert!(sample("unsaved.xlsx").unwrap().warnings[0].contains("formulas with no saved value (2)"));
 }
 
 #[test]
@@ -93,16 +95,6 @@ fn two_stray_quotation_marks_do_not_merge_rows() {
     let error = parse("a.csv".as_ref(), b"Item,Cost\n\"Tape,1\nGlue,2\nPipe 3\",4\nNails,5\n").unwrap_err();
     assert!(error.message.contains("row 2"), "{error}");
     assert!(saved("a.csv", "Item,Cost\n\"Tape, blue\nand wide\",1\nGlue,2\n").text().contains("Glue"));
-}
-
-#[test]
-fn a_question_is_searched_for_and_other_work_reads_everything() {
-    for request in ["When does the lease end?", "what does this file say about pets"] {
-        assert!(is_pointed(request), "{request}");
-    }
-    for request in ["Can you summarize this?", "What is this document about?", "What's in this file?", "Make a quiz"] {
-        assert!(!is_pointed(request), "{request}");
-    }
 }
 
 proptest! {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
-use ember_protocol::Result;
 use zip::ZipArchive;
 
+use super::flaws::Result;
 use super::{Document, damaged, markdown};
 use crate::xml::Element;
 

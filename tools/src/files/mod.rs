@@ -80,7 +80,7 @@ impl LocalTool for Read {
         };
         if let Some(attached) = scope.cx.attachments.iter().find(is_meant).cloned() {
             let summary = format!("Read {}", attached.file_name().unwrap_or_default().display());
-            return Ok(Prepared::reading(summary, move |scope| Ok(self.show(&documents::read(&attached)?, scope))));
+            return Ok(Prepared::reading(summary, move |scope| self.show(documents::read(&attached), scope)));
         }
         let place = Place::granted(&self.path, &scope.cx.state)?;
         Ok(Prepared::reading(format!("Read {}", place.name()), move |scope| {
@@ -94,7 +94,7 @@ impl LocalTool for Read {
             } else {
                 match place.existing()? {
                     bytes if bytes.trim_ascii().is_empty() => says::empty_file(language, name),
-                    bytes => return Ok(self.show(&documents::parse(&place.path, &bytes)?, scope)),
+                    bytes => return self.show(documents::parse(&place.path, &bytes), scope),
                 }
             };
             Ok(Outcome { text, labels, ..Outcome::default() })
@@ -103,20 +103,21 @@ impl LocalTool for Read {
 }
 
 impl Read {
-    fn show(&self, document: &documents::Document, scope: &Scope) -> Outcome {
+    fn show(&self, read: Result<documents::Document, documents::Unreadable>, scope: &Scope) -> Result<Outcome> {
+        let document = read.map_err(|why| why.worded(scope.language()))?;
         let (name, whole) = (literal(&document.name), document.text());
         let mut outcome = Outcome {
             labels: document.labels().with(&Labels::private()),
             subject: Some(json!(document.location)),
-            caveats: document.warnings.clone(),
+            caveats: document.caveats(scope.language()),
             ..Outcome::default()
         };
         if let Some(about) = &self.about {
             let passages = document.passages(PASSAGE_CHARS);
-            let best = (passages.len() > 4).then(|| rank::best(about, passages.clone(), 4, &*scope.cx.embedder));
+            let best = (passages.len() > 4).then(|| rank::best(about, passages.clone(), 4, &*scope.cx.finder));
             outcome.passages = best.filter(|best| !best.is_empty()).unwrap_or(passages);
             outcome.text = says::from_file(scope.language(), name);
-            return outcome;
+            return Ok(outcome);
         }
         let shown = whole[..whole.floor_char_boundary(SHOWN_CHARS)].trim_end();
         let longest_run = shown.split(|c| c != '`').map(str::len).max().unwrap_or(0);
@@ -125,7 +126,7 @@ impl Read {
         if whole.len() > SHOWN_CHARS {
             outcome.caveats.push(says::only_the_start(scope.language(), &document.name));
         }
-        outcome
+        Ok(outcome)
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn granted(state: &State, language: Language) -> Result<Vec<PathBuf>>
 
 impl Place {
     /// A path in the granted folders. A relative one is in the folder that it starts with or exists in, or else the first.
-    pub(super) fn granted(given: &str, state: &State) -> Result<Self> {
+    pub fn granted(given: &str, state: &State) -> Result<Self> {
         let folders = granted(state, Language::English)?;
         let path = given
             .strip_prefix("~/")

@@ -45,6 +45,6 @@ impl Opened {
         if self.mail.is_cut {
             return vec![says::only_the_start(language, &self.mail.subject)];
         }
-        self.attached.warnings.clone()
+        self.attached.caveats(language)
     }
 }

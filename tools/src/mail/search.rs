@@ -243,8 +243,8 @@ async fn passages(mails: &[Opened], query: &Query, cx: &Context) -> Result<Vec<P
         let share = (MAX_PASSAGES / each.len().max(1)).max(1);
         return Ok(each.into_iter().flat_map(|mail| mail.into_iter().take(share)).take(MAX_PASSAGES).collect());
     }
-    let (words, embedder, all) = (query.words.clone(), cx.embedder.clone(), each.concat());
+    let (words, finder, all) = (query.words.clone(), cx.finder.clone(), each.concat());
     let opening = all.iter().take(MAX_PASSAGES).cloned().collect();
-    let best = rank::blocking(move || Ok(rank::best(&words, all, MAX_PASSAGES, &*embedder))).await?;
+    let best = rank::blocking(move || Ok(rank::best(&words, all, MAX_PASSAGES, &*finder))).await?;
     Ok(if best.is_empty() { opening } else { best })
 }

@@ -9,20 +9,13 @@ use std::sync::Arc;
 use chrono::TimeZone;
 use ember_guard::Net;
 use ember_guard::gate::{self, Verdict};
+use ember_models::Library;
 use ember_protocol::{Call, Effect, Error, Labels, Language, Outcome, Result, ThingId};
 use ember_state::{Home, State};
 use serde_json::Value;
 
 use crate::things::{self, Thing};
 use crate::{Context, Tool};
-
-struct NoEmbedder;
-
-impl ember_models::Embedder for NoEmbedder {
-    fn embed(&self, _: &[&str]) -> Result<Vec<Vec<f32>>> {
-        Err(Error::unavailable("There is no embedder."))
-    }
-}
 
 /// A user on Wednesday 11 March 2026 at 10:00 in Berlin, who has granted the folder that holds Ember's own.
 pub(crate) struct User {
@@ -45,8 +38,8 @@ impl User {
         state.settings.set("folders", granted.to_str().unwrap()).unwrap();
         let cx = Context {
             net: Net::new(state.clone()),
+            finder: Library::new(state.clone(), Net::new(state.clone()), folder.path().join("no models")).finder(),
             state,
-            embedder: Arc::new(NoEmbedder),
             run: None,
             attachments: Vec::new(),
             language: Language::English,

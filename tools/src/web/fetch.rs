@@ -68,10 +68,10 @@ impl Tool for FetchTool {
     async fn run(&self, call: Approved, cx: &Context) -> Result<Outcome> {
         let Fetch { url, about } = arguments(call.arguments())?;
         let page = page(&parse(&url)?, cx).await?;
-        let (all, embedder) = (page.passages(PASSAGE_CHARS), cx.embedder.clone());
+        let (all, finder) = (page.passages(PASSAGE_CHARS), cx.finder.clone());
         let (count, opening) = (all.len(), all.iter().take(MAX_PASSAGES + 1).cloned().collect::<Vec<_>>());
         if !rank::keywords(&about).is_empty() && count > opening.len() {
-            let best = rank::blocking(move || Ok(rank::best(&about, all, MAX_PASSAGES, &*embedder))).await?;
+            let best = rank::blocking(move || Ok(rank::best(&about, all, MAX_PASSAGES, &*finder))).await?;
             if !best.is_empty() {
                 return Ok(outcome(from_the_page(cx.language), best));
             }

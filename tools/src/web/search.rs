@@ -90,8 +90,8 @@ impl Tool for SearchTool {
             return Err(Error::unavailable(format!("I couldn't open any page that {} found. {error}", engine.name())));
         }
         let all = pages.iter().flatten().flat_map(|page| page.passages(PASSAGE_CHARS)).collect();
-        let embedder = cx.embedder.clone();
-        let passages = rank::blocking(move || Ok(rank::best(&query, all, MAX_PASSAGES, &*embedder))).await?;
+        let finder = cx.finder.clone();
+        let passages = rank::blocking(move || Ok(rank::best(&query, all, MAX_PASSAGES, &*finder))).await?;
         let text = match &engine {
             _ if passages.is_empty() => found_nothing(cx.language, engine.name()),
             Engine::Wikipedia => from_wikipedia(cx.language),

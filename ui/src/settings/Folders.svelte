@@ -5,6 +5,7 @@
   import ButtonRow from "./ButtonRow.svelte";
   import ConnectionRow from "./ConnectionRow.svelte";
   import Group from "./Group.svelte";
+  import IndexRows from "./IndexRows.svelte";
 
   const folders = $derived([...new Set(app.settings.folders)]);
 
@@ -23,5 +24,6 @@
       remove={() => app.set("folders", folders.filter((other) => other !== path))}
     />
   {/each}
+  <IndexRows />
   <ButtonRow label="Add a folder" about="Only in the folders that you add can Ember search and read, and create, rename and move files. She asks before she changes or deletes one. Removing a folder erases what she has read from it, in her replies too." button="Choose…" waiting="Waiting for your choice…" action={add} />
 </Group>

@@ -5,6 +5,9 @@ import { app } from "../state/app.svelte";
 /** The model that searches by meaning and spots plain talk, whichever model answers. */
 const EMBEDDER = "minilm";
 
+/** One of the two models that find passages. It brings the other along. */
+const FINDER = "multilingual-minilm";
+
 /** Downloads what a model lacks, and names the model that is ready: after a fallback, another one. Cancelling is no failure. */
 async function pull(id: string): Promise<string | undefined> {
   try {
@@ -25,4 +28,9 @@ export async function install(id: string): Promise<boolean> {
 /** Downloads the embedder unless it is there. It resolves to false if that is cancelled. */
 export async function installEmbedder(): Promise<boolean> {
   return (await pull(EMBEDDER)) !== undefined;
+}
+
+/** The same for the models that find passages. */
+export async function installFinder(): Promise<boolean> {
+  return (await pull(FINDER)) !== undefined;
 }

@@ -7,6 +7,7 @@
   import { app } from "../state/app.svelte";
   import { Query } from "../state/query.svelte";
   import Conversations from "./Conversations.svelte";
+  import IndexStatus from "./IndexStatus.svelte";
   import ModelStatus from "./ModelStatus.svelte";
   import SearchResults from "./SearchResults.svelte";
 
@@ -42,6 +43,7 @@
         {/if}
       </button>
     {/each}
+    <IndexStatus />
     <ModelStatus />
   </div>
 </nav>

@@ -27,6 +27,14 @@ prompts! {
     ASPECT = "aspect.txt";
     JUDGE = "judge.txt";
     QUERY = "../tables/prompt.txt";
+    WANTED = "../documents/wanted.txt";
+    QUOTE = "../documents/quote.txt";
+    ORDER = "../documents/order.txt";
+    REPLY = "../documents/reply.txt";
+    DATE = "../documents/date.txt";
+    SUM = "../documents/sum.txt";
+    FOLLOW_UP = "../documents/follow_up.txt";
+    OWN = "../documents/own.txt";
     FOLLOW = "follow.txt";
     DRAW_ITEMS = "draw_items.txt";
     DRAW_DATES = "draw_dates.txt";

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chrono::TimeZone;
 use ember_guard::Net;
 use ember_guard::gate::{self, Verdict};
+use ember_models::Library;
 use ember_protocol::{Call, Error, Labels, Language, Outcome, Result};
 use ember_state::{Home, State};
 use ember_tools::Context;
@@ -14,14 +15,6 @@ use serde_json::Value;
 
 use super::outcome::{Halt, Resolved};
 use super::scene::Scene;
-
-struct NoEmbedder;
-
-impl ember_models::Embedder for NoEmbedder {
-    fn embed(&self, _: &[&str]) -> Result<Vec<Vec<f32>>> {
-        Err(Error::unavailable("There is no embedder."))
-    }
-}
 
 /// It is Wednesday 11 March 2026 at 10:00 in Berlin, and one folder is granted, called Desk.
 pub(crate) struct Desk {
@@ -44,8 +37,8 @@ impl Desk {
         }
         let cx = Context {
             net: Net::new(state.clone()),
+            finder: Library::new(state.clone(), Net::new(state.clone()), folder.path().join("no models")).finder(),
             state,
-            embedder: Arc::new(NoEmbedder),
             run: None,
             attachments: Vec::new(),
             language: Language::English,

@@ -23,7 +23,7 @@ mod times;
 use ember_protocol::{Blank, ErrorCode, Form, Labels, Language, Question, Result, Task, ThingId, ToolName};
 use ember_tools::calendar::View;
 use ember_tools::things::Thing;
-pub(crate) use files::has_ending;
+pub(crate) use files::{has_ending, named as named_files};
 pub(crate) use lookups::plain_sum;
 pub use outcome::{Halt, Resolved};
 pub use proposal::proposal;

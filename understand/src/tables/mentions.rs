@@ -214,6 +214,12 @@ impl Mention {
     }
 }
 
+/// Whether a question speaks of days, weeks, months, quarters or years.
+pub(super) fn names_a_span(question: &str) -> bool {
+    let is_span = |word: &String| SPANS.iter().any(|(_, names)| among(word, names)) || word.contains("day");
+    words::split(question).iter().any(is_span)
+}
+
 fn year(number: &str) -> Option<i32> {
     number.parse().ok().filter(|year| (1900..2100).contains(year))
 }

@@ -91,8 +91,8 @@ async fn ask(
     labels: &Labels,
     host: &dyn Host,
 ) -> Result<Option<Query>> {
-    let before = before.map(|query| format!("Before: {}\n", notation::written(query))).unwrap_or_default();
-    let asked = format!("Columns: {}\n{before}Q: {question}", terms.shown);
+    let recalled = before.map(|query| format!("Before: {}\n", notation::written(query))).unwrap_or_default();
+    let asked = format!("Columns: {}\n{recalled}Q: {question}", terms.shown);
     let written = prompt::query(asked.clone(), grammar::any(terms), labels, host).await?;
     let Some(mut query) = notation::parse(&written, terms) else { return Ok(None) };
     let unused = terms.unused(&query);
@@ -100,6 +100,7 @@ async fn ask(
         let again = notation::parse(&prompt::query(asked, grammar, labels, host).await?, terms);
         query = again.filter(|again| terms.unused(again).len() < unused.len()).unwrap_or(query);
     }
+    terms.drop_unbacked(&mut query, question, before);
     query.unused = terms.unused(&query).into_iter().map(|(_, words)| words.clone()).collect();
     query.unused.dedup();
     terms.widen(&mut query);
@@ -130,7 +131,7 @@ fn search_in(call: &Call) -> Option<Search> {
         ToolName::DocumentsSearch => arguments(&call.arguments).ok(),
         ToolName::FilesRead => {
             let files::Read { path, about } = arguments(&call.arguments).ok()?;
-            Some(Search { query: about?, file: path, figure: None })
+            Some(Search { query: about?, file: path, ..Search::default() })
         }
         _ => None,
     }
@@ -223,6 +224,7 @@ impl View {
                 query: search.query.clone(),
                 file: tables[0].0.path.display().to_string(),
                 figure: Some(figure),
+                ..Search::default()
             };
             Call::new(ToolName::DocumentsSearch, &search)
         };

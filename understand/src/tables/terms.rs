@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use ember_language::when::Now;
-use ember_language::words::{self, alike, stems};
-use ember_tools::documents::tables::{Grouping, Heading, Kind, Outline, Query, Span, Value};
+use ember_language::words::{self, Topic, alike, stems};
+use ember_tools::documents::tables::{Condition, Figure, Grouping, Heading, Kind, Outline, Query, Rank, Span, Value};
 use serde_json::json;
 
-use super::mentions::{Mention, Mentions};
+use super::mentions::{Mention, Mentions, names_a_span};
 use super::notation;
 
 /// Each token of the prompt is a thirtieth of a second on a CPU, so little of a table is shown.
@@ -113,6 +113,30 @@ impl Terms {
     pub fn unused(&self, query: &Query) -> Vec<&(Mention, String)> {
         let written = notation::written(query) + &self.places;
         self.mentions.narrowing.iter().filter(|(mention, _)| !mention.is_in(&written, query)).collect()
+    }
+
+    /// Takes out a group or a limit that neither the question nor the query before it asks for. A small model adds
+    /// them out of habit, and the figure is then that of one group.
+    pub fn drop_unbacked(&self, query: &mut Query, question: &str, before: Option<&Query>) {
+        let is_counted = |count: usize| self.mentions.numbers.contains(&count.to_string());
+        let is_ranked = Topic::Ranking.is_in(question)
+            || matches!(query.rank, Some(Rank::Top(count) | Rank::Bottom(count)) if count > 1 && is_counted(count));
+        if !is_ranked && before.is_none_or(|before| before.rank.is_none()) {
+            query.rank = None;
+        }
+        let is_named = match &query.by {
+            Some(Grouping::Column(name)) => {
+                let is_compared = |test: &Condition| test.column == *name && test.values.len() > 1;
+                let is_measured = query.of.columns.contains(name) && query.figure != Figure::Count;
+                self.columns.iter().any(|column| column.name == *name && column.is_named && !is_measured)
+                    || query.conditions.iter().any(is_compared)
+            }
+            _ => names_a_span(question),
+        };
+        let is_kept = before.is_some_and(|before| before.by.is_some());
+        if !is_named && !is_kept && query.rank.is_none() && !Topic::Grouping.is_in(question) {
+            query.by = None;
+        }
     }
 
     /// In free text, a shop is looked for by the user's word for it, and not as one row spells it.

@@ -11,11 +11,12 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use ember_protocol::{Error, Result};
+use ember_language::{Language, sentences};
 use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 
+use super::flaws::{Flaw, Result, Unreadable};
 use super::pictures::{self, Tesseract};
 use super::{Document, Section, contained, damaged, encrypted, too_large};
 use drawing::Drawing;
@@ -35,15 +36,98 @@ enum Gap {
 }
 
 impl Gap {
-    fn cause(self) -> String {
+    fn cause(self, language: Language) -> String {
         match self {
-            Self::NeedsTesseract => format!("it is a scan or a picture. {}", pictures::HOW_TO_INSTALL),
-            Self::Damaged => "it is damaged.".into(),
-            Self::UnknownFont => "it is in a font that I can't decode.".into(),
-            Self::RecognitionFailed => "it is a scan or a picture, and Tesseract failed on it.".into(),
-            Self::TooManyScans => format!("I read at most {MAX_SCANNED_PAGES} scanned pages of a file."),
-            Self::Wordless => "it is blank, or a picture with no text that I can make out.".into(),
+            Self::NeedsTesseract => is_a_scan(language, pictures::how_to_install(language)),
+            Self::Damaged => is_damaged(language),
+            Self::UnknownFont => unknown_font(language),
+            Self::RecognitionFailed => recognition_failed(language),
+            Self::TooManyScans => too_many_scans(language, MAX_SCANNED_PAGES),
+            Self::Wordless => is_wordless(language),
         }
+    }
+}
+
+sentences! {
+    has_no_text(name, cause) {
+        en: "{name} has no text that I can read: {cause}",
+        de: "{name} hat keinen Text, den ich lesen kann: {cause}",
+        fr: "{name} n'a pas de texte que je puisse lire : {cause}",
+        es: "{name} no tiene texto que yo pueda leer: {cause}",
+        it: "{name} non ha testo che io possa leggere: {cause}",
+        pt: "{name} não tem texto que eu consiga ler: {cause}",
+    }
+    could_not_read(pages, cause) {
+        en: "I couldn't read {pages}: {cause}",
+        de: "Ich konnte {pages} nicht lesen: {cause}",
+        fr: "Je n'ai pas pu lire {pages} : {cause}",
+        es: "No he podido leer {pages}: {cause}",
+        it: "Non ho potuto leggere {pages}: {cause}",
+        pt: "Não consegui ler {pages}: {cause}",
+    }
+    page_of(number, name) {
+        en: "page {number} of {name}",
+        de: "Seite {number} von {name}",
+        fr: "la page {number} de {name}",
+        es: "la página {number} de {name}",
+        it: "la pagina {number} di {name}",
+        pt: "a página {number} de {name}",
+    }
+    pages_of(numbers, name) {
+        en: "pages {numbers} of {name}",
+        de: "die Seiten {numbers} von {name}",
+        fr: "les pages {numbers} de {name}",
+        es: "las páginas {numbers} de {name}",
+        it: "le pagine {numbers} di {name}",
+        pt: "as páginas {numbers} de {name}",
+    }
+    is_a_scan(way_out) {
+        en: "it is a scan or a picture. {way_out}",
+        de: "Es ist ein Scan oder ein Bild. {way_out}",
+        fr: "c'est un scan ou une image. {way_out}",
+        es: "es un escaneo o una imagen. {way_out}",
+        it: "è una scansione o un'immagine. {way_out}",
+        pt: "é uma digitalização ou uma imagem. {way_out}",
+    }
+    is_damaged() {
+        en: "it is damaged.",
+        de: "Der Inhalt ist beschädigt.",
+        fr: "le contenu est endommagé.",
+        es: "el contenido está dañado.",
+        it: "il contenuto è danneggiato.",
+        pt: "o conteúdo está danificado.",
+    }
+    unknown_font() {
+        en: "it is in a font that I can't decode.",
+        de: "Ich kann die Schrift nicht entschlüsseln.",
+        fr: "je ne sais pas décoder sa police.",
+        es: "no sé descifrar su tipo de letra.",
+        it: "non so decodificarne il carattere.",
+        pt: "não consigo descodificar o tipo de letra.",
+    }
+    recognition_failed() {
+        en: "it is a scan or a picture, and Tesseract failed on it.",
+        de: "Es ist ein Scan oder ein Bild, an dem Tesseract gescheitert ist.",
+        fr: "c'est un scan ou une image, et Tesseract a échoué.",
+        es: "es un escaneo o una imagen, y Tesseract ha fallado.",
+        it: "è una scansione o un'immagine, e Tesseract ha fallito.",
+        pt: "é uma digitalização ou uma imagem, e o Tesseract falhou.",
+    }
+    too_many_scans(most) {
+        en: "I read at most {most} scanned pages of a file.",
+        de: "Ich lese höchstens {most} gescannte Seiten einer Datei.",
+        fr: "je lis au plus {most} pages scannées par fichier.",
+        es: "leo como mucho {most} páginas escaneadas por archivo.",
+        it: "leggo al massimo {most} pagine scansionate per file.",
+        pt: "leio no máximo {most} páginas digitalizadas por ficheiro.",
+    }
+    is_wordless() {
+        en: "it is blank, or a picture with no text that I can make out.",
+        de: "Da ist nichts, oder ein Bild, auf dem ich keinen Text erkenne.",
+        fr: "c'est vide, ou une image où je ne distingue aucun texte.",
+        es: "está en blanco, o es una imagen en la que no distingo texto.",
+        it: "è in bianco, o è un'immagine in cui non distinguo testo.",
+        pt: "está em branco, ou é uma imagem em que não distingo texto.",
     }
 }
 
@@ -64,14 +148,17 @@ pub(super) fn read(name: &str, bytes: &[u8], tesseract: Option<&Tesseract>) -> R
     if document.sections.is_empty() {
         return Err(match gaps.keys().next() {
             None | Some(Gap::Damaged) => damaged(name),
-            Some(gap) => Error::bad_input(format!("{name} has no text that I can read: {}", gap.cause())),
+            Some(gap) => Unreadable::because(|language| has_no_text(language, name, gap.cause(language))),
         });
     }
     if !reader.recognized.is_empty() {
-        document.warnings.push(pictures::may_be_misread(&format!("{} of {name}", listed(&reader.recognized))));
+        let recognized = |language| pictures::may_be_misread(language, listed(language, &reader.recognized, name));
+        document.warnings.push(Flaw::of(recognized));
     }
     for (gap, pages) in gaps {
-        document.warnings.push(format!("I couldn't read {} of {name}: {}", listed(&pages), gap.cause()));
+        document
+            .warnings
+            .push(Flaw::of(|language| could_not_read(language, listed(language, &pages, name), gap.cause(language))));
     }
     Ok(document)
 }
@@ -148,11 +235,11 @@ fn text_string(bytes: &[u8]) -> String {
     bytes.iter().map(|&byte| special(byte).unwrap_or(char::from(byte))).collect()
 }
 
-fn listed(pages: &[usize]) -> String {
+fn listed(language: Language, pages: &[usize], name: &str) -> String {
     let first = pages.iter().take(8).map(usize::to_string).collect::<Vec<_>>().join(", ");
     match pages.len() {
-        1 => format!("page {first}"),
-        2..=8 => format!("pages {first}"),
-        count => format!("pages {first} and {} more", count - 8),
+        1 => page_of(language, first, name),
+        2..=8 => pages_of(language, first, name),
+        count => pages_of(language, format!("{first} {}", ember_language::wording::more(language, count - 8)), name),
     }
 }

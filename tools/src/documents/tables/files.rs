@@ -12,7 +12,7 @@ use super::read::{self, Sheets};
 use super::vocabulary::Plain;
 use crate::Context;
 use crate::documents::search::{self, Search};
-use crate::documents::{self, contained, damaged, extension, file_labels, file_name, index};
+use crate::documents::{self, contained, damaged, extension, file_labels, file_name, index, shelf};
 
 /// The kinds of file that hold tables and nothing else.
 const SHEETS: [&str; 9] = ["csv", "tsv", "xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson"];
@@ -110,6 +110,6 @@ pub fn found_by_search(asked: &Search, cx: &Context) -> Option<PathBuf> {
 
 /// The attached or granted file that a search names.
 pub(super) fn permitted(asked: &Search, cx: &Context) -> Result<PathBuf> {
-    let missing = || format!("There is no {} among the attached files or in the granted folders.", asked.file);
+    let missing = || shelf::no_such_file(cx.language, &asked.file);
     meant(asked, cx).into_iter().next().ok_or_else(|| Error::not_found(missing()))
 }

@@ -62,7 +62,7 @@ pub(crate) fn is_pointer(name: &str) -> bool {
 
 /// The file that the last call was about, with the labels of what that call gave.
 pub(crate) fn pointed_at(scene: &Scene) -> Option<(PathBuf, Labels)> {
-    scene.subject("files").map(|(path, outcome)| (path, outcome.labels.clone()))
+    scene.subject("files").or_else(|| scene.subject("documents")).map(|(path, outcome)| (path, outcome.labels.clone()))
 }
 
 /// The one file that a name means, and the labels of what led to it.

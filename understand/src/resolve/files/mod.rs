@@ -10,8 +10,8 @@ use ember_language::{sentences, words};
 use ember_protocol::{Labels, ToolName};
 use ember_tools::files::{self, Listing};
 
-pub(crate) use find::has_ending;
-pub(super) use find::{is_pointer, named, pointed_at, which};
+pub(crate) use find::{has_ending, named};
+pub(super) use find::{is_pointer, pointed_at, which};
 
 use super::outcome::{Halt, Resolved, Text};
 use super::scene::Scene;

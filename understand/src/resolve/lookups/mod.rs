@@ -79,7 +79,7 @@ impl Documents {
             let file = self.file.and_then(|name| file_name(&name, scene)).unwrap_or_default();
             Ok(Resolved::new(
                 ToolName::DocumentsSearch,
-                &documents::Search { query: scene.said.clone(), file, figure: None },
+                &documents::Search { query: scene.said.clone(), file, ..Default::default() },
             ))
         })
         .await

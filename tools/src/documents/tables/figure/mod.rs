@@ -78,8 +78,8 @@ pub(in crate::documents) fn answer(asked: &Search, query: &Query, cx: &Context) 
             excerpt: answer.rows.iter().map(|&row| table.line(row)).collect::<Vec<_>>().join("\n"),
         });
     }
-    let (text, caveats) = (parts.join("\n\n"), book.sheets.warnings.clone());
-    Ok(Outcome { text, sources, caveats, labels: book.labels(), ..Outcome::default() })
+    let caveats = book.sheets.warnings.iter().map(|flaw| flaw.worded(language)).collect();
+    Ok(Outcome { text: parts.join("\n\n"), sources, caveats, labels: book.labels(), ..Outcome::default() })
 }
 
 fn answer_of(table: &Table, origin: &str, query: &Query, setting: &Setting) -> Figured<Answer> {

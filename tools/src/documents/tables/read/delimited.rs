@@ -1,7 +1,7 @@
 //! CSV and its kin.
 
 use csv::StringRecord;
-use ember_protocol::{Error, Result};
+use ember_language::sentences;
 
 use crate::documents::tables::grid::Grid;
 use crate::documents::tables::numeral::Numeral;
@@ -9,6 +9,17 @@ use crate::documents::tables::shape::commonest;
 
 /// How many rows are looked at to find the separator.
 const SAMPLE_ROWS: usize = 200;
+
+sentences! {
+    never_closed(name, row) {
+        en: "{name} has a quotation mark in row {row} that is never closed. Close or remove it.",
+        de: "In {name} wird ein Anführungszeichen in Zeile {row} nie geschlossen. Schließe oder entferne es.",
+        fr: "{name} a un guillemet jamais refermé à la ligne {row}. Fermez-le ou retirez-le.",
+        es: "{name} tiene unas comillas sin cerrar en la fila {row}. Ciérralas o quítalas.",
+        it: "{name} ha delle virgolette mai chiuse alla riga {row}. Chiudile o toglile.",
+        pt: "{name} tem aspas por fechar na linha {row}. Feche-as ou retire-as.",
+    }
+}
 
 /// The rows of a text, under whichever separator makes them most even, and that separator.
 pub(super) fn read(name: &str, text: &str) -> Result<(Grid, u8)> {
@@ -18,11 +29,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<(Grid, u8)> {
     });
     let (separator, text) = declared.unwrap_or_else(|| (separator_of(text), text));
     let width = commonest(widths(text, separator)).map_or(0, |(width, _)| width);
-    let unclosed = |number| {
-        Error::bad_input(format!(
-            "{name} has a quotation mark in row {number} that is never closed. Close or remove it."
-        ))
-    };
+    let unclosed = |number| Unreadable::because(|language| never_closed(language, name, number));
     let (mut grid, mut record, mut reader) = (Grid::default(), StringRecord::new(), reader(text, separator));
     let (mut number, mut ends_in_lines) = (0, false);
     while reader.read_record(&mut record).unwrap_or(false) {

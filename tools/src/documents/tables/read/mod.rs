@@ -9,25 +9,44 @@ mod xlsx;
 
 use std::io::Cursor;
 
+use ember_language::sentences;
 use ember_language::wording::series;
-use ember_protocol::{Error, Language, Result};
 use zip::ZipArchive;
 
 use super::grid::Grid;
 use super::numeral::Mark;
 use super::shape::{Origin, Table};
+use crate::documents::flaws::{Flaw, Result, Unreadable};
 use crate::documents::{COMPOUND_FILE, ZIP, archive, damaged, encrypted, html, markdown, plain, too_large};
-use crate::local::count;
 use sheet::Workbook;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+sentences! {
+    left_out_hidden(name, sheets) {
+        en: "I left out what is hidden in {name}: {sheets}. Unhide a sheet to have it read.",
+        de: "Ausgeblendete Blätter von {name} habe ich ausgelassen: {sheets}. Blende ein Blatt ein, damit ich es lese.",
+        fr: "J'ai laissé de côté les feuilles masquées de {name} : {sheets}. Affichez une feuille pour que je la lise.",
+        es: "He dejado fuera las hojas ocultas de {name}: {sheets}. Muestra una hoja para que la lea.",
+        it: "Ho tralasciato i fogli nascosti di {name}: {sheets}. Scopri un foglio perché lo legga.",
+        pt: "Deixei de fora as folhas ocultas de {name}: {sheets}. Mostre uma folha para eu a ler.",
+    }
+    unsaved_formulas(name, count) {
+        en: "{name} has formulas with no saved value ({count}). Open it in a spreadsheet program, and save it again.",
+        de: "{name} hat Formeln ohne gespeicherten Wert ({count}). Öffne die Datei in einer Tabellenkalkulation, und speichere sie neu.",
+        fr: "{name} a des formules sans valeur enregistrée ({count}). Ouvrez-le dans un tableur, et enregistrez-le de nouveau.",
+        es: "{name} tiene fórmulas sin valor guardado ({count}). Ábrelo en una hoja de cálculo y guárdalo de nuevo.",
+        it: "{name} ha formule senza valore salvato ({count}). Aprilo in un foglio di calcolo e salvalo di nuovo.",
+        pt: "{name} tem fórmulas sem valor guardado ({count}). Abra-o numa folha de cálculo e guarde-o de novo.",
+    }
+}
 
 /// The tables of a file that holds nothing else.
 #[derive(Debug, Default)]
 pub(in crate::documents) struct Sheets {
     pub tables: Vec<Table>,
-    /// What could not be read, in whole sentences.
-    pub warnings: Vec<String>,
+    /// What could not be read.
+    pub warnings: Vec<Flaw>,
 }
 
 /// Reads a workbook, delimited text or JSON records. Any other file gives `None`.
@@ -75,15 +94,11 @@ fn zipped(name: &str, bytes: &[u8]) -> Result<Option<Workbook>> {
 fn of_workbook(name: &str, book: Workbook) -> Result<Sheets> {
     let mut sheets = Sheets::default();
     if !book.hidden.is_empty() {
-        let (hidden, names) = (count(book.hidden.len(), "hidden sheet"), series(Language::English, &book.hidden));
-        sheets.warnings.push(format!("I left out {hidden} of {name}: {names}. Unhide a sheet to have it read."));
+        sheets.warnings.push(Flaw::of(|language| left_out_hidden(language, name, series(language, &book.hidden))));
     }
     let unsaved: usize = book.sheets.iter().map(|sheet| sheet.unsaved_formulas).sum();
     if unsaved > 0 {
-        sheets.warnings.push(format!(
-            "{name} has {} with no saved value. Open it in a spreadsheet program, and save it again.",
-            count(unsaved, "formula")
-        ));
+        sheets.warnings.push(Flaw::of(|language| unsaved_formulas(language, name, unsaved)));
     }
     for sheet in book.sheets {
         let place = Some(format!("sheet {}", sheet.name));
@@ -98,6 +113,6 @@ fn whole(name: &str, grid: Grid) -> Result<Grid> {
 }
 
 /// Why a workbook didn't open.
-fn unopened(name: &str, has_password: bool) -> Error {
+fn unopened(name: &str, has_password: bool) -> Unreadable {
     if has_password { encrypted(name) } else { damaged(name) }
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::io::{BufReader, Cursor, Read};
 
 use calamine::{Dimensions, Ods, OdsError, Reader};
-use ember_protocol::Result;
 use quick_xml::events::Event;
 
 use super::sheet::{Position, Sheet, Unit, Workbook};
 use super::{Archive, unopened};
+use crate::documents::flaws::Result;
 use crate::documents::tables::vocabulary::currency;
 use crate::documents::{damaged, too_large};
 use crate::xml::Element;

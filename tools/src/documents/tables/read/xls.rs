@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use calamine::{Reader, Xls, XlsError};
-use ember_protocol::Result;
 
 use super::sheet::{Position, Sheet, Unit, Workbook, unit_of};
 use super::unopened;
 use crate::documents::damaged;
+use crate::documents::flaws::Result;
 
 const FORMULA: u16 = 0x0006;
 const END: u16 = 0x000a;

@@ -3,12 +3,12 @@
 use std::io::{BufReader, Cursor, Read};
 
 use calamine::{Data, Reader, Xlsx};
-use ember_protocol::Result;
 use quick_xml::events::Event;
 
 use super::Archive;
 use super::sheet::{Sheet, Workbook, unit_of};
 use crate::documents::damaged;
+use crate::documents::flaws::Result;
 use crate::xml::Element;
 
 pub(super) const WORKBOOK: &str = "xl/workbook.xml";

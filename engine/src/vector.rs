@@ -3,7 +3,7 @@
 const SCALE_BYTES: usize = size_of::<f32>();
 
 /// An embedding in its stored form.
-pub(crate) fn pack(vector: &[f32]) -> Vec<u8> {
+pub fn pack(vector: &[f32]) -> Vec<u8> {
     let scale = vector.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs())) / f32::from(i8::MAX);
     let values = vector.iter().map(|value| ((value / scale).round() as i8).cast_unsigned());
     scale.to_le_bytes().into_iter().chain(values).collect()
@@ -11,21 +11,21 @@ pub(crate) fn pack(vector: &[f32]) -> Vec<u8> {
 
 /// An embedding to compare stored ones with.
 #[derive(Debug, Clone)]
-pub(crate) struct Probe {
+pub struct Probe {
     scale: f32,
     /// Sixteen bits wide, which lets the compiler use the processor's multiply-and-add of pairs.
     values: Vec<i16>,
 }
 
 impl Probe {
-    pub(crate) fn new(vector: &[f32]) -> Self {
+    pub fn new(vector: &[f32]) -> Self {
         let packed = pack(vector);
         let (scale, values) = unpack(&packed).unwrap_or_default();
         Self { scale, values: values.iter().map(|byte| byte.cast_signed().into()).collect() }
     }
 
     /// How alike in meaning the two are, up to 1. Nothing for a vector that is missing or from another embedder.
-    pub(crate) fn likeness(&self, packed: &[u8]) -> Option<f32> {
+    pub fn likeness(&self, packed: &[u8]) -> Option<f32> {
         let (scale, values) = unpack(packed).filter(|(_, values)| values.len() == self.values.len())?;
         let dot: i32 = values.iter().zip(&self.values).map(|(a, b)| i32::from(a.cast_signed()) * i32::from(*b)).sum();
         Some(dot as f32 * scale * self.scale)
@@ -50,7 +50,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(32))]
+        #![proptest_config(crate::tests::seeded(32))]
 
         #[test]
         fn packing_keeps_likeness(a in unit(), b in unit()) {

@@ -1,0 +1,97 @@
+//! What some passages answer to a question: the sentences that say it, and a reply that rests on those alone.
+
+use ember_language::when::Now;
+use ember_language::{figures, name};
+use ember_models::Grammar;
+use ember_protocol::{Labels, Passage, Result};
+use ember_tools::documents::Wanted;
+
+use super::quotes::Text;
+use super::{derived, is_none};
+use crate::prompt::fixed::REPLY;
+use crate::{Host, material};
+
+/// A question, and the model that it is put to.
+pub(super) struct Asking<'a> {
+    pub question: String,
+    pub now: &'a Now,
+    /// Those of the passages.
+    pub labels: &'a Labels,
+    pub host: &'a dyn Host,
+}
+
+/// What the passages say.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Answer {
+    /// In Markdown. There is none where the model's wording had a figure of its own.
+    pub reply: Option<String>,
+    /// There are none where the passages don't say.
+    pub quotes: Vec<Quote>,
+    /// The positions of the passages with an order in them, which was left out.
+    pub with_orders: Vec<usize>,
+}
+
+/// A sentence of a passage, word for word.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Quote {
+    /// The passage's position.
+    pub passage: usize,
+    pub text: String,
+}
+
+/// Answers a question from passages with these labels, in the language of `now`.
+pub async fn answer(
+    question: &str,
+    wanted: Wanted,
+    passages: &[Passage],
+    labels: &Labels,
+    now: &Now,
+    host: &dyn Host,
+) -> Result<Answer> {
+    let asking = Asking { question: material::shortened(question), now, labels, host };
+    let mut text = Text::of(passages);
+    let picked = text.quotes(&asking).await?;
+    let (reply, mut shown) =
+        if picked.is_empty() { (None, picked) } else { reply(wanted, &text, picked, &asking).await? };
+    shown.sort_unstable();
+    shown.dedup();
+    let quotes = shown.iter().map(|&at| &text.sentences[at]);
+    let quotes = quotes.map(|sentence| Quote { passage: sentence.passage, text: sentence.text.clone() }).collect();
+    Ok(Answer { reply, quotes, with_orders: text.with_orders.into_iter().collect() })
+}
+
+/// The reply, and the sentences that it rests on.
+async fn reply(
+    wanted: Wanted,
+    text: &Text<'_>,
+    mut quotes: Vec<usize>,
+    asking: &Asking<'_>,
+) -> Result<(Option<String>, Vec<usize>)> {
+    let worked_out = match wanted {
+        Wanted::Date => derived::date(text, &quotes, asking).await?,
+        Wanted::Amount => derived::sum(text, &quotes, asking).await?,
+        Wanted::Fact | Wanted::Whole => None,
+    };
+    if let Some((reply, more)) = worked_out {
+        return Ok((Some(reply), [quotes, more].concat()));
+    }
+
+    let context: Vec<usize> = quotes.iter().filter_map(|&quote| text.context(quote)).collect();
+    let mut in_view = [&quotes[..], &context].concat();
+    in_view.sort_unstable();
+    in_view.dedup();
+    let question =
+        format!("Quote: {}\nQuestion, in {}: {}", text.joined(&in_view), name(asking.now.language), asking.question);
+    let written =
+        REPLY.ask(question, Grammar::Regex(r"[^\n]{1,400}\n?".into()), 120, asking.labels, asking.host).await?;
+    if is_none(&written) {
+        return Ok((None, Vec::new()));
+    }
+    for figure in figures::all(&written).filter(|figure| !figures::has(&asking.question, figure.value)) {
+        match quotes.iter().chain(&context).find(|&&at| figures::has(&text.sentences[at].text, figure.value)) {
+            Some(&source) => quotes.push(source),
+            None => return Ok((None, quotes)),
+        }
+    }
+    Ok((Some(ember_language::wording::literal(&written)), quotes))
+}

@@ -1,0 +1,147 @@
+//! The sentences that answer a question. The model copies them, so none can be made up.
+
+use std::collections::BTreeSet;
+
+use ember_language::words;
+use ember_models::Grammar;
+use ember_protocol::{Passage, Result};
+use ember_tools::documents::sentences;
+
+use super::answer::Asking;
+use super::{NONE, is_none, one_of};
+use crate::prompt::fixed::{Fixed, ORDER, QUOTE};
+
+/// The most sentences that one answer rests on.
+const MOST_QUOTES: usize = 3;
+
+/// So many sentences on either side of a quote are looked at for an order that it may be part of.
+const REACH: usize = 2;
+
+/// How often the model picks again, after the sentences of an order are taken out.
+const MOST_ROUNDS: usize = 3;
+
+/// A server's model may copy only the start of a sentence. Fewer words than this could be any sentence's.
+const FEWEST_WORDS: usize = 4;
+
+/// A sentence where it stands.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Sentence {
+    pub passage: usize,
+    paragraph: usize,
+    pub text: String,
+}
+
+/// The sentences of some passages, without those that turned out to be orders.
+pub(super) struct Text<'a> {
+    passages: &'a [Passage],
+    pub sentences: Vec<Sentence>,
+    /// The passages that held an order.
+    pub with_orders: BTreeSet<usize>,
+}
+
+impl<'a> Text<'a> {
+    pub fn of(passages: &'a [Passage]) -> Self {
+        let paragraphs = passages
+            .iter()
+            .enumerate()
+            .flat_map(|(at, passage)| sentences(&passage.text).into_iter().map(move |sentences| (at, sentences)));
+        let all = paragraphs.enumerate().flat_map(|(paragraph, (passage, sentences))| {
+            sentences.into_iter().map(move |text| Sentence { passage, paragraph, text })
+        });
+        // A heading is shown as the passage's place.
+        let sentences = all.filter(|sentence| !sentence.text.starts_with("# ") && !sentence.text.starts_with("##"));
+        Self { passages, sentences: sentences.collect(), with_orders: BTreeSet::new() }
+    }
+
+    /// The positions of the sentences that answer, in the text's order. None of them is part of an order to Ember.
+    pub async fn quotes(&mut self, asking: &Asking<'_>) -> Result<Vec<usize>> {
+        for _ in 0..MOST_ROUNDS {
+            let all: Vec<usize> = (0..self.sentences.len()).collect();
+            let question = format!("{}\nQuestion: {}", self.shown(&all), asking.question);
+            let picked = self.copied(&QUOTE, question, &all, asking).await?;
+            let is_near = |at: &usize| picked.iter().any(|&quote| self.is_near(quote, *at));
+            let near: Vec<usize> = all.into_iter().filter(is_near).collect();
+            let orders = self.copied(&ORDER, self.joined(&near), &near, asking).await?;
+            let is_sound = !picked.iter().any(|quote| orders.contains(quote));
+            let kept =
+                picked.iter().map(|quote| quote - orders.iter().filter(|order| *order < quote).count()).collect();
+            for &order in orders.iter().rev() {
+                self.with_orders.insert(self.sentences.remove(order).passage);
+            }
+            if is_sound {
+                return Ok(kept);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn is_near(&self, quote: usize, other: usize) -> bool {
+        let (own, theirs) = (&self.sentences[quote], &self.sentences[other]);
+        // An order may end in a colon, with what is to be said in a paragraph of its own.
+        let introduces = other + 1 == quote && own.passage == theirs.passage && theirs.text.ends_with(':');
+        introduces || own.paragraph == theirs.paragraph && quote.abs_diff(other) <= REACH
+    }
+
+    /// Those of some sentences that the model copies in answer to a question.
+    async fn copied(
+        &self,
+        prompt: &Fixed,
+        question: String,
+        among: &[usize],
+        asking: &Asking<'_>,
+    ) -> Result<Vec<usize>> {
+        if among.is_empty() {
+            return Ok(Vec::new());
+        }
+        let sentence = one_of(among.iter().map(|&at| &self.sentences[at].text));
+        let grammar = Grammar::Regex(format!(r"({NONE}|{sentence}(\n{sentence}){{0,{}}})\n?", MOST_QUOTES - 1));
+        let written = prompt.ask(question, grammar, 300, asking.labels, asking.host).await?;
+        let lines = written.lines().filter(|line| !is_none(line));
+        let found: BTreeSet<usize> = lines.flat_map(|line| self.meant_by(line, among)).take(MOST_QUOTES).collect();
+        Ok(found.into_iter().collect())
+    }
+
+    /// The sentences that a line copies, whatever its quotation marks. A server keeps to no grammar, so this is the check.
+    fn meant_by(&self, line: &str, among: &[usize]) -> Vec<usize> {
+        let spaced = |text: &str| format!(" {} ", words::split(text).join(" "));
+        let (line, own) = (spaced(line), |at: &&usize| spaced(&self.sentences[**at].text));
+        let is_long = |text: &str| text.split_whitespace().count() >= FEWEST_WORDS;
+        let whole = among.iter().find(|at| own(at) == line);
+        match whole.or_else(|| among.iter().find(|at| is_long(&line) && own(at).contains(&line))) {
+            Some(&at) => vec![at],
+            None => among.iter().filter(|at| is_long(&own(at)) && line.contains(&own(at))).copied().collect(),
+        }
+    }
+
+    /// Whether a sentence is from the same file, page or mail as one of the quotes.
+    pub fn is_beside(&self, sentence: usize, quotes: &[usize]) -> bool {
+        let origin = |at: usize| &self.passages[self.sentences[at].passage].source.location;
+        quotes.iter().any(|&quote| origin(quote) == origin(sentence))
+    }
+
+    /// The sentence that a quote leans on: the one before it, or its table's header.
+    pub fn context(&self, quote: usize) -> Option<usize> {
+        let own = &self.sentences[quote];
+        let before = (0..quote).rev().take_while(|&at| self.sentences[at].paragraph == own.paragraph);
+        if own.text.starts_with('|') { before.last() } else { before.max() }
+    }
+
+    /// Some sentences, each passage's under its heading or else its title.
+    pub fn shown(&self, sentences: &[usize]) -> String {
+        let passage = |own: &[usize]| {
+            let source = &self.passages[self.sentences[own[0]].passage].source;
+            format!("[{}]\n{}", source.heading().unwrap_or(&source.title), self.joined(own))
+        };
+        let passages = sentences.chunk_by(|&a, &b| self.sentences[a].passage == self.sentences[b].passage);
+        passages.map(passage).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Some sentences as running text. What has no full stop keeps its own line.
+    pub fn joined(&self, sentences: &[usize]) -> String {
+        let ended = sentences
+            .iter()
+            .map(|&at| &self.sentences[at].text)
+            .flat_map(|text| [text.as_str(), if text.ends_with(['.', '!', '?']) { " " } else { "\n" }]);
+        ended.collect::<String>().trim_end().to_owned()
+    }
+}
