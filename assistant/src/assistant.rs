@@ -9,7 +9,7 @@ use ember_protocol::{
     Action, ActionId, ActionStatus, Command, Decision, Error, ErrorCode, Event, Mode, Result, Run, RunId, Shape,
     Timestamp, WorkSpec,
 };
-use ember_state::State;
+use ember_state::{Lock, State};
 use ember_tools::documents::{self, Document};
 use serde_json::Value;
 use tokio::sync::broadcast;
@@ -73,6 +73,22 @@ impl Assistant {
     /// Runs the background agents, reminders and indexing, as soon as no other process does.
     pub fn run_background(&self) {
         self.0.tasks.spawn(background::run(self.0.clone()));
+    }
+
+    /// For a shell that is about to leave: the lock for another process to [think](Assistant::think) under, if
+    /// there is anything to think about and nobody does.
+    pub fn claim_thinking(&self) -> Result<Option<Lock>> {
+        background::claim_thinking(&self.0)
+    }
+
+    /// Does the background agents' work on what was lately said. It returns `false` if a turn cut that short.
+    pub async fn think(&self) -> Result<bool> {
+        self.0.mind.think().await
+    }
+
+    /// Sends a notification now if one is due. [`Assistant::run_background`] does so every few minutes.
+    pub async fn speak_first(&self) -> Result<()> {
+        background::nudges::speak_first(&self.0).await
     }
 
     /// Waits until a run has ended or only the user can move it, and returns it.

@@ -3,8 +3,8 @@
 use ember_protocol::{Level, ProfileSettings, Settings, Units};
 
 /// How a prompt asks for a short reply, and for a long one.
-pub(crate) const SHORT: &str = "Use one or two sentences where you can.";
-pub(crate) const LONG: &str = "Give full answers, with detail and examples.";
+const SHORT: &str = "Use one or two sentences where you can.";
+const LONG: &str = "Give full answers, with detail and examples.";
 
 /// The system prompt. It changes only with the settings, so the engine keeps its cache from turn to turn.
 pub(crate) fn system_prompt(settings: &Settings) -> String {

@@ -13,6 +13,7 @@ mod results;
 mod route;
 mod runs;
 mod terminal;
+mod think;
 mod today;
 mod watch;
 
@@ -57,6 +58,8 @@ enum Command {
     Deny(runs::Settle),
     /// Take back the last action, or all that the last proposal did
     Undo(activity::Undo),
+    /// Show what is worth knowing today
+    Brief,
     /// Show reminders
     #[command(subcommand)]
     Reminders(today::Reminders),
@@ -109,6 +112,9 @@ enum Command {
         #[arg(long)]
         restore: bool,
     },
+    /// Learn from what was lately said. `ember ask` starts this as it leaves
+    #[command(hide = true)]
+    Think,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -116,6 +122,9 @@ enum Command {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let format = if arguments.json { Format::Json } else { Format::Text };
+    if let Command::Think = arguments.command {
+        think::detach();
+    }
     let runtime = match tokio::runtime::Runtime::new() {
         Ok(runtime) => runtime,
         Err(error) => {
@@ -139,6 +148,9 @@ async fn start(command: Command, format: Format) -> Result<Exit> {
         output::line(String::from_utf8_lossy(&script));
         return Ok(Exit::Done);
     }
+    if let Command::Think = command {
+        return think::run().await;
+    }
     let mut options = Options::from_environment(Arc::new(terminal::Terminal))?;
     options.downloads = Downloads::WhenNeeded;
     ember_assistant::start_logging(&options.home);
@@ -146,8 +158,12 @@ async fn start(command: Command, format: Format) -> Result<Exit> {
         doctor::restore(&options.home)?;
     }
     let ember = Assistant::open(options)?;
+    let is_talk = matches!(command, Command::Ask(_) | Command::Chat(_));
     let exit = carry_out(&ember, command, format).await;
     ember.close().await;
+    if is_talk {
+        think::later(&ember);
+    }
     exit
 }
 
@@ -162,6 +178,7 @@ async fn carry_out(ember: &Assistant, command: Command, format: Format) -> Resul
         Command::Approve(settle) => settle.run(ember, Decision::Approve, format).await,
         Command::Deny(settle) => settle.run(ember, Decision::Deny, format).await,
         Command::Undo(undo) => undo.run(ember, format).await,
+        Command::Brief => today::brief(ember, format).await,
         Command::Reminders(reminders) => reminders.run(ember, format).await,
         Command::Calendar(calendar) => calendar.run(ember, format).await,
         Command::Audit(audit) => audit.run(ember, format).await,
@@ -181,6 +198,6 @@ async fn carry_out(ember: &Assistant, command: Command, format: Format) -> Resul
         Command::Mcp(mcp) => mcp.run(ember, format).await,
         Command::Test(test) => test.run(ember, format).await,
         Command::Doctor { .. } => doctor::run(ember, format).await,
-        Command::Completions { .. } => Ok(Exit::Done),
+        Command::Completions { .. } | Command::Think => Ok(Exit::Done),
     }
 }

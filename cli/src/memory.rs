@@ -133,5 +133,6 @@ fn found(found: &Recalled) -> String {
 }
 
 fn fact_line(fact: &Fact) -> String {
-    format!("{}  {}{}", fact.id, fact.text, if fact.pinned { "  (pinned)" } else { "" })
+    let day = fact.day.map(|day| format!("  ({day})")).unwrap_or_default();
+    format!("{}  {}{day}{}", fact.id, fact.text, if fact.pinned { "  (pinned)" } else { "" })
 }

@@ -1,11 +1,11 @@
-//! `ember reminders` and `ember calendar`.
+//! `ember brief`, `ember reminders` and `ember calendar`.
 
 use std::path::PathBuf;
 
 use chrono::{Days, Local, NaiveDate};
 use clap::Subcommand;
 use ember_assistant::Assistant;
-use ember_protocol::{ExportCalendar, ImportCalendar, ListEvents, ListReminders, Moment, Result};
+use ember_protocol::{ExportCalendar, GetBrief, ImportCalendar, ListEvents, ListReminders, Moment, Result};
 use serde_json::json;
 
 use crate::output::{self, Exit, Format};
@@ -35,6 +35,11 @@ pub enum Calendar {
 
 fn date(text: &str) -> Result<NaiveDate, &'static str> {
     text.parse().map_err(|_| "expected a real date as YYYY-MM-DD")
+}
+
+pub async fn brief(ember: &Assistant, format: Format) -> Result<Exit> {
+    let lines = ember.run(GetBrief { outside: true }).await?;
+    format.print_list(&lines, "There is nothing that you need to know of today.", |line| line.text.clone())
 }
 
 impl Reminders {

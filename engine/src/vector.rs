@@ -24,6 +24,11 @@ impl Probe {
         Self { scale, values: values.iter().map(|byte| byte.cast_signed().into()).collect() }
     }
 
+    /// Its likeness to each of some embeddings that are stored one after the other.
+    pub(crate) fn likenesses<'a>(&'a self, packed: &'a [u8]) -> impl Iterator<Item = f32> + 'a {
+        packed.chunks_exact(SCALE_BYTES + self.values.len()).filter_map(|one| self.likeness(one))
+    }
+
     /// How alike in meaning the two are, up to 1. Nothing for a vector that is missing or from another embedder.
     pub fn likeness(&self, packed: &[u8]) -> Option<f32> {
         let (scale, values) = unpack(packed).filter(|(_, values)| values.len() == self.values.len())?;

@@ -1,4 +1,4 @@
-//! Times a search at 10,000 and 100,000 messages, and the reading of the brief. It fails when a target is missed.
+//! Times a search at 10,000 and 100,000 messages. It fails when a target is missed.
 //!
 //! The messages are made up, with word frequencies by Zipf's law, and their stored vectors are random: embedding
 //! them would take ten minutes and change no timing. Each query is embedded by the real model, within its time.
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ember_guard::Net;
-use ember_mind::{Mind, Observation};
+use ember_mind::Mind;
 use ember_models::{Embedder, Library};
 use ember_protocol::{Labels, Message, Result, Role};
 use ember_state::{Home, State, SystemClock};
@@ -64,9 +64,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let size = range.end;
         let messages = range.map(|number| message(&state, number, words(&mut rng, 25))).collect();
         state.store.import_messages(messages, |_| String::new())?;
-        Mind::new(state.clone(), Arc::new(RandomVectors)).index_messages(u32::MAX)?;
+        Mind::new(state.clone(), Arc::new(RandomVectors), None).index_messages(u32::MAX)?;
 
-        let (mind, start) = (Mind::new(state.clone(), embedder.clone()), Instant::now());
+        let (mind, start) = (Mind::new(state.clone(), embedder.clone(), None), Instant::now());
         mind.search("w1", 10)?;
         let first = start.elapsed();
         let (median, slow) =
@@ -77,17 +77,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         medians.push(median);
     }
 
-    let (mind, last) = (Mind::new(state.clone(), embedder), state.store.message(&"99998".into())?);
-    mind.observe(Observation::Message(&last));
-    mind.summarize(&last.conversation, &last.id)?;
-    let (median, slow) = time(|| {
-        assert!(mind.brief(&last.conversation).summary.is_some());
-        Ok(())
-    })?;
-    println!("brief: median {median:.2?}, 95th percentile {slow:.2?}");
-
     assert!(medians[1] < Duration::from_millis(50), "search must take under 50 ms");
     assert!(medians[1] <= medians[0] * 10, "search must grow no faster than linearly");
-    assert!(slow < Duration::from_millis(5), "the brief must be read in under 5 ms");
     Ok(())
 }

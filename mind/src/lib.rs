@@ -1,11 +1,13 @@
 //! The four background agents, and recall.
 //!
-//! Nothing here calls a chat model: facts, summaries and titles are the user's own words, chosen by code. Every
-//! method but [`Mind::run`] blocks.
+//! The local model proposes, while nobody waits for it, and code holds what it says to the user's own words. The
+//! methods that aren't `async` ask no chat model, and block.
 
 mod agents;
 mod crisis;
 mod facts;
+mod nudges;
+mod prompts;
 mod recall;
 mod summary;
 #[cfg(test)]
@@ -13,7 +15,6 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod title;
-mod topics;
 mod words;
 
 use std::collections::HashMap;
@@ -21,26 +22,33 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use chrono::DateTime;
+use chrono::{DateTime, TimeDelta};
 use chrono_tz::Tz;
+use ember_language::when::Now;
 use ember_models::Embedder;
-use ember_protocol::{BackgroundAgent, ConversationId, Level, Message, Result, Role};
+use ember_protocol::{BackgroundAgent, ConversationId, Error, Language, Level, Message, Result, Role, Timestamp};
 use ember_state::{Lock, State, Store};
 use parking_lot::Mutex;
+use tokio::sync::watch;
 
 pub use agents::Host;
+pub use agents::context::{Matter, MatterKind};
+pub use agents::emotion::{Aside, Dated};
 pub use crisis::crisis;
-pub use facts::Doomed;
-pub use recall::Recollection;
+pub use facts::own_words::is_off_the_record;
+pub use facts::{Doomed, only_asks_to_forget};
+pub use nudges::Urge;
+pub use prompts::{Local, Presence, fixed_prompts};
+pub use recall::{Need, Recollection, asks_for_everything, asks_of_memory};
 pub use summary::Summary;
 pub use title::title;
 
-use crate::agents::attunement::{Attunement, Mood};
-use crate::agents::emotion::{Emotion, Stir};
 use crate::recall::index::Index;
 
 /// The lock that shows other processes that a turn is under way.
 const TURN_LOCK: &str = "turn";
+/// What was said to Ember within this time is read at once. All else is a backlog.
+const FRESH: TimeDelta = TimeDelta::days(2);
 
 /// Ember's mind between messages. Cloning is cheap.
 #[derive(Clone)]
@@ -49,11 +57,12 @@ pub struct Mind(Arc<Shared>);
 struct Shared {
     state: State,
     embedder: Arc<dyn Embedder>,
+    local: Option<Local>,
     index: Mutex<Index>,
-    /// The examples of `topics.txt`, once embedded.
-    topic_vectors: Mutex<Vec<Vec<u8>>>,
     /// The turns under way in this process.
     turns: AtomicUsize,
+    /// Tells the agents that the last of them has ended.
+    turns_ended: watch::Sender<()>,
     started: Instant,
     worked: Mutex<HashMap<BackgroundAgent, Duration>>,
 }
@@ -61,44 +70,49 @@ struct Shared {
 /// Something that happened, for the agents to take in.
 #[derive(Debug, Clone, Copy)]
 pub enum Observation<'a> {
-    /// A message was stored.
-    Message(&'a Message),
+    /// One of the user's messages was stored.
+    Said(&'a Message),
     /// The user stopped a reply after so many words.
-    Stopped {
-        words: usize,
-    },
-    /// A team or a tool did what was asked.
-    WorkFinished,
-    WorkFailed,
-    /// A failed attempt left a lesson.
-    LessonLearned,
+    Stopped { words: usize },
 }
 
-/// What the agents have ready for a reply.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Brief {
-    /// One short sentence for the prompt. It is empty when nothing speaks against Ember's usual manner.
-    pub tone: String,
-    /// How long the reply should be, against her usual length.
+/// How the agents would have a reply written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Guidance {
+    pub tone: Option<Tone>,
+    /// Against Ember's usual length.
     pub length: Level,
-    pub summary: Option<Summary>,
+}
+
+/// A tone other than Ember's usual one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    /// After hard news.
+    Gentle,
+    /// Before something that the user is nervous of.
+    Steady,
+    /// The answer and nothing else, for a user in a hurry.
+    Brisk,
+    /// As the user writes herself.
+    Casual,
 }
 
 /// A turn under way. Background work waits while one exists.
 pub struct Attending {
     mind: Mind,
-    _lock: Option<Lock>,
+    lock: Option<Lock>,
 }
 
 impl Mind {
     /// A mind over a data folder. It loads nothing until it is used.
-    pub fn new(state: State, embedder: Arc<dyn Embedder>) -> Self {
+    pub fn new(state: State, embedder: Arc<dyn Embedder>, local: Option<Local>) -> Self {
         Self(Arc::new(Shared {
             state,
             embedder,
+            local,
             index: Mutex::default(),
-            topic_vectors: Mutex::default(),
             turns: AtomicUsize::new(0),
+            turns_ended: watch::Sender::new(()),
             started: Instant::now(),
             worked: Mutex::default(),
         }))
@@ -107,39 +121,35 @@ impl Mind {
     /// Makes background work yield, in any process, until the value is dropped.
     pub fn attend(&self) -> Attending {
         self.0.turns.fetch_add(1, Ordering::SeqCst);
-        Attending { mind: self.clone(), _lock: self.state().home.try_lock(TURN_LOCK).ok().flatten() }
+        Attending { mind: self.clone(), lock: self.state().home.share_lock(TURN_LOCK).ok() }
     }
 
     /// Takes something in at once, whether or not the agents are running. A failure never fails the turn.
     pub fn observe(&self, observation: Observation) {
-        let feel = |stir| self.change(|emotion: &mut Emotion| emotion.feel(stir, self.now()));
         let taken = match observation {
-            Observation::Message(message) if message.role == Role::User => self.hear(message),
-            // The memory agent indexes a reply on its next tick, or the next turn does.
-            Observation::Message(_) => Ok(()),
-            Observation::Stopped { words } => self.change(|user: &mut Attunement| user.stopped(words)),
-            Observation::WorkFinished => feel(Stir::WorkFinished),
-            Observation::WorkFailed => feel(Stir::WorkFailed),
-            Observation::LessonLearned => feel(Stir::Learned),
+            Observation::Said(message) => self.hear(message),
+            Observation::Stopped { words } => self.attune(|user| user.stopped(words)),
         };
         if let Err(error) = taken {
             tracing::warn!(code = ?error.code, "the background agents missed something");
         }
     }
 
-    /// What the agents have ready for a conversation's next reply. It never waits for a model.
-    pub fn brief(&self, conversation: &ConversationId) -> Brief {
-        let mut user = self.snapshot::<Attunement>().unwrap_or_default();
-        if self.is_private(conversation) {
-            // The agents don't hear a private chat, so this was asked of some other reply.
-            user.asked_length = Level::Medium;
-        }
-        // Her own state shows only when the user's calls for nothing.
-        let own = self.snapshot::<Emotion>().filter(|_| matches!(user.mood, Mood::Even | Mood::Glad));
-        let words: Vec<&str> = user.tone(self.now()).into_iter().chain(own.and_then(|own| own.tone())).collect();
-        let tone = if words.is_empty() { String::new() } else { format!("Keep your tone {}.", words.join(" and ")) };
-        let summary = self.summary(conversation).inspect_err(|error| tracing::warn!(code = ?error.code, "no summary"));
-        Brief { tone, length: user.length(), summary: summary.ok().flatten() }
+    /// How the reply to a message should be written. It never waits for a model.
+    pub fn guidance(&self, message: &Message) -> Result<Guidance> {
+        let (attuned, felt) = (self.attuned(message)?, self.felt_tone(message)?);
+        Ok(match (attuned.tone, felt) {
+            (_, Some(Tone::Gentle)) | (None | Some(Tone::Casual), Some(_)) => Guidance { tone: felt, ..attuned },
+            _ => attuned,
+        })
+    }
+
+    /// The language that the user has lately written in.
+    pub fn language(&self) -> Result<Language> {
+        let Some(latest) = self.store().latest_message()? else { return Ok(Language::default()) };
+        let recent = self.store().remembered_messages(&latest.conversation, None, None, 8)?;
+        let said = recent.iter().rev().filter(|message| message.role == Role::User);
+        Ok(said.into_iter().find_map(|said| ember_language::detect(words::head(&said.text, 300))).unwrap_or_default())
     }
 
     fn hear(&self, message: &Message) -> Result<()> {
@@ -147,24 +157,8 @@ impl Mind {
         if self.is_private(&message.conversation) {
             return Ok(());
         }
-        // One agent's failure must not cost the others the message.
-        let taken = [
-            self.change(|user: &mut Attunement| user.hear(&message.text, self.now())),
-            self.change(|emotion: &mut Emotion| emotion.hear(&message.id, &message.text, self.now())),
-            self.catch_up(message),
-            self.context_step().map(drop),
-            self.attunement_step().map(drop),
-            self.emotion_step().map(drop),
-        ];
-        taken.into_iter().collect()
-    }
-
-    fn change<S: agents::Snapshot>(&self, change: impl FnOnce(&mut S)) -> Result<()> {
-        let changed = self.revise(|snapshot| {
-            change(snapshot);
-            Ok(())
-        });
-        changed.map(drop)
+        // One agent's failure must not cost the other the message.
+        self.attune(|user| user.hear(&message.text, self.now())).and(self.index_latest())
     }
 
     fn is_attending(&self) -> bool {
@@ -173,6 +167,13 @@ impl Mind {
 
     fn is_private(&self, conversation: &ConversationId) -> bool {
         self.store().conversation(conversation).is_ok_and(|conversation| conversation.private)
+    }
+
+    /// Works on a thread of its own, where a panic is a failure like any other.
+    async fn blocking<T: Send + 'static>(&self, work: impl FnOnce(&Self) -> Result<T> + Send + 'static) -> Result<T> {
+        let mind = self.clone();
+        let done = tokio::task::spawn_blocking(move || work(&mind)).await;
+        done.map_err(|_| Error::failed("A background agent stopped unexpectedly."))?
     }
 
     /// Nothing where there are no texts or no embedder. Everything then goes by words alone.
@@ -191,10 +192,21 @@ impl Mind {
     fn now(&self) -> DateTime<Tz> {
         self.0.state.clock.now()
     }
+
+    fn now_in(&self, language: Language) -> Now {
+        Now::new(self.now(), self.state().date_order(language), language)
+    }
+
+    fn ago(&self, time: TimeDelta) -> Timestamp {
+        (self.now() - time).fixed_offset()
+    }
 }
 
 impl Drop for Attending {
     fn drop(&mut self) {
-        self.mind.0.turns.fetch_sub(1, Ordering::SeqCst);
+        self.lock = None;
+        if self.mind.0.turns.fetch_sub(1, Ordering::SeqCst) == 1 {
+            self.mind.0.turns_ended.send_replace(());
+        }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use ember_language::wording::capitalized;
 use ember_state::secrets::{self, credentials::REDACTED};
 use regex::Regex;
 
-use crate::words::{capitalized, head, keywords, list, pattern, sentences};
+use crate::words::{head, keywords, list, pattern, sentences};
 
-const MAX_BYTES: usize = 48;
+pub(crate) const MAX_BYTES: usize = 48;
 
 static PREAMBLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(

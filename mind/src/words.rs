@@ -1,24 +1,24 @@
-//! Text as words: tokens, stems, sentences, and the lists in `words.txt`.
+//! Text as words: tokens, stems, sentences, and the lists in `cues.txt`.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
-use ember_language::words::english_stem;
+use ember_language::words::{self, fold};
 use regex::Regex;
 
 /// A set of words and phrases.
 #[derive(Debug, Default)]
 pub(crate) struct List {
-    words: HashSet<&'static str>,
-    phrases: Vec<Vec<&'static str>>,
+    words: HashSet<String>,
+    phrases: Vec<Vec<String>>,
 }
 
 impl List {
     /// Reads entries that are set apart by white space, with underscores inside phrases.
-    pub(crate) fn extend(&mut self, line: &'static str) {
-        for entry in line.split_whitespace() {
+    fn extend(&mut self, line: &str) {
+        for entry in line.split_whitespace().map(fold) {
             if entry.contains('_') {
-                self.phrases.push(entry.split('_').collect());
+                self.phrases.push(entry.split('_').map(String::from).collect());
             } else {
                 self.words.insert(entry);
             }
@@ -31,22 +31,18 @@ impl List {
 
     /// Whether `tokens` start with an entry.
     pub(crate) fn opens(&self, tokens: &[String]) -> bool {
-        let starts_with = |phrase: &Vec<&str>| tokens.get(..phrase.len()).is_some_and(|head| head == phrase.as_slice());
+        let starts_with = |phrase: &Vec<String>| tokens.starts_with(phrase);
         tokens.first().is_some_and(|word| self.has(word)) || self.phrases.iter().any(starts_with)
     }
 
     /// Whether `tokens` hold an entry anywhere.
     pub(crate) fn is_in(&self, tokens: &[String]) -> bool {
-        (0..tokens.len()).any(|at| self.opens(&tokens[at..]))
+        self.position(tokens).is_some()
     }
 
-    /// How many of `tokens` are entries: those that are meant, and those that are denied, as in "not happy".
-    pub(crate) fn meant_and_denied(&self, tokens: &[String]) -> (usize, usize) {
-        let is_denied =
-            |at: &usize| tokens[at.saturating_sub(2)..*at].iter().any(|word| word == "not" || word == "never");
-        let found: Vec<usize> = (0..tokens.len()).filter(|&at| self.has(&tokens[at])).collect();
-        let denied = found.iter().copied().filter(is_denied).count();
-        (found.len() - denied, denied)
+    /// Where in `tokens` the first entry starts.
+    pub(crate) fn position(&self, tokens: &[String]) -> Option<usize> {
+        (0..tokens.len()).find(|&at| self.opens(&tokens[at..]))
     }
 
     fn alternatives(&self) -> String {
@@ -76,10 +72,10 @@ static LISTS: LazyLock<HashMap<&str, List>> = LazyLock::new(|| {
         lines.into_iter().for_each(|line| list.extend(line));
         (name, list)
     };
-    sections(include_str!("words.txt")).into_iter().map(read).collect()
+    sections(include_str!("cues.txt")).into_iter().map(read).collect()
 });
 
-/// A list of `words.txt`.
+/// A list of `cues.txt`.
 pub(crate) fn list(name: &str) -> &'static List {
     &LISTS[name]
 }
@@ -96,11 +92,11 @@ pub(crate) fn pattern(source: &str) -> Regex {
     Regex::new(&source).expect("a fixed pattern")
 }
 
-/// The words of a text in lower case, with contractions written out. A possessive leaves the token `s`.
+/// The words of a text in lower case and without accents, with English contractions written out. A possessive leaves
+/// the token `s`.
 pub(crate) fn tokens(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace('’', "'");
     let mut tokens = Vec::new();
-    for word in text.split(|c: char| !c.is_alphanumeric() && c != '\'').map(|word| word.trim_matches('\'')) {
+    for word in words::split(text).iter().map(String::as_str) {
         let (first, second) = match (word, word.rsplit_once('\'')) {
             ("im", _) => ("i", "am"),
             ("ive", _) => ("i", "have"),
@@ -133,15 +129,53 @@ pub(crate) fn keywords(text: &str) -> Vec<String> {
     tokens(text).into_iter().filter(|word| !stop.has(word) && seen.insert(word.clone())).collect()
 }
 
-/// What the forms of a word have in common. British and American spellings come out alike.
-pub(crate) fn stem(word: &str) -> String {
-    let word = if word.len() > 5 { word.replace("our", "or") } else { word.to_owned() };
-    english_stem(&word)
+/// What the forms of the words that carry a text's meaning have in common.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Stems(BTreeSet<String>);
+
+impl Stems {
+    pub(crate) fn of(text: &str) -> Self {
+        Self::of_words(&keywords(text))
+    }
+
+    pub(crate) fn of_words(keywords: &[String]) -> Self {
+        Self(keywords.iter().flat_map(|word| words::stems(word)).collect())
+    }
+
+    /// Those of a text's [`telling_words`].
+    pub(crate) fn telling(text: &str) -> Self {
+        Self::of_words(&telling_words(text))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// How many of them `other` has, in any spelling.
+    pub(crate) fn shared_with(&self, other: &Self) -> usize {
+        self.0.iter().filter(|own| other.0.iter().any(|stem| words::alike(own, stem))).count()
+    }
+
+    pub(crate) fn meet(&self, other: &Self) -> bool {
+        self.shared_with(other) > 0
+    }
+
+    /// Whether there are some, and `other` has them all.
+    pub(crate) fn are_in(&self, other: &Self) -> bool {
+        !self.is_empty() && self.shared_with(other) == self.len()
+    }
 }
 
-/// The stems of a text's [`keywords`].
-pub(crate) fn stems(text: &str) -> BTreeSet<String> {
-    keywords(text).iter().map(|word| stem(word)).collect()
+/// The words by which a statement is told from others: "jazz" and not "like", unless there are none but those.
+pub(crate) fn telling_words(text: &str) -> Vec<String> {
+    let mut all = keywords(text);
+    all.retain(|word| !words::stems(word).is_empty());
+    let telling: Vec<String> = all.iter().filter(|word| !list("light").has(word)).cloned().collect();
+    if telling.is_empty() { all } else { telling }
 }
 
 /// A text's sentences, each with its closing marks.
@@ -170,12 +204,6 @@ pub(crate) fn head(text: &str, bytes: usize) -> &str {
     cut.rsplit_once(char::is_whitespace).map_or(cut, |(whole, _)| whole).trim_end()
 }
 
-/// A text with its first letter in upper case.
-pub(crate) fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -184,7 +212,7 @@ mod tests {
     fn contractions_are_written_out() {
         assert_eq!(
             tokens("I’m sure Zoë's cat won't; it doesn't.").join(" "),
-            "i am sure zoë s cat will not it does not"
+            "i am sure zoe s cat will not it does not"
         );
     }
 

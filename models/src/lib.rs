@@ -1,6 +1,7 @@
 //! The Model trait, the catalog, downloads, and the local and cloud back ends.
 
 mod cloud;
+mod fixed;
 mod local;
 mod measured;
 mod model;
@@ -9,6 +10,7 @@ mod tokens;
 
 pub use cloud::{Cloud, CloudModel, Price, servers_with};
 pub use ember_engine::vector;
+pub use fixed::FixedPrompt;
 pub use local::{Library, Pulled, Speeds, Workload, size};
 pub use model::*;
 pub use tokens::estimate_tokens;

@@ -21,6 +21,7 @@ pub trait CommandVisitor {
 /// Shows every command to `visitor`.
 pub fn visit_commands(visitor: &mut impl CommandVisitor) {
     crate::activity::visit(visitor);
+    crate::ahead::visit(visitor);
     crate::chat::visit(visitor);
     crate::connections::visit(visitor);
     crate::data::visit(visitor);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ConversationId, Message, ModelState, ReminderId, Run, RunId, Step, StepId};
+use crate::{ConversationId, Message, ModelState, Nudge, ReminderId, Run, RunId, Step, StepId};
 
 /// Something that happened. Everything about a run carries the run's id.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -42,6 +42,8 @@ pub enum Topic {
     Conversations,
     Today,
     Memory,
+    /// The brief, and the suggestions under a reply.
+    Ahead,
     Activity,
     Settings,
     Models,
@@ -65,5 +67,7 @@ pub enum About {
     Reminder(ReminderId),
     /// A run ended or waits. A shell that is showing the conversation may leave it out.
     Run(Option<ConversationId>),
+    /// Ember speaks first. It gets a "Less of this" button where the desktop has buttons.
+    Nudge(Nudge),
     Other,
 }

@@ -5,6 +5,7 @@ mod command;
 
 mod action;
 mod activity;
+mod ahead;
 mod brief;
 mod chat;
 mod connections;
@@ -29,6 +30,7 @@ mod typescript;
 
 pub use action::*;
 pub use activity::*;
+pub use ahead::*;
 pub use brief::*;
 pub use chat::*;
 pub use command::{Command, CommandVisitor, visit_commands};

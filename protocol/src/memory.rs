@@ -1,5 +1,6 @@
 //! What Ember remembers, and the four background agents.
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -31,6 +32,10 @@ pub struct Fact {
     pub text: String,
     pub pinned: bool,
     pub learned: Timestamp,
+    /// The day that it is about. For a birthday, that is the next one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub day: Option<NaiveDate>,
     /// The message that it came from.
     pub source: Option<Hit>,
 }
@@ -84,6 +89,6 @@ pub struct AgentView {
     pub holds: Vec<String>,
     /// The share of one core that it has used since Ember started, in percent.
     pub cpu_percent: f64,
-    /// Its snapshot.
+    /// The same, as data.
     pub state: serde_json::Value,
 }

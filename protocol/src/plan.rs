@@ -127,6 +127,8 @@ pub enum Task {
     Say { text: String },
     /// Ember asks, and the next message may answer.
     Ask { question: Box<Question> },
+    /// Ember lists what she knows of the user, or of someone or something in her life.
+    Recall { about: Option<String>, language: Language },
     /// A tool runs with arguments that are worked out from the description.
     Act { tool: String },
     /// A tool runs with arguments that are already known.
@@ -186,6 +188,7 @@ impl Task {
                 | Self::Say { .. }
                 | Self::Ask { .. }
                 | Self::Undo { .. }
+                | Self::Recall { .. }
                 | Self::Act { .. }
                 | Self::Call { .. }
         )

@@ -131,6 +131,8 @@ tables! {
         attunement: bool = true,
         context: bool = true,
         emotion: bool = true,
+        /// Lets Ember notify the user of what can't wait for the brief.
+        speak_first: bool = true,
     }
 
     /// The optional cloud model. It is set up once it has a `model`.

@@ -1,7 +1,7 @@
 //! Desktop notifications.
 
 use ember_assistant::Assistant;
-use ember_protocol::{About, Call, CallTool, Event, Notification};
+use ember_protocol::{About, Call, CallTool, Event, LessOfThis, Notification};
 use notify_rust::Timeout;
 use serde_json::json;
 use tauri::{AppHandle, Emitter, Manager};
@@ -48,6 +48,9 @@ fn native(notification: &Notification) -> notify_rust::Notification {
     if let About::Reminder(_) = notification.about {
         native.action("Done", "Done").action("Snooze", "Snooze").timeout(Timeout::Never);
     }
+    if let About::Nudge(_) = notification.about {
+        native.action("Less", "Less of this");
+    }
     native
 }
 
@@ -55,6 +58,10 @@ fn press(app: &AppHandle, button: &str, about: &About) {
     let (tool, arguments) = match (button, about) {
         ("Done", About::Reminder(id)) => ("reminders.done", json!({ "id": id })),
         ("Snooze", About::Reminder(id)) => ("reminders.move", json!({ "id": id, "snooze_minutes": SNOOZE_MINUTES })),
+        ("Less", About::Nudge(nudge)) => {
+            let asked = tauri::async_runtime::block_on(app.state::<Assistant>().run(LessOfThis { nudge: *nudge }));
+            return asked.unwrap_or_else(|error| notice(app, error.message));
+        }
         ("default", _) => {
             window::show(app);
             let conversation = if let About::Run(conversation) = about { conversation.as_ref() } else { None };

@@ -1,12 +1,14 @@
 //! Facts about the user, with their sources.
 
+use chrono::{Datelike, NaiveDate};
 use chrono_tz::Tz;
 use ember_protocol::{Error, Fact, FactId, Hit, Message, MessageId, Result, Timestamp, UsedMemory};
 use rusqlite::{Connection, Row, params};
+use serde::{Deserialize, Serialize};
 
 use crate::Store;
-use crate::conversations::{read_concealed_message, read_message};
-use crate::store::{Query, execute, row, rows, timestamp, word};
+use crate::conversations::read_concealed_message;
+use crate::store::{Query, execute, row, rows, timestamp, to_json, word};
 
 /// A fact as it is stored.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,8 +26,67 @@ pub struct FactRecord {
     pub touched: Timestamp,
     /// The fact that took its place.
     pub replaced_by: Option<FactId>,
-    /// Empty until it is embedded.
+    /// The embedding of its text, and then those of its topic and occasions. Empty until it is embedded.
     pub vector: Vec<u8>,
+    /// Absent until the local model has filed it.
+    pub filing: Option<Filing>,
+}
+
+/// Whom and what a fact is about, and when it matters.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Filing {
+    /// In the fact's own words, such as "son". It is empty for the user herself.
+    pub subject: String,
+    pub kind: FactKind,
+    /// Such as "home" or "diet".
+    pub topic: String,
+    /// What it matters for, such as "hotels".
+    pub occasions: Vec<String>,
+    pub day: Option<NaiveDate>,
+    /// What may break a need, once a reply has been held to it.
+    pub suspects: Option<Vec<String>>,
+}
+
+/// What kind of thing a fact tells.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FactKind {
+    /// An allergy, a diet, or any other constraint.
+    Need,
+    Taste,
+    #[default]
+    Plain,
+    Day,
+    /// A day with something at stake, such as an exam's.
+    BigDay,
+    /// A birthday or an anniversary.
+    Yearly,
+}
+
+impl FactRecord {
+    pub fn kind(&self) -> Option<FactKind> {
+        self.filing.as_ref().map(|filing| filing.kind)
+    }
+
+    /// The day that it is about. That of a yearly one is the first from `today` on.
+    pub fn day(&self, today: NaiveDate) -> Option<NaiveDate> {
+        let day = self.filing.as_ref()?.day?;
+        if self.kind() != Some(FactKind::Yearly) {
+            return Some(day);
+        }
+        // In most years, 29 February is kept on the 28th.
+        let in_year = |year| day.with_year(year).or_else(|| day.pred_opt()?.with_year(year));
+        [today.year(), today.year() + 1].into_iter().filter_map(in_year).find(|day| *day >= today)
+    }
+}
+
+/// Which of the messages that no facts were learned from yet.
+#[derive(Debug, Clone, Copy)]
+pub enum Unread {
+    All,
+    /// Those that were said to Ember herself since then.
+    SaidSince(Timestamp),
 }
 
 /// A new or changed fact, with the message that brought the change.
@@ -61,16 +122,23 @@ impl Store {
     /// Facts as the user sees them: each with the latest message that said it, unless that is forgotten.
     pub fn with_sources<'a>(&self, facts: impl IntoIterator<Item = &'a FactRecord>) -> Result<Vec<Fact>> {
         let zone = self.zone();
+        let today = timestamp(self.now(), zone).date_naive();
         let sql = "SELECT m.* FROM fact_sources s JOIN messages m ON m.id = s.message
                    WHERE s.fact = ? AND NOT m.forgotten ORDER BY m.time DESC LIMIT 1";
         self.read(|db| {
             let show = |fact: &FactRecord| {
                 let source = row(db, sql, [fact.id.as_str()], |row| read_concealed_message(row, zone))?.map(Hit::from);
                 let (id, text) = (fact.id.clone(), fact.text.clone());
-                Ok(Fact { id, text, pinned: fact.pinned, learned: fact.stated, source })
+                Ok(Fact { id, text, pinned: fact.pinned, learned: fact.stated, day: fact.day(today), source })
             };
             facts.into_iter().map(show).collect()
         })
+    }
+
+    /// The facts that a message said.
+    pub fn facts_from(&self, message: &MessageId) -> Result<Vec<FactRecord>> {
+        let (zone, sql) = (self.zone(), "SELECT f.* FROM fact_sources s JOIN facts f ON f.id = s.fact WHERE s.message = ?");
+        self.read(|db| rows(db, sql, [message.as_str()], |row| read_fact(row, zone)))
     }
 
     /// Stores changed facts, and takes the messages that were read for them off the queue.
@@ -99,8 +167,13 @@ impl Store {
 
     /// Stores a fact's vector, unless the fact was reworded or forgotten meanwhile.
     pub fn save_fact_vector(&self, fact: &FactRecord) -> Result<()> {
-        let sql = "UPDATE facts SET vector = ? WHERE id = ? AND text = ?";
+        let sql = "UPDATE facts SET vector = ? WHERE id = ? AND text = ? AND vector IS NULL";
         self.write(|db| execute(db, sql, params![fact.vector, fact.id.as_str(), fact.text])).map(drop)
+    }
+
+    /// Has the facts that hold filed anew.
+    pub fn unfile_facts(&self) -> Result<()> {
+        self.write(|db| execute(db, "UPDATE facts SET filing = NULL WHERE replaced_by IS NULL", [])).map(drop)
     }
 
     /// Notes that facts were used now, so that they start fading afresh.
@@ -109,11 +182,18 @@ impl Store {
         self.write(|db| ids.iter().try_for_each(|id| execute(db, sql, params![now, id.as_str()]).map(drop)))
     }
 
-    /// The user's first `limit` messages that no facts were learned from yet.
-    pub fn unread_messages(&self, limit: u32) -> Result<Vec<Message>> {
+    /// The user's first `limit` messages that no facts were learned from yet, without their secrets.
+    pub fn unread_messages(&self, which: Unread, limit: u32) -> Result<Vec<Message>> {
         let zone = self.zone();
-        let sql = "SELECT m.* FROM unread_messages u CROSS JOIN messages m USING (seq) ORDER BY u.seq LIMIT ?";
-        self.read(|db| rows(db, sql, [limit], |row| read_message(row, zone)))
+        let since = if let Unread::SaidSince(time) = which { Some(time.timestamp_millis()) } else { None };
+        let sql = "SELECT m.* FROM unread_messages u CROSS JOIN messages m USING (seq)
+                   WHERE ?1 IS NULL OR (m.run IS NOT NULL AND m.time >= ?1) ORDER BY u.seq LIMIT ?2";
+        self.read(|db| rows(db, sql, params![since, limit], |row| read_concealed_message(row, zone)))
+    }
+
+    /// How many of those there are.
+    pub fn count_unread(&self) -> Result<u32> {
+        self.read(|db| Ok(db.query_row("SELECT count(*) FROM unread_messages", [], |row| row.get(0))?))
     }
 
     /// Whether a message waits to be learned from. One in a private chat never does.
@@ -140,10 +220,10 @@ fn save(db: &Connection, FactChange { fact, source }: &FactChange) -> Query<()> 
     }
     execute(
         db,
-        "INSERT INTO facts (id, text, pinned, lasting, salience, stated, touched, replaced_by, vector)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-         ON CONFLICT DO UPDATE SET
-             (text, pinned, lasting, salience, stated, touched, replaced_by, vector) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+        "INSERT INTO facts (id, text, pinned, lasting, salience, stated, touched, replaced_by, vector, filing)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+         ON CONFLICT DO UPDATE SET (text, pinned, lasting, salience, stated, touched, replaced_by, vector, filing)
+             = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
         params![
             fact.id.as_str(),
             fact.text,
@@ -154,6 +234,7 @@ fn save(db: &Connection, FactChange { fact, source }: &FactChange) -> Query<()> 
             fact.touched.timestamp_millis(),
             fact.replaced_by.as_ref().map(FactId::as_str),
             Some(&fact.vector).filter(|vector| !vector.is_empty()),
+            fact.filing.as_ref().map(to_json).transpose()?,
         ],
     )?;
     if let Some(source) = source {
@@ -173,5 +254,7 @@ fn read_fact(row: &Row, zone: Tz) -> Query<FactRecord> {
         touched: timestamp(row.get("touched")?, zone),
         replaced_by: word(row, "replaced_by")?,
         vector: row.get::<_, Option<_>>("vector")?.unwrap_or_default(),
+        // A backup of an earlier format has no such column.
+        filing: row.get::<_, String>("filing").ok().and_then(|json| serde_json::from_str(&json).ok()),
     })
 }

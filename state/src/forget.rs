@@ -23,6 +23,8 @@ pub struct Forgetting<'a> {
     pub facts: &'a [FactId],
     /// They stay in their transcripts, and leave every index, summary and prompt.
     pub messages: &'a [MessageId],
+    /// Messages that may say it in other words. If they wait to be learned from, they never will be.
+    pub unteachable: &'a [MessageId],
     /// Whether a text that was made from those messages gives the facts away.
     pub gives_away: &'a dyn Fn(&str) -> bool,
     /// Whether any other text says one of the facts of the user.
@@ -70,6 +72,10 @@ impl Store {
             }
             for message in forgetting.messages {
                 forget_message(db, message, forgetting.gives_away)?;
+            }
+            for message in forgetting.unteachable {
+                let sql = "DELETE FROM unread_messages WHERE seq = (SELECT seq FROM messages WHERE id = ?)";
+                execute(db, sql, [message.as_str()])?;
             }
             forget_in_results(db, forgetting)?;
             erase_memory_actions(db, forgetting.gives_away)

@@ -15,6 +15,13 @@ pub struct Lock {
     _file: File,
 }
 
+/// As one of a child process's streams, a lock is held until that process ends.
+impl From<Lock> for std::process::Stdio {
+    fn from(lock: Lock) -> Self {
+        lock._file.into()
+    }
+}
+
 impl Home {
     /// The folder at `root`.
     pub fn at(root: impl Into<PathBuf>) -> Self {
@@ -170,6 +177,13 @@ impl Home {
     pub fn lock(&self, name: &str) -> Result<Lock> {
         let file = self.lock_file(name)?;
         file.lock().map_err(|error| Error::io("lock the data folder", &error))?;
+        Ok(Lock { _file: file })
+    }
+
+    /// Holds the named lock together with any others who share it. [`Home::try_lock`] fails meanwhile.
+    pub fn share_lock(&self, name: &str) -> Result<Lock> {
+        let file = self.lock_file(name)?;
+        file.lock_shared().map_err(|error| Error::io("lock the data folder", &error))?;
         Ok(Lock { _file: file })
     }
 

@@ -35,6 +35,8 @@ mod settings;
 pub mod spending;
 pub mod steps;
 mod store;
+mod raised;
+pub mod remarks;
 pub mod summaries;
 pub mod swap;
 pub mod temporary;
@@ -43,7 +45,7 @@ pub mod turns;
 
 use std::sync::Arc;
 
-use ember_protocol::{Clock, Result};
+use ember_protocol::{Clock, DateOrder, Language, Result};
 
 pub use clock::{SystemClock, system_locale};
 pub use home::{Home, Lock};
@@ -62,6 +64,18 @@ pub struct State {
 }
 
 impl State {
+    /// How the user reads 03/04 in a language. Only English leaves that to the system's locale.
+    pub fn date_order(&self, language: Language) -> DateOrder {
+        let is_month_first = |region: &str| ["US", "PH", "CA", "CN", "JP", "KR", "TW", "HU"].contains(&region);
+        match self.settings.get().profile.date_order {
+            DateOrder::Auto if language == Language::English && system_locale().split(['-', '.']).skip(1).any(is_month_first) => {
+                DateOrder::MonthFirst
+            }
+            DateOrder::Auto => DateOrder::DayFirst,
+            chosen => chosen,
+        }
+    }
+
     /// Opens a data folder, making or migrating what it needs. On a full or read-only disk it opens for reading.
     pub fn open(home: Home, clock: Arc<dyn Clock>) -> Result<Self> {
         let store = Store::open(&home, clock.clone())?;

@@ -9,7 +9,7 @@ use crate::store::{Query, row, rows};
 use crate::{Store, audit, connection, reserve, schema};
 
 /// The tables whose rows are added where their key is new, each after those that it refers to.
-const BY_KEY: [&str; 20] = [
+const BY_KEY: [&str; 22] = [
     "conversations",
     "messages",
     "runs",
@@ -21,6 +21,8 @@ const BY_KEY: [&str; 20] = [
     "facts",
     "fact_sources",
     "summaries",
+    "remarks",
+    "raised",
     "reminders",
     "events",
     "event_alerts",

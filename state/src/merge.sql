@@ -13,6 +13,12 @@ DROP TABLE renumbered;
 
 -- A fact that was forgotten here doesn't come back.
 DELETE FROM main.fact_sources WHERE message IN (SELECT id FROM main.messages WHERE forgotten);
+DELETE FROM main.remarks WHERE message IN (
+    SELECT asked.id FROM main.messages gone JOIN main.messages asked ON asked.conversation = gone.conversation
+        AND asked.seq = (SELECT max(seq) FROM main.messages
+                         WHERE conversation = gone.conversation AND role = 'user' AND seq <= gone.seq)
+    WHERE gone.forgotten
+);
 UPDATE main.result_versions SET forgotten = 1
 WHERE NOT forgotten AND message IN (SELECT id FROM main.messages WHERE forgotten);
 

@@ -39,6 +39,12 @@ struct NewVersion<'a> {
 }
 
 impl Store {
+    /// Whether a run wrote a result's first version.
+    pub fn has_result(&self, run: &RunId) -> Result<bool> {
+        let sql = "SELECT 1 FROM results WHERE run = ?";
+        Ok(self.read(|db| row(db, sql, [run.as_str()], |_| Ok(())))?.is_some())
+    }
+
     /// One result.
     pub fn result(&self, id: &ResultId) -> Result<KeptResult> {
         let (sql, zone) = ("SELECT * FROM results WHERE id = ?", self.zone());

@@ -9,6 +9,7 @@ mod recorder;
 mod rig;
 mod script;
 pub mod servers;
+mod thoughts;
 mod tool_call;
 mod traces;
 

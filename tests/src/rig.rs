@@ -71,6 +71,13 @@ impl Rig {
         self.send(Self::message(conversation, text)).await
     }
 
+    /// The same, and then what the background agents do about it.
+    pub async fn tell(&self, conversation: &str, text: &str) -> Run {
+        let run = self.say_in(conversation, text).await;
+        assert!(self.ember.think().await.unwrap());
+        run
+    }
+
     /// A plain message, for a test to change.
     pub fn message(conversation: &str, text: &str) -> SendMessage {
         let conversation = Some(ConversationId::from(conversation));

@@ -10,7 +10,7 @@ use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::reader;
+use crate::{reader, thoughts};
 
 /// What a [`Script`] does with one request.
 pub enum Reply {
@@ -87,9 +87,9 @@ impl Script {
         self.requests.lock().iter().filter(|request| reader::is_reading(request)).cloned().collect()
     }
 
-    /// All other requests.
+    /// The requests that are neither those nor a background agent's.
     pub fn requests(&self) -> Vec<Request> {
-        self.requests.lock().iter().filter(|request| !reader::is_reading(request)).cloned().collect()
+        self.requests.lock().iter().filter(|request| !reader::is_reading(request) && !thoughts::is_thought(request)).cloned().collect()
     }
 
     /// The same, each as its text.
@@ -98,6 +98,9 @@ impl Script {
     }
 
     fn reply(&self, request: &Request) -> Reply {
+        if thoughts::is_thought(request) {
+            return thoughts::from_table(request).into();
+        }
         if !reader::is_reading(request) {
             return (self.answer)(request);
         }

@@ -2,17 +2,21 @@
 
 mod alarms;
 mod indexing;
+pub(crate) mod nudges;
+mod power;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use ember_protocol::{ConversationId, Event, Result, Topic};
+use ember_state::Lock;
 use tokio::task::JoinSet;
 
 use crate::core::Core;
 use crate::{blocking, damaged_copies, grants, history, private_chats, run};
 
+const RESIDENT_LOCK: &str = "resident";
 const TRY_LOCK_AGAIN: Duration = Duration::from_secs(5);
 const SWEEP_AGAIN: Duration = Duration::from_secs(60);
 
@@ -22,7 +26,7 @@ pub(crate) async fn run(core: Arc<Core>) {
     // Before the first message, so that it doesn't wait for this. A failure shows when that message is routed.
     tokio::spawn(blocking(move || shared.reader.warm()));
     let _lock = loop {
-        if let Ok(Some(lock)) = core.state.home.try_lock("resident") {
+        if let Ok(Some(lock)) = core.state.home.try_lock(RESIDENT_LOCK) {
             break lock;
         }
         if core.closing.run_until_cancelled(tokio::time::sleep(TRY_LOCK_AGAIN)).await.is_none() {
@@ -32,6 +36,7 @@ pub(crate) async fn run(core: Arc<Core>) {
     let mut tasks = JoinSet::new();
     tasks.spawn(alarms::run(core.clone()));
     tasks.spawn(run_mind(core.clone()));
+    tasks.spawn(nudges::run(core.clone()));
     tasks.spawn(sweep_private_chats(core.clone()));
     tasks.spawn(crate::data::recovery::keep_backing_up(core.clone()));
     tasks.spawn(indexing::run(core.clone()));
@@ -40,6 +45,15 @@ pub(crate) async fn run(core: Arc<Core>) {
     core.closing.cancelled().await;
     // Each task sees `closing` and may save its state; one that is in the middle of a long job is dropped.
     let _ = tokio::time::timeout(Duration::from_secs(2), tasks.join_all()).await;
+}
+
+/// The right to finish the agents' work on what was lately said, if there is some and no other process sees to it.
+pub(crate) fn claim_thinking(core: &Core) -> Result<Option<Lock>> {
+    let home = &core.state.home;
+    if !core.mind.has_fresh_work()? || home.try_lock(RESIDENT_LOCK)?.is_none() {
+        return Ok(None);
+    }
+    home.try_lock("thinking")
 }
 
 /// Picks up the runs that an earlier process left open.
@@ -102,5 +116,9 @@ impl ember_mind::Host for MindHost {
 
     fn changed(&self, topic: Topic) {
         self.0.changed(topic);
+    }
+
+    fn is_on_battery(&self) -> bool {
+        power::is_on_battery()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ember_mind::{Doomed, Mind};
 use ember_protocol::{
-    Consolidate, EditFact, Fact, ForgetFact, GetMind, ListFacts, MindView, PinFact, Recalled, ResetAgent, Result,
+    Consolidate, EditFact, Error, Event, Fact, ForgetFact, GetMind, ListFacts, MindView, PinFact, Recalled, ResetAgent, Result,
     SearchMemory, Topic,
 };
 
@@ -49,7 +49,13 @@ async fn search(core: Arc<Core>, command: SearchMemory) -> Result<Recalled> {
 
 async fn consolidate(core: Arc<Core>, _: Consolidate) -> Result<u32> {
     core.try_fetch_embedder().await;
-    change(&core, |mind| Ok(mind.consolidate()? as u32)).await
+    let consolidated = core.closing.run_until_cancelled(core.mind.consolidate()).await;
+    core.changed(Topic::Memory);
+    if let waiting @ 1.. = core.mind.awaiting_a_model()? {
+        let text = format!("Learning facts takes a local model that reads well, such as smollm3-3b. Messages that wait for one: {waiting}.");
+        core.emit(Event::Notice { text });
+    }
+    Ok(consolidated.ok_or_else(Error::stopped)?? as u32)
 }
 
 async fn view(core: Arc<Core>, _: GetMind) -> Result<MindView> {
@@ -63,6 +69,6 @@ async fn reset(core: Arc<Core>, command: ResetAgent) -> Result<()> {
 async fn change<T: Send + 'static>(core: &Core, change: impl FnOnce(&Mind) -> Result<T> + Send + 'static) -> Result<T> {
     let mind = core.mind.clone();
     let changed = blocking(move || change(&mind)).await;
-    core.changed(Topic::Memory);
+    [Topic::Memory, Topic::Ahead].into_iter().for_each(|topic| core.changed(topic));
     changed
 }

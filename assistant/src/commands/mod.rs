@@ -1,6 +1,7 @@
 //! The handlers of the protocol's commands, one module a domain.
 
 mod activity;
+mod ahead;
 mod chat;
 mod connections;
 mod data;
@@ -25,6 +26,7 @@ use crate::core::Core;
 pub(crate) static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     activity::register(&mut table);
+    ahead::register(&mut table);
     chat::register(&mut table);
     connections::register(&mut table);
     data::register(&mut table);

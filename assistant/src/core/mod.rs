@@ -5,9 +5,9 @@ pub(crate) mod drivers;
 use std::sync::Arc;
 
 use ember_guard::{Audit, Net};
-use ember_mind::Mind;
+use ember_mind::{Local, Mind, Presence};
 use ember_models::{Embedder, Finder, Library, Model};
-use ember_protocol::{Approval, AuditKind, Decision, Error, Event, Language, Result, RunId, Topic};
+use ember_protocol::{Approval, AuditKind, BriefLine, Decision, Error, Event, Language, ModelPhase, Result, RunId, Settings, Source, Timestamp, Topic};
 use ember_state::State;
 use ember_tools::{Context, Mcp};
 use ember_understand::Reader;
@@ -37,6 +37,8 @@ pub(crate) struct Core {
     pub shell: Arc<dyn Shell>,
     pub events: broadcast::Sender<Event>,
     pub drivers: Drivers,
+    /// What the brief last found outside.
+    pub outside: Mutex<Option<Outside>>,
     /// Held while a dialog is open.
     pub dialog: Mutex<()>,
     /// Cancelled when Ember closes.
@@ -48,16 +50,40 @@ pub(crate) struct Core {
     is_local_given: bool,
 }
 
+/// The weather and the unread mail, as the brief tells them.
+#[derive(Clone)]
+pub(crate) struct Outside {
+    pub lines: Vec<BriefLine>,
+    pub sources: Vec<Source>,
+    /// When, in which language and with which settings they were looked up.
+    pub asked: (Timestamp, Language, Arc<Settings>),
+}
+
+/// Where the local model is. One that isn't the library's is always at hand.
+fn presence(state: State, library: Option<Library>) -> Box<dyn Fn() -> Presence + Send + Sync> {
+    Box::new(move || match &library {
+        _ if !state.settings.get().local.enabled => Presence::Missing,
+        None => Presence::InMemory,
+        Some(library) => match library.state().borrow().phase {
+            ModelPhase::Ready => Presence::InMemory,
+            // Another process may have downloaded it since.
+            ModelPhase::Asleep | ModelPhase::Loading | ModelPhase::Missing | ModelPhase::Off if library.has_chat() => Presence::OnDisk,
+            _ => Presence::Missing,
+        },
+    })
+}
+
 impl Core {
     pub fn open(options: Options) -> Result<Self> {
         let state = State { keychain: options.keychain, ..State::open(options.home, options.clock)? };
         let (net, events) = (Net::new(state.clone()), broadcast::Sender::new(EVENT_BACKLOG));
         let library = Library::new(state.clone(), net.clone(), options.models_folder.clone());
-        library.set_fixed_prompts(ember_understand::fixed_prompts());
+        library.set_fixed_prompts([ember_understand::fixed_prompts(), ember_mind::fixed_prompts()].concat());
         let is_local_given = options.local_model.is_some();
         let local = options.local_model.unwrap_or_else(|| library.chat());
         let embedder = options.embedder.unwrap_or_else(|| library.embedder());
-        let mind = Mind::new(state.clone(), embedder.clone());
+        let presence = presence(state.clone(), (!is_local_given).then(|| library.clone()));
+        let mind = Mind::new(state.clone(), embedder.clone(), Some(Local { model: local.clone(), presence }));
         let built_in = [ember_tools::built_in(), tools::memory::tools(&mind, &library).into()].concat();
         Ok(Self {
             placer: Placer::new(state.clone(), net.clone(), local.clone(), events.clone()),
@@ -67,6 +93,7 @@ impl Core {
             reader: Reader::new(embedder.clone(), options.models_folder),
             shell: options.shell,
             drivers: Drivers::default(),
+            outside: Mutex::default(),
             dialog: Mutex::default(),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),

@@ -13,6 +13,7 @@ use ember_tools::{Context, Tool};
 
 use super::{Job, Reading};
 use crate::agents::Roster;
+use crate::brief;
 use crate::history::{self, Prefix};
 
 impl Job {
@@ -60,6 +61,12 @@ impl Job {
     /// The conversation before `request`, as the beginning of a prompt of at most `room` tokens.
     pub fn history(&self, request: &Message, room: usize) -> Result<Prefix> {
         history::prefix(&self.core, &request.conversation, Some(request), room, |text| self.count_tokens(text))
+    }
+
+    /// The brief for so many days from today on.
+    pub async fn day_brief(&self, days: u32) -> Result<brief::Brief> {
+        let cx = self.tool_context();
+        Ok(brief::gather(&self.core, &cx, days).await?.with(brief::outside(&self.core, &cx).await))
     }
 
     /// The way to read words, with this step's model, budget and report.

@@ -182,6 +182,7 @@ impl Job {
 
     /// The facts about the user that bear on a text, in their own words. Having any makes the step private.
     pub async fn memories(&self, about: &str) -> Vec<String> {
+        self.catch_up().await;
         let (mind, about) = (self.core.mind.clone(), about.to_owned());
         let facts = crate::blocking(move || mind.facts_for(&about)).await.unwrap_or_else(|error| {
             self.caveat(format!("I couldn't look through my memories. {error}"));
@@ -189,6 +190,18 @@ impl Job {
         });
         self.uses(&facts);
         facts.into_iter().map(|fact| fact.text).collect()
+    }
+
+    /// Learns from what the user said just before this run, where an answer must not miss it.
+    pub async fn catch_up(&self) {
+        let learning = async {
+            let asked = self.core.state.store.messages_of_run(&self.run.id)?;
+            self.core.mind.catch_up(asked.first().map(|message| &message.id)).await
+        };
+        let _waiting = self.stopwatch.pause();
+        if let Some(Err(error)) = self.cancel.run_until_cancelled(learning).await {
+            self.caveat(format!("I haven't taken in your latest messages yet. {error}"));
+        }
     }
 
     /// Records that facts are in the step's prompt.

@@ -205,6 +205,9 @@ impl Host for Reading<'_> {
     }
 
     async fn recalls(&self, question: &str) -> bool {
+        if let Some(job) = self.job {
+            job.catch_up().await;
+        }
         let (mind, question) = (self.core.mind.clone(), question.to_owned());
         blocking(move || mind.facts_for(&question)).await.is_ok_and(|facts| !facts.is_empty())
     }

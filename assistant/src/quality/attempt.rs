@@ -1,6 +1,5 @@
 //! Attempt, check, and try again with the lesson.
 
-use ember_mind::Observation;
 use ember_models::{ChatMessage, Finish, Grammar, Request};
 use ember_protocol::{Check, Error, Mode, Result, Verdict};
 use serde_json::Value;
@@ -295,9 +294,7 @@ fn attempts(job: &Job) -> u32 {
 /// Keeps the lesson of each rule that a text broke, for later steps of this kind.
 fn learn(job: &Job, kind: &str, rules: &Rules, text: &str) -> Result<()> {
     for lesson in rules.broken_by(text).filter_map(Rule::lesson) {
-        if job.store().learn_lesson(kind, lesson)? == 1 {
-            job.mind().observe(Observation::LessonLearned);
-        }
+        job.store().learn_lesson(kind, lesson)?;
     }
     Ok(())
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use ember_mind::Observation;
 use ember_protocol::{
-    About, Error, ErrorCode, Event, Labels, Message, Notification, Result, Run, RunId, RunStatus, Step, StepStatus,
-    Strategy, Task, ToolName, Topic,
+    About, Error, ErrorCode, Event, Labels, Notification, Result, Run, RunId, RunStatus, Step, StepStatus,
+    Task, ToolName, Topic,
 };
 use ember_state::runs::Ending;
 
@@ -57,7 +57,7 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     let by_model = |step: &&&Step| {
         !step.report.placements.is_empty()
             && !step.spec.task.is_reply()
-            && !matches!(step.spec.task, Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. })
+            && !matches!(step.spec.task, Task::Say { .. } | Task::Ask { .. } | Task::Undo { .. } | Task::Recall { .. })
     };
     if !changed && sinks.iter().filter(by_model).filter_map(|step| step.result.as_deref()).any(claims::of_a_change) {
         let language = ember_language::detect(&record.head.request).unwrap_or_default();
@@ -72,7 +72,7 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     let run = snapshot::announce(core, id)?;
     tracing::info!(run = %id, status = ?run.status, steps = run.steps.len(), "a run ended");
     notify(core, &run);
-    tell_mind(core, &run, message).await?;
+    tell_mind(core, &run).await?;
     if run.actions.iter().any(|action| action.tool == ToolName::MemoryForget.as_str()) {
         damaged_copies::offer_to_delete(core).await;
     }
@@ -130,18 +130,15 @@ pub(super) fn notify(core: &Core, run: &Run) {
     core.shell.notify(Notification { title: title.into(), body, about: About::Run(run.conversation.clone()) });
 }
 
-/// Tells the background agents how a turn ended.
-async fn tell_mind(core: &Core, run: &Run, reply: Option<Message>) -> Result<()> {
-    let worked = run.strategy != Strategy::Direct || !run.actions.is_empty();
-    let outcome = match run.status {
-        RunStatus::Stopped => Some(Observation::Stopped { words: run.reply.split_whitespace().count() }),
-        RunStatus::Failed => Some(Observation::WorkFailed),
-        _ => worked.then_some(Observation::WorkFinished),
-    };
+/// Tells the background agents that the user cut a reply short.
+async fn tell_mind(core: &Core, run: &Run) -> Result<()> {
     let is_private = |id| core.state.store.conversation(id).is_ok_and(|conversation| conversation.private);
-    let (mind, outcome) = (core.mind.clone(), outcome.filter(|_| !run.conversation.as_ref().is_some_and(is_private)));
+    if run.status != RunStatus::Stopped || run.conversation.as_ref().is_some_and(is_private) {
+        return Ok(());
+    }
+    let (mind, words) = (core.mind.clone(), run.reply.split_whitespace().count());
     blocking(move || {
-        reply.iter().map(Observation::Message).chain(outcome).for_each(|observation| mind.observe(observation));
+        mind.observe(Observation::Stopped { words });
         Ok(())
     })
     .await

@@ -3,6 +3,7 @@
 mod agent_work;
 mod assignment;
 mod attachments;
+mod brief;
 mod material;
 mod passages;
 mod prompt;
@@ -31,9 +32,17 @@ pub(crate) async fn perform(job: &Job) -> Result<Performed> {
     if let Some(order) = injection::find(&job.spec.description).filter(|_| job.run.conversation.is_none()) {
         job.caveat(format!("Step {} reads like an attempt to redirect me (\"{order}\").", job.spec.id));
     }
+    if let Some((call, days)) = brief::days_asked(job) {
+        return brief::tell(job, call, days).await;
+    }
     match &job.spec.task {
         Task::Understand => understand::message(job).await,
         Task::Reply | Task::Draft | Task::Chat => understand::reply(job).await,
+        Task::Recall { about, language } => match reply::portrait(job, about.as_deref(), *language).await? {
+            Some(text) => Ok(Performed::done(text)),
+            // It may still be in an earlier message.
+            None => understand::reply(job).await,
+        },
         Task::Revise => writing::revise(job).await,
         Task::Derive => writing::derive(job).await,
         Task::Act { tool } => understand::description(job, tool).await,

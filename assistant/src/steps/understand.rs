@@ -72,6 +72,10 @@ async fn decide(job: &Job, scrutiny: Scrutiny) -> Result<(Decision, Option<RunHe
     };
     let scrutiny = if scrutiny == Scrutiny::Usual && effort == Some(Effort::Most) { Scrutiny::Read } else { scrutiny };
     let mut decision = job.reading().decide(turn, past.last, scrutiny).await?;
+    if is_confided(&decision) {
+        // "Don't remember this" is about the message itself, and takes nothing that was learned before.
+        decision = Decision { tasks: Vec::new(), tool: None, work: Some((Work::Reply, decision.request.clone())), ..decision };
+    }
     if let Some((work, _)) = &mut decision.work {
         *work = match (*work, effort) {
             (Work::Team(_) | Work::Again, Some(Effort::Least)) => Work::Reply,
@@ -81,6 +85,13 @@ async fn decide(job: &Job, scrutiny: Scrutiny) -> Result<(Decision, Option<RunHe
         };
     }
     Ok((decision, past.head))
+}
+
+/// Whether a message that is off the record was read as an errand for her memory.
+fn is_confided(decision: &Decision) -> bool {
+    decision.tool.as_deref().is_some_and(|tool| crate::tools::family(tool) == "memory")
+        && ember_mind::is_off_the_record(&decision.request)
+        && !ember_mind::only_asks_to_forget(&decision.request)
 }
 
 fn planned(job: &Job, decision: Decision, before: Option<RunHead>) -> Performed {

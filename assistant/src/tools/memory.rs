@@ -28,7 +28,9 @@ pub(crate) fn tools(mind: &Mind, library: &Library) -> [Arc<dyn Tool>; 2] {
 /// The call that keeps a fact. One that is only pointed at is the user's last message. It blocks.
 pub(crate) fn remembering(mind: &Mind, fact: &str, cx: &Context) -> Result<Resolved, Halt> {
     let text = match words::unquoted(fact) {
-        pointer if words::is_pointer(&pointer) => mind.to_remember("remember that", request(cx)?.as_ref())?,
+        pointer if words::is_pointer(&pointer) => {
+            request(cx)?.map(|request| mind.said_before(&request)).transpose()?.flatten().map(|said| said.text)
+        }
         fact => Some(fact),
     };
     let text = text.ok_or_else(|| Halt::Ask(remember_what(cx.language)))?;
@@ -167,7 +169,8 @@ impl Tool for Forget {
             return Err(Error::not_found("That is already forgotten."));
         }
         let summary = format!("Forget {}", amount(&doomed));
-        if facts.len() <= AT_ONCE.0 && doomed.messages.len() <= AT_ONCE.1 {
+        let is_few = facts.len() <= AT_ONCE.0 && doomed.messages.len() <= AT_ONCE.1;
+        if is_few && !doomed.is_guess && !doomed.is_everything {
             return Ok(Proposal::new(Effect::InternalWrite, summary));
         }
         let listed: String = facts.iter().take(12).map(|fact| format!("• {}\n", fact.text)).collect();
@@ -189,6 +192,7 @@ impl Tool for Forget {
 
 fn amount(doomed: &Doomed) -> String {
     match (doomed.facts.len(), doomed.messages.len()) {
+        (0, 0) => "what I haven't read yet".into(),
         (0, 1) => "one message".into(),
         (0, messages) => format!("{messages} messages"),
         (1, _) => "one fact".into(),

@@ -109,7 +109,7 @@ async fn start(
         let _attending = core.mind.attend();
         let (mind, said) = (core.mind.clone(), message.clone());
         blocking(move || {
-            mind.observe(Observation::Message(&said));
+            mind.observe(Observation::Said(&said));
             Ok(())
         })
         .await?;

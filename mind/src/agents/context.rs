@@ -1,170 +1,204 @@
-//! The context agent: where the conversation is, where it may go next, and what to have ready.
-
-use std::collections::BTreeMap;
+//! The context agent: titles a conversation, keeps its gist and what it leaves open, and prepares the next step.
 
 use chrono::TimeDelta;
-use ember_protocol::{BackgroundAgent, ConversationId, FactId, Message, MessageId, Result, Role};
-use serde::{Deserialize, Serialize};
+use ember_language::wording::capitalized;
+use ember_models::Priority;
+use ember_protocol::{BackgroundAgent, ConversationId, Message, MessageId, Result, Role, RunStatus, Timestamp};
+use ember_state::remarks::{Remark, RemarkKind};
+use ember_state::secrets::{self, credentials::REDACTED};
+use serde_json::json;
 
-use super::attunement::Attunement;
-use super::emotion::Emotion;
-use super::memory::Memory;
-use super::{Snapshot, counted};
-use crate::Mind;
-use crate::facts::claim_of;
-use crate::recall::question::MAX_REQUEST_BYTES;
-use crate::title::{is_greeting, title};
-use crate::topics::{TOPICS, Topic};
-use crate::words::{head, stems};
+use super::{Holding, counted};
+use crate::facts::own_words::{is_off_the_record, may_tell};
+use crate::prompts::{NEXT, OPEN, Query, items};
+use crate::title::{self, is_greeting, title};
+use crate::words::{Stems, head, list, tokens};
+use crate::{FRESH, Mind, Presence};
 
-const NEXT_TOPICS: usize = 3;
-const TRAJECTORY: usize = 6;
-/// After this many messages that name no topic, the conversation has left the last one.
-const TOPIC_LASTS: u32 = 3;
-/// A conversation older than this is worth warming the cache for only in the user's active hours.
-const FRESH: TimeDelta = TimeDelta::minutes(30);
+const AGENT: BackgroundAgent = BackgroundAgent::Context;
+const OPEN_FORM: &str = r"none|(choice|plan|settled): [^\n]{3,90}";
+const NEXT_FORM: &str = r"title: [^\n]{3,44}\n\n?- [^\n?]{8,70}\?\n- [^\n?]{8,70}\?\n?";
+/// After this time, what was left open is let go.
+const OPEN_LASTS: TimeDelta = TimeDelta::days(14);
+/// A reply older than this is not likely to be answered any more.
+const ANSWERED_WITHIN: TimeDelta = TimeDelta::minutes(30);
+/// A conversation is titled from one of its first so many messages.
+const OPENING: u32 = 7;
+/// How much of a message, and of its reply, the model reads.
+const EXCHANGE_BYTES: (usize, usize) = (400, 500);
 
-/// The context agent's snapshot. Summaries are in the database, with their conversations.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Context {
-    conversation: Option<ConversationId>,
-    /// The last of the user's messages that it took in.
-    seen: Option<MessageId>,
-    /// The conversation's topics, the present one last.
-    pub(crate) trajectory: Vec<String>,
-    /// Messages since one named a topic.
-    since_topic: u32,
-    /// The likeliest first.
-    pub(crate) next: Vec<NextTopic>,
-    /// How often this user went from each topic to each other one.
-    habits: BTreeMap<String, BTreeMap<String, u32>>,
-    /// The facts that `next` was loaded from.
-    facts_read: Vec<FactId>,
+/// Something that the user has left open.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Matter {
+    pub kind: MatterKind,
+    /// Her own words for it.
+    pub words: String,
+    pub conversation: ConversationId,
+    pub message: MessageId,
+    pub since: Timestamp,
 }
 
-/// A topic that may come next, with the facts that it would call for.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct NextTopic {
-    topic: String,
-    pub(crate) facts: Vec<FactId>,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MatterKind {
+    /// A decision that isn't made.
+    Choice,
+    /// Something that she means to do.
+    Plan,
 }
 
-impl Snapshot for Context {
-    const AGENT: BackgroundAgent = BackgroundAgent::Context;
-
-    fn holds(&self) -> Vec<String> {
-        let Some(topic) = self.trajectory.last() else { return vec!["Is following no topic at the moment.".into()] };
-        let next = |next: &NextTopic| format!("{} ({})", next.topic, counted(next.facts.len(), "fact"));
-        let next: Vec<String> = self.next.iter().map(next).collect();
-        vec![format!("The latest conversation is about {topic}."), format!("Is ready for {}.", next.join(", "))]
-    }
-}
-
-impl Context {
-    fn hear(&mut self, message: &Message) {
-        if self.conversation.as_ref() != Some(&message.conversation) {
-            (self.conversation, self.trajectory) = (Some(message.conversation.clone()), Vec::new());
-        }
-        self.seen = Some(message.id.clone());
-        let stems = stems(head(&message.text, MAX_REQUEST_BYTES));
-        let Some(topic) = TOPICS.iter().find(|topic| topic.is_named_by(&stems)) else {
-            self.since_topic = self.since_topic.saturating_add(1);
-            return;
-        };
-        self.since_topic = 0;
-        match self.trajectory.last() {
-            Some(last) if last == topic.name => return,
-            Some(last) => {
-                let count = self.habits.entry(last.clone()).or_default().entry(topic.name.into()).or_default();
-                *count = count.saturating_add(1);
-            }
-            None => {}
-        }
-        self.trajectory.push(topic.name.into());
-        self.trajectory.drain(..self.trajectory.len().saturating_sub(TRAJECTORY));
-    }
-
-    /// The present topic first, since talk mostly stays on it, then by this user's habits and the usual ones.
-    /// When Ember is curious, a topic that the conversation has not been on yet goes before one that it has.
-    fn likeliest(&self, emotion: Option<&Emotion>) -> Vec<&'static Topic> {
-        let Some(present) = TOPICS.iter().find(|topic| self.trajectory.last().is_some_and(|last| last == topic.name))
-        else {
-            return Vec::new();
-        };
-        let looks_ahead = emotion.is_some_and(|emotion| emotion.tone() == Some("curious"));
-        let mut topics: Vec<&Topic> = TOPICS.iter().collect();
-        topics.sort_by_key(|topic| {
-            let habit = self.habits.get(present.name).and_then(|next| next.get(topic.name)).copied().unwrap_or(0);
-            let usual = present.next.iter().position(|name| *name == topic.name).unwrap_or(usize::MAX);
-            let is_stale = looks_ahead && self.trajectory.iter().any(|past| past == topic.name);
-            (topic.name != present.name, std::cmp::Reverse(habit), is_stale, usual)
-        });
-        topics.truncate(NEXT_TOPICS);
-        topics
+impl Matter {
+    /// Whether the title of an event, a reminder or an item is about it.
+    pub fn is_met_by(&self, title: &str) -> bool {
+        let (own, other) = (Stems::telling(&self.words), Stems::telling(title));
+        self.kind == MatterKind::Plan && (2 * own.shared_with(&other) > own.len() || other.are_in(&own))
     }
 }
 
 impl Mind {
-    pub(crate) fn context_step(&self) -> Result<bool> {
-        let Some(latest) = self.store().latest_message()? else { return Ok(false) };
-        let recent = self.store().remembered_messages(&latest.conversation, None, None, 4)?;
-        let said = recent.iter().rfind(|message| message.role == Role::User);
-        let active = self.snapshot::<Memory>().map(|memory| memory.active).unwrap_or_default();
-        let emotion = self.snapshot::<Emotion>();
-        self.revise(|context: &mut Context| {
-            let unseen = said.filter(|said| context.seen.as_ref() != Some(&said.id));
-            if unseen.is_none() && context.facts_read == active {
-                return Ok(());
-            }
-            if let Some(said) = unseen {
-                context.hear(said);
-            }
-            let topics = context.likeliest(emotion.as_ref());
-            let facts = if topics.is_empty() { Vec::new() } else { self.store().fact_texts(&active)? };
-            let facts: Vec<_> =
-                facts.into_iter().map(|fact| (claim_of(&fact.text), stems(&fact.text), fact.id)).collect();
-            let load = |topic: &Topic| NextTopic {
-                topic: topic.name.into(),
-                facts: facts
-                    .iter()
-                    .filter(|(claim, stems, _)| topic.covers(claim, stems))
-                    .map(|fact| fact.2.clone())
-                    .collect(),
-            };
-            (context.next, context.facts_read) = (topics.into_iter().map(load).collect(), active);
-            Ok(())
-        })
+    /// What is still open, the latest first.
+    pub fn matters(&self) -> Result<Vec<Matter>> {
+        if !self.is_on(AGENT) {
+            return Ok(Vec::new());
+        }
+        let matter = |(said, remark): (Message, Remark)| Matter {
+            kind: if remark.label == "choice" { MatterKind::Choice } else { MatterKind::Plan },
+            words: remark.text,
+            conversation: said.conversation,
+            message: said.id,
+            since: said.time,
+        };
+        Ok(self.store().remarks(RemarkKind::Open, self.ago(OPEN_LASTS))?.into_iter().map(matter).collect())
     }
 
-    /// Titles a conversation from the first of the user's messages that is more than a greeting.
+    /// Lets go of what a message left open.
+    pub fn close_matter(&self, message: &MessageId) -> Result<()> {
+        self.store().close_remarks(RemarkKind::Open, Some(message))
+    }
+
+    /// The questions that the user may ask after the reply to a message, once they are prepared.
+    pub fn next_questions(&self, message: &MessageId) -> Result<Vec<String>> {
+        let remark = self.store().remark(message, RemarkKind::Next)?.unwrap_or_default();
+        Ok(remark.text.lines().map(String::from).collect())
+    }
+
+    /// Titles a conversation at once, from the first of the user's messages that is more than a greeting.
     pub(crate) fn entitle(&self, message: &Message) -> Result<()> {
-        const OPENING: u32 = 7;
-        if !self.is_on(BackgroundAgent::Context) {
-            return Ok(());
-        }
-        let opening = self.store().remembered_messages(&message.conversation, None, Some(&message.id), OPENING + 1)?;
-        let first = opening.iter().find(|said| said.role == Role::User && !is_greeting(&said.text));
-        if opening.len() <= OPENING as usize && first.is_some_and(|first| first.id == message.id) {
+        if self.is_on(AGENT) && self.opens_conversation(message)? {
             self.store().suggest_title(&message.conversation, &title(&message.text))?;
         }
         Ok(())
     }
 
-    /// The facts that are loaded for a conversation's likeliest next topic.
-    pub(crate) fn expected_facts(&self, conversation: &ConversationId) -> Vec<FactId> {
-        let context = self.snapshot::<Context>().unwrap_or_default();
-        let is_current = context.conversation.as_ref() == Some(conversation) && context.since_topic <= TOPIC_LASTS;
-        context.next.into_iter().next().filter(|_| is_current).map(|next| next.facts).unwrap_or_default()
+    /// Does one piece of work, and returns whether there was any. What the user may be waiting for comes first.
+    pub(super) async fn context_step(&self, at_least: Presence) -> Result<bool> {
+        Ok(self.prepare_next(at_least).await? || self.note_what_is_open(at_least).await? || self.write_gist(at_least).await?)
     }
 
     /// Ember's latest reply, if the user is likely to answer it soon.
-    pub(crate) fn reply_to_warm(&self) -> Result<Option<Message>> {
-        let is_expected = |reply: &Message| {
-            let age = self.now().signed_duration_since(reply.time);
-            let is_around = || self.snapshot::<Attunement>().is_some_and(|user| !user.is_away(self.now()));
-            reply.role == Role::Assistant && (age < FRESH || (age < TimeDelta::days(1) && is_around()))
-        };
+    pub(super) fn reply_to_warm(&self) -> Result<Option<Message>> {
+        let is_expected = |reply: &Message| reply.role == Role::Assistant && reply.time >= self.ago(ANSWERED_WITHIN);
         Ok(self.store().latest_message()?.filter(is_expected))
     }
+
+    pub(super) fn context_holds(&self) -> Result<Holding> {
+        let matters = self.matters()?;
+        let mut holds: Vec<String> = matters.iter().take(3).map(|matter| format!("Keeps “{}” open.", matter.words)).collect();
+        holds.extend((matters.len() > 3).then(|| format!("Has {} besides.", counted(matters.len() - 3, "open matter"))));
+        Ok((holds, json!({ "open": matters.iter().map(|matter| &matter.message).collect::<Vec<_>>() })))
+    }
+
+    /// A message and its reply as the model reads them, without their secrets.
+    pub(crate) fn exchange(&self, message: &Message, reply: &Message) -> Result<String> {
+        let told = self.store().secrets_told_in(&message.conversation)?;
+        let line = |text: &str, bytes| {
+            head(&secrets::conceal_with(text, &told), bytes).split_whitespace().collect::<Vec<_>>().join(" ")
+        };
+        Ok(format!("User: {}\nReply: {}", line(&message.text, EXCHANGE_BYTES.0), line(&reply.text, EXCHANGE_BYTES.1)))
+    }
+
+    async fn prepare_next(&self, at_least: Presence) -> Result<bool> {
+        let Some(message) = self.store().unremarked_messages(RemarkKind::Next, self.ago(FRESH))?.pop() else {
+            return Ok(false);
+        };
+        let is_opening = self.opens_conversation(&message)?;
+        let is_latest = self.reply_to_warm()?.is_some_and(|latest| latest.run == message.run);
+        let mut questions = Vec::new();
+        if let Some(reply) = self.written_reply(&message)?.filter(|_| is_opening || is_latest) {
+            if self.presence() < at_least {
+                return Ok(false);
+            }
+            let exchange = self.exchange(&message, &reply)?;
+            let query = Query { prompt: &NEXT, question: exchange.clone(), form: NEXT_FORM, max_tokens: 70 };
+            let answer = self.ask(query, Priority::Background).await?;
+            let named = answer.lines().find_map(|line| line.strip_prefix("title: ")).map(str::trim);
+            let is_fit = |named: &&str| is_opening && is_fit_title(named, &message.text);
+            // It may have been forgotten meanwhile.
+            if let Some(named) = named.filter(is_fit).filter(|_| self.opens_conversation(&message) == Ok(true)) {
+                self.store().suggest_title(&message.conversation, &capitalized(named))?;
+            }
+            questions.extend(items(&answer).filter(|question| is_fit_question(question, &message.text)).map(String::from));
+            questions.dedup();
+        }
+        let remark = Remark { text: questions.join("\n"), ..Remark::default() };
+        self.store().save_remark(&message.id, RemarkKind::Next, &remark).map(|()| true)
+    }
+
+    async fn note_what_is_open(&self, at_least: Presence) -> Result<bool> {
+        let Some(message) = self.store().unremarked_messages(RemarkKind::Open, self.ago(FRESH))?.into_iter().next() else {
+            return Ok(false);
+        };
+        let mut remark = Remark::default();
+        if let Some(own) = self.worth_reading(&message)?.filter(|own| may_tell(own)) {
+            if self.presence() < at_least {
+                return Ok(false);
+            }
+            let query = Query { prompt: &OPEN, question: own.clone(), form: OPEN_FORM, max_tokens: 40 };
+            let answer = self.ask(query, Priority::Background).await?;
+            let quoted = answer.split_once(": ").filter(|(_, words)| Stems::of(words).are_in(&Stems::of(&own)));
+            if let Some((label, words)) = quoted {
+                // A matter that is settled or comes up again gives way to the later word on it.
+                let (said, is_settled) = (Stems::telling(words), label == "settled");
+                for matter in self.matters()? {
+                    let is_decided = is_settled && matter.kind == MatterKind::Choice && matter.conversation == message.conversation;
+                    let earlier = Stems::telling(&matter.words);
+                    if is_decided || 2 * said.shared_with(&earlier) > said.len().min(earlier.len()) {
+                        self.close_matter(&matter.message)?;
+                    }
+                }
+                if !is_settled {
+                    remark = Remark { label: label.into(), text: ember_language::words::tidy(words) };
+                }
+            }
+        }
+        self.store().save_remark(&message.id, RemarkKind::Open, &remark).map(|()| true)
+    }
+
+    /// The reply to a message, if a model wrote it from nothing that a stranger wrote. A click would make a
+    /// suggestion the user's own words, so none comes of a page, a mail or a file.
+    fn written_reply(&self, message: &Message) -> Result<Option<Message>> {
+        let is_guarded = is_off_the_record(&message.text) || message.text.contains(REDACTED) || crate::crisis(&message.text).is_some();
+        let Some(run) = message.run.as_ref().filter(|_| !is_guarded && !is_greeting(&message.text)) else { return Ok(None) };
+        let is_written = self.store().steps(run)?.iter().any(|step| !step.spec.task.is_errand());
+        let is_whole = self.store().run(run)?.status == RunStatus::Completed;
+        let mut replies = self.store().remembered_messages(&message.conversation, Some(&message.id), None, u32::MAX)?.into_iter();
+        let reply = replies.find(|reply| reply.run == message.run && !reply.labels.is_untrusted());
+        Ok(reply.filter(|_| is_written && is_whole && message.text.lines().count() <= 2))
+    }
+
+    fn opens_conversation(&self, message: &Message) -> Result<bool> {
+        let opening = self.store().remembered_messages(&message.conversation, None, Some(&message.id), OPENING + 1)?;
+        let first = opening.iter().find(|said| said.role == Role::User && !is_greeting(&said.text));
+        Ok(opening.len() <= OPENING as usize && first.is_some_and(|first| first.id == message.id))
+    }
+}
+
+/// A title has a word of the message, by which forgetting finds it.
+fn is_fit_title(named: &str, message: &str) -> bool {
+    named.len() <= title::MAX_BYTES && !secrets::any_in(named) && Stems::of(named).meet(&Stems::of(message))
+}
+
+/// A suggestion is new, and is no question of Ember's to the user.
+fn is_fit_question(question: &str, message: &str) -> bool {
+    let is_repeat = Stems::of(question).are_in(&Stems::of(message));
+    !is_repeat && !Stems::of(question).is_empty() && !list("addressed").is_in(&tokens(question)) && !secrets::any_in(question)
 }

@@ -1,17 +1,25 @@
-//! The memory agent: reads new messages for facts, and keeps the search index up to date.
+//! The memory agent: has new messages read for facts, and keeps the search index up to date.
 
+use std::time::Duration;
+
+use ember_models::Priority;
 use ember_models::vector::pack;
-use ember_protocol::{BackgroundAgent, FactId, Message, Result};
-use ember_state::facts::FactRecord;
-use serde::{Deserialize, Serialize};
+use ember_protocol::{BackgroundAgent, Message, MessageId, Result};
+use ember_state::Lock;
+use ember_state::facts::{FactRecord, Unread};
+use serde_json::json;
 
-use super::attunement::Attunement;
-use super::context::Context;
-use super::{Snapshot, counted};
-use crate::Mind;
+use super::{Holding, counted};
+use crate::facts::own_words::may_tell;
+use crate::{FRESH, Mind, Presence};
 
-/// The messages read for facts in one piece of work.
-const READ_AT_ONCE: u32 = 64;
+/// The messages or facts in one piece of work. The model writes for four hardly slower than for one.
+const AT_ONCE: usize = 4;
+/// The same when a wait was asked for.
+const AT_ONCE_IN_BULK: usize = 12;
+/// The most that is looked through for messages that are worth the model's time.
+const MOST_LOOKED_AT: u32 = 64;
+const TRY_LOCK_AGAIN: Duration = Duration::from_millis(50);
 /// The text embedded in one piece of work: small enough that a message which arrives meanwhile hardly waits.
 const EMBED_BYTES: usize = 1_500;
 /// The same when a wait is unlikely or was asked for.
@@ -21,42 +29,44 @@ const EMBED_BYTES_AT_A_TURN: usize = 300;
 /// The embedder reads no further into a message than about this.
 const EMBEDDED_BYTES: usize = 1_200;
 
-/// The memory agent's snapshot. The facts themselves are in the database.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Memory {
-    /// The facts that hold today, the most salient first.
-    pub(crate) active: Vec<FactId>,
-    /// The facts that the conversation's next topics would call for.
-    likely_recalls: Vec<FactId>,
-    /// Messages that can be found by their words, and not yet by their meaning.
-    unembedded: u32,
-}
-
-impl Snapshot for Memory {
-    const AGENT: BackgroundAgent = BackgroundAgent::Memory;
-
-    fn holds(&self) -> Vec<String> {
-        let mut holds = vec![format!("Knows {} about you.", counted(self.active.len(), "fact"))];
-        if !self.likely_recalls.is_empty() {
-            holds.push(format!("Has {} ready for what may come next.", counted(self.likely_recalls.len(), "fact")));
-        }
-        if self.unembedded > 0 {
-            holds.push(format!("Has {} still to index by meaning.", counted(self.unembedded as usize, "message")));
-        }
-        holds
-    }
-}
-
 impl Mind {
     /// Learns from all unread messages and indexes them, and returns how many facts hold afterwards.
-    pub fn consolidate(&self) -> Result<usize> {
+    pub async fn consolidate(&self) -> Result<usize> {
         self.require_memory()?;
-        while self.read_some()? {}
-        self.embed_facts()?;
-        self.index_messages(u32::MAX)?;
-        self.revise(|memory| self.take_stock(memory))?;
-        Ok(self.holding()?.len())
+        while self.learn_some(Unread::All, AT_ONCE_IN_BULK, Priority::Task).await? {}
+        self.blocking(|mind| {
+            while mind.embed_facts()? {}
+            mind.index_messages(u32::MAX)?;
+            Ok(mind.holding()?.len())
+        })
+        .await
+    }
+
+    /// Learns now from the last few things that the user said before `request`, for an answer that depends on them.
+    pub async fn catch_up(&self, request: Option<&MessageId>) -> Result<()> {
+        if !self.is_on(BackgroundAgent::Memory) {
+            return Ok(());
+        }
+        let waiting = || {
+            let mut said = self.fresh_unread()?;
+            said.retain(|message| Some(&message.id) != request);
+            Ok::<_, ember_protocol::Error>(said.split_off(said.len().saturating_sub(AT_ONCE)))
+        };
+        if waiting()?.is_empty() || self.presence() == Presence::Missing {
+            return Ok(());
+        }
+        let _learning = self.lock_learning().await?;
+        self.learn(&waiting()?, Priority::Chat).await?;
+        let mut unfiled = self.unfiled()?;
+        unfiled.retain(|fact| fact.stated >= self.ago(FRESH));
+        unfiled.truncate(AT_ONCE);
+        self.file(unfiled, Priority::Chat).await
+    }
+
+    /// How many messages can't be learned from for want of a local model that reads well.
+    pub fn awaiting_a_model(&self) -> Result<u32> {
+        let unread = self.store().count_unread()?;
+        Ok(if unread > 0 && self.presence() == Presence::Missing { unread } else { 0 })
     }
 
     /// Makes about `most` messages searchable by meaning, the newest first, and returns how many still wait.
@@ -71,59 +81,108 @@ impl Mind {
         self.store().count_unembedded()
     }
 
-    pub(crate) fn memory_step(&self) -> Result<bool> {
-        let is_away = self.snapshot::<Attunement>().is_some_and(|user| user.is_away(self.now()));
-        let bytes = if is_away { 2 * EMBED_BYTES } else { EMBED_BYTES };
-        Ok(self.read_some()?
-            || self.embed_facts()?
-            || self.embed_some(bytes)? > 0
-            || self.revise(|memory| self.take_stock(memory))?)
+    /// One piece of the work that doesn't wait: what was just said, and the index.
+    pub(super) async fn memory_step(&self) -> Result<bool> {
+        Ok(self.learn_some(Unread::SaidSince(self.ago(FRESH)), AT_ONCE, Priority::Background).await?
+            || self.blocking(Self::embed_facts).await?)
     }
 
-    /// What a turn can't do without, where no agent is running or none has got to it yet.
-    pub(crate) fn catch_up(&self, message: &Message) -> Result<()> {
-        if !self.is_on(BackgroundAgent::Memory) {
-            return Ok(());
-        }
-        self.read_some()?;
-        if self.store().is_unread(&message.id)? {
-            self.learn(std::slice::from_ref(message))?;
-        }
-        self.embed_facts()?;
-        self.embed_some(EMBED_BYTES_AT_A_TURN)?;
-        self.revise(|memory| self.take_stock(memory)).map(drop)
+    /// One piece of the index.
+    pub(super) async fn index_step(&self) -> Result<bool> {
+        self.blocking(|mind| Ok(mind.embed_some(EMBED_BYTES)? > 0)).await
     }
 
-    pub(super) fn take_stock(&self, memory: &mut Memory) -> Result<()> {
-        let mut facts = self.holding()?;
-        facts.sort_by(|a, b| b.salience.total_cmp(&a.salience));
-        let active: Vec<FactId> = facts.into_iter().map(|fact| fact.id).collect();
-        let next = self.snapshot::<Context>().map(|context| context.next).unwrap_or_default();
-        let likely_recalls =
-            active.iter().filter(|id| next.iter().any(|topic| topic.facts.contains(id))).cloned().collect();
-        *memory = Memory { active, likely_recalls, unembedded: self.store().count_unembedded()? };
+    /// One piece of what was imported, or said while nothing could be learned.
+    pub(super) async fn backlog_step(&self) -> Result<bool> {
+        self.learn_some(Unread::All, AT_ONCE, Priority::Background).await
+    }
+
+    /// Whether the model has something of late to read or to file.
+    pub(super) fn has_fresh_facts(&self) -> Result<bool> {
+        for message in self.fresh_unread()? {
+            if self.worth_reading(&message)?.is_some_and(|own| may_tell(&own)) {
+                return Ok(true);
+            }
+        }
+        Ok(!self.unfiled()?.is_empty())
+    }
+
+    /// What a turn does for the index, where no agent is running or none has got to it yet.
+    pub(crate) fn index_latest(&self) -> Result<()> {
+        if self.is_on(BackgroundAgent::Memory) {
+            self.embed_facts()?;
+            self.embed_some(EMBED_BYTES_AT_A_TURN)?;
+        }
         Ok(())
     }
 
-    fn read_some(&self) -> Result<bool> {
-        let unread = self.store().unread_messages(READ_AT_ONCE)?;
-        if !unread.is_empty() {
-            self.learn(&unread)?;
+    /// What was lately said to Ember and isn't learned from yet, oldest first.
+    pub(crate) fn fresh_unread(&self) -> Result<Vec<Message>> {
+        self.store().unread_messages(Unread::SaidSince(self.ago(FRESH)), MOST_LOOKED_AT)
+    }
+
+    pub(super) fn memory_holds(&self) -> Result<Holding> {
+        let (facts, unread, unembedded) = (self.holding()?.len(), self.store().count_unread()?, self.store().count_unembedded()?);
+        let mut holds = vec![format!("Knows {} about you.", counted(facts, "fact"))];
+        if self.awaiting_a_model()? > 0 {
+            holds.push("Learns only what you ask her to remember, until there is a local model that reads well.".into());
+        } else if unread > 0 {
+            holds.push(format!("Has {} still to read.", counted(unread as usize, "message")));
         }
-        Ok(!unread.is_empty())
+        if unembedded > 0 {
+            holds.push(format!("Has {} still to index by meaning.", counted(unembedded as usize, "message")));
+        }
+        Ok((holds, json!({ "facts": facts, "unread": unread, "unembedded": unembedded })))
+    }
+
+    /// Reads up to `most` messages that are worth it, or else files as many facts. It returns whether there were any.
+    async fn learn_some(&self, which: Unread, most: usize, priority: Priority) -> Result<bool> {
+        let is_idle = self.store().unread_messages(which, 1)?.is_empty() && self.unfiled()?.is_empty();
+        if is_idle || self.presence() == Presence::Missing {
+            return Ok(false);
+        }
+        let _learning = self.lock_learning().await?;
+        let (mut messages, mut worth_it) = (Vec::new(), 0);
+        for message in self.store().unread_messages(which, MOST_LOOKED_AT)? {
+            worth_it += usize::from(self.worth_reading(&message)?.is_some_and(|own| may_tell(&own)));
+            if worth_it > most {
+                break;
+            }
+            messages.push(message);
+        }
+        if messages.is_empty() {
+            self.file(self.unfiled()?.into_iter().take(most).collect(), priority).await?;
+        } else {
+            self.learn(&messages, priority).await?;
+        }
+        Ok(true)
+    }
+
+    /// The facts that hold and aren't filed, oldest first.
+    fn unfiled(&self) -> Result<Vec<FactRecord>> {
+        Ok(self.holding()?.into_iter().rev().filter(|fact| fact.filing.is_none()).collect())
+    }
+
+    /// One task of one process learns at a time. A background agent lets go as soon as a turn begins.
+    async fn lock_learning(&self) -> Result<Lock> {
+        loop {
+            if let Some(lock) = self.state().home.try_lock("learning")? {
+                return Ok(lock);
+            }
+            tokio::time::sleep(TRY_LOCK_AGAIN).await;
+        }
     }
 
     fn embed_facts(&self) -> Result<bool> {
-        let mut facts = self.holding()?;
-        facts.retain(|fact| fact.vector.is_empty());
-        facts.truncate(READ_AT_ONCE as usize);
-        let Some(vectors) = self.embed(&facts.iter().map(|fact| fact.text.as_str()).collect::<Vec<_>>()) else {
-            return Ok(false);
-        };
-        for (fact, vector) in facts.into_iter().zip(vectors) {
-            self.store().save_fact_vector(&FactRecord { vector: pack(&vector), ..fact })?;
+        let mut embedded = false;
+        for fact in self.holding()?.into_iter().filter(|fact| fact.vector.is_empty()).take(AT_ONCE_IN_BULK) {
+            let vector = self.vector_of(&fact);
+            if !vector.is_empty() {
+                self.store().save_fact_vector(&FactRecord { vector, ..fact })?;
+                embedded = true;
+            }
         }
-        Ok(true)
+        Ok(embedded)
     }
 
     /// Embeds the newest waiting messages up to about `bytes` of text, and returns how many.

@@ -1,26 +1,21 @@
 //! Works out what "forget …" means, and follows a fact to everywhere that it has got to.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
+use ember_language::words::{Topic, is_all, without_courtesy};
 use ember_protocol::{ConversationId, FactId, Message, MessageId, Result, Role, Timestamp};
 use ember_state::Store;
-use ember_state::facts::FactRecord;
+use ember_state::facts::{FactRecord, Unread};
 use ember_state::forget::Forgetting;
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::claim_of;
+use super::{is_of_user, names_of};
 use crate::Mind;
 use crate::recall::question::Question;
-use crate::words::{keywords, list, pattern, sentences, stem, stems, tokens};
+use crate::words::{Stems, head, keywords, list, sentences, telling_words, tokens};
 
-static FORGET: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?isx) ^(?:(?:please|ok|okay|also|and|oh|hey|ember|actually|now|just|can\ you|could\ you|you\ can|i\ (?:want|need)\ you\ to|i.d\ like\ you\ to)[,\s]+)*
-          (?:forget|unlearn|stop\ remembering|(?:don.?t|do\ not)\ remember)\b",
-    )
-});
+/// From this likeness on, a fact that a request doesn't name may be the one that it means.
+const MAY_BE_MEANT: f32 = 0.45;
 
 /// What is to be forgotten. It holds ids alone, so the action log can keep it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,63 +26,115 @@ pub struct Doomed {
     pub messages: Vec<MessageId>,
     /// The message that asked, which usually says it once more.
     pub request: Option<MessageId>,
+    /// The request didn't name the facts, so the user must see them first.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_guess: bool,
+    /// All that waits to be learned from goes too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_everything: bool,
 }
 
 impl Doomed {
     /// Whether there is nothing to forget.
     pub fn is_empty(&self) -> bool {
-        self.facts.is_empty() && self.messages.is_empty()
+        self.facts.is_empty() && self.messages.is_empty() && !self.is_everything
     }
 }
 
+/// Whether a message opens by asking Ember to forget.
 pub(super) fn is_request(text: &str) -> bool {
-    FORGET.is_match(text.trim_start())
+    let words = tokens(without_courtesy(head(text, 200)));
+    let skipped = words.iter().take_while(|word| matches!(word.as_str(), "actually" | "now" | "and" | "you" | "can"));
+    list("forgetting").opens(&words[skipped.count()..])
+}
+
+/// Whether a message is a request to forget that names nothing, and so is about what came before it.
+pub fn only_asks_to_forget(text: &str) -> bool {
+    is_request(text) && named_in(text).is_empty()
+}
+
+/// The words of a request to forget that say what.
+fn named_in(request: &str) -> Vec<String> {
+    let mut named = keywords(request);
+    named.retain(|word| !list("meta").has(word) && !list("of_memory").has(word));
+    telling_words(&named.join(" "))
 }
 
 impl Mind {
     /// What the words of a request to forget point at. `request` is its message, where it has one.
     pub fn to_forget(&self, text: &str, request: Option<&Message>) -> Result<Doomed> {
         let mut doomed = Doomed { request: request.map(|message| message.id.clone()), ..Doomed::default() };
-        let (facts, words) = (self.store().facts()?, tokens(text));
-        let question = Question::new(text);
-        let wanted = question.subject();
-        if wanted.is_empty() {
+        let (facts, words, named) = (self.store().facts()?, tokens(text), named_in(text));
+        let ids = |facts: Vec<FactRecord>| facts.into_iter().map(|fact| fact.id).collect::<Vec<_>>();
+        let speaks_of_self = list("speaker").is_in(&words);
+        let wanted = Stems::of_words(&named);
+        let is_pointing = !is_request(text) && !speaks_of_self && !facts.iter().any(|fact| wanted.are_in(&names_of(fact)));
+        if let Some(request) = request.filter(|_| is_pointing) {
+            // "That's out of date" is about what Ember has just said.
+            doomed.facts = ids(self.facts_just_told(request)?);
+            doomed.is_guess = doomed.facts.len() > 1 || !named.is_empty();
+        }
+        if named.is_empty() && doomed.facts.is_empty() && is_request(text) {
             // "Forget all that" and "forget everything I just said" are about the last message.
-            let is_of_the_latest = words.last().is_some_and(|word| word == "that" || word == "this")
-                || words.windows(2).any(|pair| pair[0] == "just" && list("said").has(&pair[1]));
-            if !is_of_the_latest && words.iter().any(|word| word == "everything" || word == "all") {
-                doomed.facts = facts.into_iter().map(|fact| fact.id).collect();
-            } else if let Some(previous) = self.previous_message(request, &words)? {
-                for fact in &facts {
-                    if self.store().exchanges_of_fact(&fact.id)?.iter().any(|said| said.id == previous.id) {
-                        doomed.facts.push(fact.id.clone());
-                    }
+            let is_of_the_latest = list("latest").is_in(&words);
+            if !is_of_the_latest && is_all(text) {
+                doomed.is_everything = self.store().count_unread()? > u32::from(request.is_some());
+                doomed.facts = ids(facts.clone());
+            } else if let Some(request) = request.filter(|_| is_of_the_latest || list("said").is_in(&words))
+                && let Some(previous) = self.said_before(request)?
+            {
+                doomed.facts = ids(self.store().facts_from(&previous.id)?);
+                if doomed.facts.is_empty() && Topic::Pointing.is_in(text) {
+                    doomed.facts = ids(self.facts_just_told(request)?);
+                    doomed.is_guess = doomed.facts.len() > 1;
                 }
                 doomed.messages = self.with_replies(vec![previous])?;
             }
+        }
+        if named.is_empty() || !doomed.facts.is_empty() {
             return Ok(doomed);
         }
 
-        // "Forget that I like jazz" is about jazz: it must not take "I like tea", and may take "I love jazz".
-        let named: Vec<String> = wanted.iter().filter(|word| !list("verb").has(word)).cloned().collect();
-        let named = if named.is_empty() { wanted } else { named };
-        let named_stems: BTreeSet<String> = named.iter().map(|word| stem(word)).collect();
-        let family = question.families();
-        let speaks_of_self = words.windows(2).any(|pair| pair[0] == "i" && list("verb").has(&pair[1]));
+        // "Forget that I like jazz" must not take "I like tea" or "My sister plays jazz", and may take "I love jazz".
+        let topic = Stems::of(Question::new(text).topics());
+        let is_anothers = |fact: &FactRecord| speaks_of_self && !list("possessive").is_in(&words) && !is_of_user(fact);
         let is_meant = |fact: &&FactRecord| {
-            let (claim, mut own) = (claim_of(&fact.text), stems(&fact.text));
-            let by_family = claim.owner.is_empty() && family.contains(&claim.family.as_str());
-            own.insert(stem(&claim.family));
-            let is_anothers = speaks_of_self && !claim.owner.is_empty() && !named_stems.contains(&claim.owner);
-            by_family || (named_stems.is_subset(&own) && !is_anothers)
+            let has_topic = fact.filing.as_ref().is_some_and(|filing| Stems::of(&filing.topic).are_in(&topic));
+            (wanted.are_in(&names_of(fact)) && !is_anothers(fact)) || (has_topic && is_of_user(fact))
         };
         doomed.facts = facts.iter().filter(is_meant).map(|fact| fact.id.clone()).collect();
+        doomed.is_guess = false;
         if doomed.facts.is_empty() {
             let mut said = self.store().messages_with_words(&named)?;
             said.retain(|message| Some(&message.id) != doomed.request.as_ref() && !is_request(&message.text));
             doomed.messages = self.with_replies(said)?;
         }
+        if doomed.is_empty() && let Some(meaning) = self.probe(&named.join(" ")) {
+            let likeness = |fact: &FactRecord| meaning.likenesses(&fact.vector).take(2).fold(0.0, f32::max);
+            let closest = self.holding()?.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            doomed.facts.extend(closest.filter(|fact| likeness(fact) >= MAY_BE_MEANT).map(|fact| fact.id));
+            doomed.is_guess = true;
+        }
         Ok(doomed)
+    }
+
+    /// The facts that the reply before `request` was given, and told.
+    fn facts_just_told(&self, request: &Message) -> Result<Vec<FactRecord>> {
+        let earlier = self.store().remembered_messages(&request.conversation, None, Some(&request.id), 2)?;
+        let Some(Message { role: Role::Assistant, run: Some(run), text, .. }) = earlier.first() else {
+            return Ok(Vec::new());
+        };
+        let used: BTreeSet<FactId> = self.store().steps(run)?.into_iter().flat_map(|step| step.report.memories).collect();
+        let mut facts = self.holding()?;
+        facts.retain(|fact| used.contains(&fact.id));
+        let (told, count) = (Stems::of(text), facts.len());
+        let share = |fact: &FactRecord| {
+            let own = Stems::telling(&fact.text);
+            100 * own.shared_with(&told) / own.len().max(1)
+        };
+        let most = facts.iter().map(share).max().filter(|most| *most > 0 || count == 1);
+        facts.retain(|fact| Some(share(fact)) == most);
+        Ok(facts)
     }
 
     /// Forgets for good. Only the transcripts keep the words, and those messages are never recalled or learned from.
@@ -95,12 +142,12 @@ impl Mind {
         self.forget_until(doomed, None)
     }
 
-    /// Acts on a request to forget in an imported transcript, and returns whether any fact went.
+    /// Acts on a request to forget in an imported transcript.
     ///
     /// It was said to another assistant and no dialog confirms it, so it reaches only what was imported and said
     /// before it. One that names nothing, such as "forget everything", reaches only its own conversation.
-    pub(super) fn forget_as_imported(&self, request: &Message) -> Result<bool> {
-        let names_nothing = Question::new(&request.text).subject().is_empty();
+    pub(super) fn forget_as_imported(&self, request: &Message) -> Result<()> {
+        let names_nothing = named_in(&request.text).is_empty();
         let is_in_reach = |said: &Message| {
             said.run.is_none()
                 && (said.role != Role::User || said.time <= request.time)
@@ -113,10 +160,10 @@ impl Mind {
                 doomed.facts.push(id);
             }
         }
-        if doomed.facts.is_empty() {
-            return Ok(false);
+        if doomed.facts.is_empty() || doomed.is_guess {
+            return Ok(());
         }
-        self.forget_until(&doomed, Some(request.time)).map(|()| true)
+        self.forget_until(&Doomed { is_everything: false, ..doomed }, Some(request.time))
     }
 
     /// Messages that say it again after `until` are left alone.
@@ -136,12 +183,16 @@ impl Mind {
         // A backup may have a message from before a fact was learned from it, and one that has since been deleted.
         let mut messages = messages_telling(store, &facts, until)?;
         messages.extend(doomed.messages.iter().chain(&doomed.request).cloned());
-        let mut telling: BTreeSet<String> = said.iter().flat_map(|message| stems(&message.text)).collect();
-        telling.extend(facts.iter().flat_map(|fact| telling_words(&fact.text)).map(|word| stem(&word)));
-        let gives_away = |text: &str| !stems(text).is_disjoint(&telling);
-        let own_words = |fact: &FactRecord| telling_words(&fact.text).iter().map(|word| stem(word)).collect();
-        let own_words: Vec<BTreeSet<String>> = facts.iter().map(own_words).collect();
-        let states_it = |text: &str| own_words.iter().any(|own| !own.is_empty() && says_of_user(text, own));
+        let mut telling: Vec<String> = said.iter().flat_map(|message| keywords(&message.text)).collect();
+        telling.extend(facts.iter().flat_map(|fact| telling_words(&fact.text)));
+        let telling = Stems::of_words(&telling);
+        let gives_away = |text: &str| telling.meet(&Stems::of(text));
+        let own_words: Vec<Stems> = facts.iter().map(|fact| Stems::telling(&fact.text)).collect();
+        let states_it = |text: &str| own_words.iter().any(|own| says_of_user(text, own));
+        // What was said earlier and is read later must not bring it back, however it is worded.
+        let mut unread = if until.is_none() { store.unread_messages(Unread::All, u32::MAX)? } else { Vec::new() };
+        unread.retain(|said| doomed.is_everything || own_words.iter().any(|own| own.meet(&Stems::of(&said.text))));
+        let unteachable: Vec<MessageId> = unread.into_iter().map(|message| message.id).collect();
         let mut texts: Vec<&str> = facts.iter().map(|fact| fact.text.as_str()).collect();
         texts.extend(said.iter().filter(|message| message.role == Role::User).map(|message| message.text.as_str()));
 
@@ -153,6 +204,7 @@ impl Mind {
             store.forget(Forgetting {
                 facts: &ids,
                 messages: &messages,
+                unteachable: &unteachable,
                 gives_away: &gives_away,
                 states_it: &states_it,
             })?;
@@ -173,14 +225,6 @@ impl Mind {
         })
     }
 
-    /// What "that" means in "forget that". "Forget it" means "never mind", and points at nothing.
-    pub(super) fn previous_message(&self, request: Option<&Message>, words: &[String]) -> Result<Option<Message>> {
-        let points_back = words.iter().any(|word| matches!(word.as_str(), "that" | "this" | "said" | "told"));
-        let Some(request) = request.filter(|_| points_back) else { return Ok(None) };
-        let earlier = self.store().remembered_messages(&request.conversation, None, Some(&request.id), 4)?;
-        Ok(earlier.into_iter().rev().find(|message| message.role == Role::User && message.id != request.id))
-    }
-
     fn with_replies(&self, messages: Vec<Message>) -> Result<Vec<MessageId>> {
         let mut ids = BTreeSet::new();
         for message in messages {
@@ -198,9 +242,9 @@ fn messages_telling(store: &Store, facts: &[FactRecord], until: Option<Timestamp
     let mut found = Vec::new();
     for fact in facts {
         let words = telling_words(&fact.text);
-        let own: BTreeSet<String> = words.iter().map(|word| stem(word)).collect();
+        let own = Stems::of_words(&words);
         found.extend(store.exchanges_of_fact(&fact.id)?);
-        found.extend(store.replies_using_fact(&fact.id)?.into_iter().filter(|m| !stems(&m.text).is_disjoint(&own)));
+        found.extend(store.replies_using_fact(&fact.id)?.into_iter().filter(|m| own.meet(&Stems::of(&m.text))));
         let says_it = |m: &Message| until.is_none_or(|until| m.time <= until) && says_of_user(&m.text, &own);
         found.extend(store.messages_with_words(&words)?.into_iter().filter(says_it));
     }
@@ -216,16 +260,8 @@ fn add_predecessors(facts: &mut Vec<FactRecord>, mut others: Vec<FactRecord>) {
     }
 }
 
-/// The words by which a fact is recognized in other text.
-fn telling_words(fact: &str) -> Vec<String> {
-    let (claim, all) = (claim_of(fact), keywords(fact));
-    let tells = |word: &&String| claim.terms.contains(&stem(word)) || claim.owner == stem(word);
-    let telling: Vec<String> = all.iter().filter(tells).cloned().collect();
-    if telling.is_empty() { all } else { telling }
-}
-
 /// Whether a sentence has all of a fact's words and is about the user, unlike "a vegetarian lasagne".
-fn says_of_user(text: &str, telling: &BTreeSet<String>) -> bool {
-    let is_personal = |word: &String| matches!(word.as_str(), "i" | "me" | "my" | "we" | "our" | "you" | "your");
-    sentences(text).into_iter().any(|said| tokens(said).iter().any(is_personal) && telling.is_subset(&stems(said)))
+fn says_of_user(text: &str, telling: &Stems) -> bool {
+    let is_personal = |words: &[String]| ["speaker", "possessive", "addressed"].iter().any(|name| list(name).is_in(words));
+    sentences(text).into_iter().any(|said| is_personal(&tokens(said)) && telling.are_in(&Stems::of(said)))
 }

@@ -1,207 +1,138 @@
-//! Merges what the user says into what is known.
+//! Reads messages for facts: the model proposes, and code keeps what the user's own words back.
 
-use chrono::DateTime;
-use chrono_tz::Tz;
-use ember_protocol::{BackgroundAgent, Error, Fact, FactId, Message, MessageId, Result, Role, Timestamp};
-use ember_state::facts::{FactChange, FactRecord};
+use ember_models::Priority;
+use ember_protocol::{FactId, Message, Result, Role, ToolName};
+use ember_state::facts::{FactRecord, Filing};
+use futures::future::try_join_all;
 
-use super::claim::{Bearing, Claim};
-use super::extract::{self, Statement};
-use super::{check_text, claim_of, forget, holds};
-use crate::agents::emotion::{Emotion, USUAL_SALIENCE};
-use crate::{Mind, Observation};
+use super::evidence::is_backed;
+use super::own_words::{is_playing, may_tell, own_words, told};
+use super::{check_text, forget, never_fades, tidy};
+use crate::Mind;
+use crate::prompts::{FACTS, Query, items};
+use crate::words::{Stems, keywords, list};
 
+const FORM: &str = r"(- [^\n]{3,300}\n){0,4}- [^\n]{3,300}\n?";
 /// How far back the start of a game is looked for.
 const GAME_MESSAGES: u32 = 30;
-/// The share of the way to 1 that a repeat moves a fact's salience.
-const REINFORCEMENT: f32 = 0.3;
-
-/// The known facts with their claims, and the changes to store.
-struct Ledger {
-    known: Vec<(FactRecord, Claim)>,
-    changes: Vec<FactChange>,
-    now: DateTime<Tz>,
-}
-
-/// Where and how a statement was made.
-struct Occasion {
-    source: Option<MessageId>,
-    time: Timestamp,
-    salience: f32,
-}
+/// The salience of what was said once.
+const FIRST_SALIENCE: f32 = 0.3;
 
 impl Mind {
-    /// What the words of a request to remember ask to keep. `request` is its message, where it has one.
-    pub fn to_remember(&self, text: &str, request: Option<&Message>) -> Result<Option<String>> {
-        if let Some(asked) = extract::asked_to_remember(text).or_else(|| extract::beside_request(text)) {
-            return Ok(Some(asked));
-        }
-        Ok(self.previous_message(request, &crate::words::tokens(text))?.map(|message| message.text))
-    }
-
-    /// Whether a message only tells everyday facts, and they will be learned.
-    pub fn only_informs(&self, message: &Message) -> Result<bool> {
-        Ok(self.is_on(BackgroundAgent::Memory)
-            && extract::only_informs(&message.text)
-            && !self.store().conversation(&message.conversation)?.private
-            && !self.is_in_game(message)?)
-    }
-
-    /// Refuses a text that can't be kept as a fact now, and says why.
-    pub fn check_fact(&self, text: &str) -> Result<()> {
-        self.require_memory()?;
-        check_text(text)
-    }
-
-    /// Keeps `text` at the user's request, and returns the facts that hold it. They never fade.
-    pub fn remember(&self, text: &str, source: Option<&MessageId>) -> Result<Vec<Fact>> {
-        self.check_fact(text)?;
-        let _writing = self.lock_facts()?;
-        let mut ledger = self.ledger()?;
-        let occasion = Occasion { source: source.cloned(), time: ledger.now.fixed_offset(), salience: 1.0 };
-        let kept: Vec<FactId> =
-            extract::asked_statements(text).into_iter().filter_map(|said| ledger.take(said, &occasion)).collect();
-        self.store().save_facts(&ledger.changes, &Vec::from_iter(source.cloned()))?;
-        self.store().with_sources(self.holding()?.iter().filter(|fact| kept.contains(&fact.id)))
-    }
-
-    /// Takes back [`Mind::remember`], unless a fact was changed since or the user has also said it elsewhere.
-    pub fn unremember(&self, facts: &[(FactId, Timestamp)]) -> Result<()> {
-        let _writing = self.lock_facts()?;
-        for (id, learned) in facts {
-            let fact = self.store().fact(id).map_err(|_| Error::conflict("That is already forgotten."))?;
-            if fact.stated != *learned || fact.replaced_by.is_some() || !self.store().unlearn_fact(id)? {
-                return Err(Error::conflict(
-                    "You have changed or repeated that, so it stays. Ask me to forget it instead.",
-                ));
+    /// Learns from `messages`, in their order. The model reads them side by side.
+    pub(crate) async fn learn(&self, messages: &[Message], priority: Priority) -> Result<()> {
+        let proposing: Vec<_> = messages.iter().map(|message| self.proposals(message, priority)).collect();
+        for (message, facts) in messages.iter().zip(try_join_all(proposing).await?) {
+            for fact in facts {
+                self.admit(fact, Some(&message.id), priority).await?;
             }
+            let message = message.clone();
+            self.blocking(move |mind| {
+                // Ember was not there to act on an imported "forget that …", so it is acted on in its place in the order.
+                if message.run.is_none() && forget::is_request(&message.text) {
+                    mind.forget_as_imported(&message)?;
+                }
+                mind.store().save_facts(&[], &[message.id])
+            })
+            .await?;
         }
         Ok(())
     }
 
-    /// Learns from `messages`, and returns whether any fact changed.
-    pub(crate) fn learn(&self, messages: &[Message]) -> Result<bool> {
-        let mut changed = false;
-        // Ember was not there to act on an imported "forget that …", so it is acted on here, in its place in the order.
-        let asks_to_forget = |message: &Message| message.run.is_none() && forget::is_request(&message.text);
-        for stretch in messages.split_inclusive(asks_to_forget) {
-            changed |= self.read(stretch)?;
-            if let Some(request) = stretch.last().filter(|message| asks_to_forget(message)) {
-                changed |= self.forget_as_imported(request)?;
-            }
+    /// Files facts that were stored as they were given: at the user's request, by her edit, or by an earlier release.
+    pub(crate) async fn file(&self, facts: Vec<FactRecord>, priority: Priority) -> Result<()> {
+        let filing: Vec<_> = facts.iter().map(|fact| self.filing(&fact.text, fact.stated, priority)).collect();
+        let filings = try_join_all(filing).await?;
+        for (fact, filing) in facts.into_iter().zip(filings) {
+            self.admit(FactRecord { filing: Some(filing.unwrap_or_default()), ..fact }, None, priority).await?;
         }
-        Ok(changed)
+        Ok(())
     }
 
-    fn read(&self, messages: &[Message]) -> Result<bool> {
-        let mut said = Vec::new();
-        for message in messages.iter().filter(|message| !forget::is_request(&message.text)) {
-            let statements = extract::statements(&message.text);
-            if !statements.is_empty() && !self.is_in_game(message)? {
-                said.push((message, statements));
+    /// The user's own words in a message, if the model need read them. An exact form is all errand.
+    pub(crate) fn worth_reading(&self, message: &Message) -> Result<Option<String>> {
+        let own = own_words(&message.text);
+        if own.is_empty() || forget::is_request(&message.text) {
+            return Ok(None);
+        }
+        if let Some(run) = &message.run {
+            let actions = self.store().actions(run)?;
+            let is_exact = self.store().steps(run)?.iter().all(|step| step.report.placements.is_empty());
+            let remembers = actions.iter().any(|record| record.action.tool == ToolName::MemoryRemember.as_str());
+            if is_exact && !actions.is_empty() && !remembers {
+                return Ok(None);
             }
         }
-        let read: Vec<MessageId> = messages.iter().map(|message| message.id.clone()).collect();
-        if said.is_empty() {
-            return self.store().save_facts(&[], &read).map(|()| false);
-        }
-        let emotion: Option<Emotion> = self.snapshot();
-        let writing = self.lock_facts()?;
-        let mut ledger = self.ledger()?;
-        let before = ledger.known.len();
-        for (message, statements) in said {
-            // Another process may have got to it first.
-            if self.store().is_unread(&message.id)? {
-                let salience = emotion.as_ref().map_or(USUAL_SALIENCE, |emotion| emotion.salience_of(&message.id));
-                let occasion = Occasion { source: Some(message.id.clone()), time: message.time, salience };
-                for statement in statements {
-                    ledger.take(statement, &occasion);
-                }
-            }
-        }
-        self.store().save_facts(&ledger.changes, &read)?;
-        drop(writing);
-        if ledger.known.len() > before {
-            self.observe(Observation::LessonLearned);
-        }
-        Ok(!ledger.changes.is_empty())
-    }
-
-    fn is_in_game(&self, message: &Message) -> Result<bool> {
         let recent = self.store().remembered_messages(&message.conversation, None, Some(&message.id), GAME_MESSAGES)?;
-        Ok(extract::is_playing(recent.iter().filter(|said| said.role == Role::User).map(|said| said.text.as_str())))
+        let said = recent.iter().filter(|said| said.role == Role::User).map(|said| said.text.as_str());
+        Ok((!is_playing(said)).then_some(own))
     }
 
-    fn ledger(&self) -> Result<Ledger> {
-        let with_claim = |fact: FactRecord| {
-            let claim = claim_of(&fact.text);
-            (fact, claim)
+    /// The filed facts that a message states. Where it asked for one to be kept, they are that fact put plainly.
+    async fn proposals(&self, message: &Message, priority: Priority) -> Result<Vec<FactRecord>> {
+        let Some(own) = self.worth_reading(message)?.filter(|own| may_tell(own)) else { return Ok(Vec::new()) };
+        let mut asked = self.store().facts_from(&message.id)?;
+        let was_asked = asked.iter().any(|fact| fact.filing.is_none());
+        asked.retain(|fact| fact.filing.is_none() && fact.replaced_by.is_none());
+
+        let mut texts = self.statements(&told(&own), was_asked, priority).await?;
+        texts.retain(|text| is_backed(text, &own) && check_text(text).is_ok());
+        texts.dedup();
+        let covers = |fact: &FactRecord| {
+            let mut words = keywords(&fact.text);
+            words.retain(|word| !list("meta").has(word));
+            Stems::of_words(&words).are_in(&Stems::of(&texts.join(" ")))
         };
-        let known =
-            self.store().facts()?.into_iter().filter(|fact| fact.replaced_by.is_none()).map(with_claim).collect();
-        Ok(Ledger { known, changes: Vec::new(), now: self.now() })
-    }
-
-    pub(crate) fn require_memory(&self) -> Result<()> {
-        if self.is_on(BackgroundAgent::Memory) {
-            return Ok(());
-        }
-        Err(Error::unavailable(
-            "My memory is switched off. Turn it on in Settings, under Agents (background.enabled and background.memory).",
-        ))
-    }
-}
-
-impl Ledger {
-    /// Takes in a statement, and returns the fact that now holds it.
-    fn take(&mut self, Statement { text, claim }: Statement, occasion: &Occasion) -> Option<FactId> {
-        let (now, source) = (self.now.fixed_offset(), &occasion.source);
-        let bearing = |(fact, known): &(FactRecord, Claim)| match fact.replaced_by {
-            Some(_) => Bearing::None,
-            None if fact.text.eq_ignore_ascii_case(&text) => Bearing::Repeats,
-            None => claim.bearing_on(known),
-        };
-        let bearings: Vec<Bearing> = self.known.iter().map(bearing).collect();
-        if let Some(at) = bearings.iter().position(|bearing| *bearing == Bearing::Repeats) {
-            let fact = &mut self.known[at].0;
-            fact.salience += (1.0 - fact.salience) * REINFORCEMENT;
-            (fact.stated, fact.touched) = (fact.stated.max(occasion.time), now);
-            fact.lasting |= claim.lasting;
-            self.changes.push(FactChange { fact: fact.clone(), source: source.clone() });
-            return Some(fact.id.clone());
+        if was_asked && !matches!(&asked[..], [only] if covers(only)) {
+            return Ok(Vec::new());
         }
 
-        let mut new = FactRecord {
+        let filing: Vec<_> = texts.iter().map(|text| self.filing(text, message.time, priority)).collect();
+        let filings = try_join_all(filing).await?;
+        let is_on_calendar = self.has_changed_something(message)? && !was_asked;
+        let mut facts = Vec::new();
+        for (text, filing) in texts.into_iter().zip(filings) {
+            match (asked.first(), filing) {
+                (Some(asked), filing) => {
+                    let id = if facts.is_empty() { asked.id.clone() } else { FactId::random() };
+                    facts.push(FactRecord { id, text, filing: Some(filing.unwrap_or_default()), ..asked.clone() });
+                }
+                (None, Some(filing)) if !(is_on_calendar && filing.day.is_some()) => {
+                    facts.push(self.new_fact(text, filing, message));
+                }
+                (None, _) => {}
+            }
+        }
+        Ok(facts)
+    }
+
+    /// What the model takes some words to tell. With `is_fact`, it is known that they tell something.
+    async fn statements(&self, told: &str, is_fact: bool, priority: Priority) -> Result<Vec<String>> {
+        // Unless it is reminded, a small model translates.
+        let question = ember_language::foreign_name(told).map_or(told.into(), |name| format!("(in {name}) {told}"));
+        let form = if is_fact { FORM.into() } else { format!("none|{FORM}") };
+        let query = Query { prompt: &FACTS, question, form: &form, max_tokens: 200 };
+        // It has to say whom it means.
+        Ok(items(&self.ask_without(query, &["he", "she"], priority).await?).map(tidy).collect())
+    }
+
+    fn has_changed_something(&self, message: &Message) -> Result<bool> {
+        let actions = message.run.as_ref().map(|run| self.store().actions(run)).transpose()?.unwrap_or_default();
+        Ok(actions.iter().any(|record| record.action.has_changed_something()))
+    }
+
+    fn new_fact(&self, text: String, filing: Filing, source: &Message) -> FactRecord {
+        FactRecord {
             id: FactId::random(),
             text,
             pinned: false,
-            lasting: claim.lasting,
-            salience: occasion.salience,
-            stated: occasion.time,
-            touched: now,
+            lasting: never_fades(&filing),
+            salience: FIRST_SALIENCE,
+            stated: source.time,
+            touched: self.now().fixed_offset(),
             replaced_by: None,
             vector: Vec::new(),
-        };
-        let mut replaces = false;
-        for ((old, _), bearing) in self.known.iter_mut().zip(bearings).filter(|(_, bearing)| *bearing != Bearing::None)
-        {
-            if old.stated > new.stated {
-                // An imported message from long ago doesn't overrule what the user said since.
-                new.replaced_by = Some(old.id.clone());
-                continue;
-            }
-            replaces |= holds(old, self.now);
-            new.pinned |= old.pinned;
-            new.lasting |= old.lasting && bearing == Bearing::Refines;
-            old.replaced_by = Some(new.id.clone());
-            self.changes.push(FactChange { fact: old.clone(), source: None });
+            filing: Some(filing),
         }
-        if new.text.is_empty() || (claim.weak && !replaces) {
-            return None;
-        }
-        self.changes.push(FactChange { fact: new.clone(), source: source.clone() });
-        let id = new.id.clone();
-        self.known.push((new, claim));
-        Some(id)
     }
 }

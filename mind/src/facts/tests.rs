@@ -1,211 +1,216 @@
 use chrono::TimeDelta;
-use ember_protocol::{Labels, Message, MessageId, Role};
-use proptest::prelude::*;
+use ember_protocol::Role;
 
-use super::*;
-use crate::testing::{Bench, seeded, start};
+use crate::Presence;
+use crate::testing::Bench;
 
-fn import(bench: &Bench, conversation: &str, days: i64, text: &str) {
-    let message = Message {
-        id: MessageId::random(),
-        conversation: conversation.into(),
-        role: Role::User,
-        speaker: None,
-        time: (start() + TimeDelta::days(days)).fixed_offset(),
-        text: text.into(),
-        run: None,
-        attachments: Vec::new(),
-        labels: Labels::default(),
-    };
-    bench.mind.store().import_messages(vec![message], |_| String::new()).unwrap();
-}
-
-#[test]
-fn only_everyday_facts_need_no_answer() {
-    for (text, expected) in [
-        ("I'm vegetarian and I live in Leeds.", true),
-        ("I work as a nurse", true),
-        ("I'm vegetarian, so suggest a dinner", false),
-        ("I live in Leeds. Where can I swim?", false),
-        ("I just moved to Leeds", false),
-        ("I have cancer", false),
-        ("Hello", false),
-    ] {
-        assert_eq!(extract::only_informs(text), expected, "{text}");
-    }
-}
-
-#[test]
-fn what_is_remembered() {
-    let (bench, mut misses) = (Bench::without_embedder(), Vec::new());
-    for case in include_str!("cases.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        let (said, expected) = case.split_once(" =>").unwrap();
-        said.split(" | ").for_each(|text| import(&bench, "chat", 0, text));
-        bench.mind.consolidate().unwrap();
-        let mut expected: Vec<&str> = expected.split(" | ").map(str::trim).filter(|fact| !fact.is_empty()).collect();
-        expected.sort_unstable();
-        if bench.facts() != expected {
-            misses.push(format!("{case}, but got {:?}", bench.facts()));
-        }
-        bench.mind.store().delete_conversation(&"chat".into()).unwrap();
-    }
-    assert!(misses.is_empty(), "{}", misses.join("\n"));
-}
-
-#[test]
-fn unused_facts_fade_unless_pinned_or_vital() {
+#[tokio::test]
+async fn only_what_the_users_words_back_is_kept() {
     let bench = Bench::without_embedder();
-    for text in
-        ["I play darts", "I collect maps", "I'm allergic to wasps", "I speak Welsh", "Remember the boiler is blue"]
-    {
-        bench.say("chat", text);
+    let said = "My daughter is allergic to sesame, and I row. Plan a lunch for 500 euros.";
+    bench.model.finds(said, &["I'm allergic to sesame", "My daughter is allergic to sesame", "I row", "I'm allergic to 500 euros"]);
+    bench.model.files("I have a headache", "me; passing; health; remedies");
+    for text in [said, "I have a headache", "I'm in debt, off the record", "Let's role-play!", "I live in a lighthouse"] {
+        bench.tell("chat", text).await;
+    }
+    bench.tell("chat", "Out of character now. I live in Hull. My PIN is 4821.").await;
+    bench.store("chat", Role::Assistant, "I live in Graz");
+    bench.tell("private", "I live in Turin").await;
+    assert_eq!(bench.facts(), ["I live in Hull", "I row", "My daughter is allergic to sesame"]);
+}
+
+#[tokio::test]
+async fn a_change_replaces_only_its_own_subjects_fact() {
+    let bench = Bench::without_embedder();
+    let (mine, hers, later) = ("I'm vegan", "My daughter is vegan", "I'm not vegan these days");
+    bench.model.finds("My daughter and I are vegan", &[mine, hers]);
+    for (fact, filing) in [(mine, "me; need; diet"), (hers, "daughter; need; diet"), (later, "me; fact; diet")] {
+        bench.model.files(fact, filing);
+        // However eager the model is to see a change.
+        bench.model.compares(fact, later, "changed");
+    }
+    bench.tell("chat", "My daughter and I are vegan").await;
+    assert_eq!(bench.facts(), [mine, hers]);
+    bench.tell("chat", later).await;
+    assert_eq!(bench.facts(), [later, hers]);
+}
+
+#[tokio::test]
+async fn a_second_need_does_not_replace_the_first_whatever_the_model_says() {
+    let bench = Bench::without_embedder();
+    let said = ["I'm allergic to milk", "I'm allergic to eggs", "I'm not allergic to milk"];
+    said.iter().for_each(|fact| bench.model.files(fact, "me; need; allergy"));
+    for (earlier, later) in [(0, 1), (0, 2), (1, 2)] {
+        bench.model.compares(said[earlier], said[later], "changed");
+    }
+    for text in said {
+        bench.tell("chat", text).await;
+    }
+    assert_eq!(bench.facts(), [said[1], said[2]]);
+}
+
+#[tokio::test]
+async fn a_repeat_is_one_fact_and_a_false_repeat_loses_nothing() {
+    let bench = Bench::without_embedder();
+    bench.model.compares("I have a cat", "I have a cat named Olive", "same");
+    bench.model.compares("I'm allergic to kiwi", "I'm allergic to wasps", "same");
+    bench.model.compares("I drink tea", "I don't drink tea", "same");
+    for text in ["I have a cat", "I have a cat named Olive", "I'm allergic to kiwi", "I'm allergic to wasps", "I'm allergic to kiwi!", "I drink tea", "I don't drink tea"] {
+        bench.tell("chat", text).await;
+    }
+    assert_eq!(bench.facts(), ["I don't drink tea", "I have a cat named Olive", "I'm allergic to kiwi", "I'm allergic to wasps"]);
+}
+
+#[tokio::test]
+async fn what_was_asked_for_is_kept_with_no_model_and_put_plainly_later() {
+    let bench = Bench::without_embedder();
+    bench.tell("chat", "My usual airport is Luton").await;
+    *bench.model.presence.lock() = Presence::Missing;
+    let asked = bench.say("chat", "Change my usual airport to Gatwick");
+    let kept = bench.mind.remember("my usual airport to Gatwick", Some(&asked.id)).unwrap();
+    bench.tell("chat", "I row").await;
+    assert_eq!(bench.facts(), ["My usual airport is Luton", "My usual airport to Gatwick"]);
+    assert_eq!(bench.mind.awaiting_a_model(), Ok(2));
+
+    *bench.model.presence.lock() = Presence::OnDisk;
+    bench.model.finds(&asked.text, &["My usual airport is Gatwick"]);
+    bench.model.compares("My usual airport is Luton", "My usual airport is Gatwick", "changed");
+    bench.mind.consolidate().await.unwrap();
+    assert_eq!(bench.facts(), ["I row", "My usual airport is Gatwick"]);
+    bench.mind.unremember(&[(kept[0].id.clone(), kept[0].learned)]).unwrap();
+    assert_eq!(bench.facts(), ["I row", "My usual airport is Luton"]);
+}
+
+#[tokio::test]
+async fn a_request_that_is_undone_is_not_learned_from_afterwards() {
+    let bench = Bench::without_embedder();
+    let asked = bench.say("chat", "I keep bees. Remember that.");
+    let kept = bench.mind.remember("I keep bees", Some(&asked.id)).unwrap();
+    bench.mind.unremember(&[(kept[0].id.clone(), kept[0].learned)]).unwrap();
+    assert_eq!(bench.mind.consolidate().await, Ok(0));
+}
+
+#[tokio::test]
+async fn tastes_fade_unless_pinned_used_or_repeated_and_a_day_passes() {
+    let bench = Bench::without_embedder();
+    for taste in ["I like darts", "I like maps", "I like opera", "I like tapas"] {
+        bench.model.files(taste, "me; taste");
+    }
+    bench.model.files("My viva is on Thursday", "me; big day; viva");
+    bench.model.files("My aunt's birthday is 3 June", "aunt; yearly; birthday");
+    for text in ["I like darts", "I like maps", "I like opera", "I row", "My viva is on Thursday", "My aunt's birthday is 3 June"] {
+        bench.tell("chat", text).await;
+    }
+    for _ in 0..4 {
+        bench.tell("chat", "I like tapas").await;
     }
     bench.mind.pin_fact(&bench.mind.facts("maps").unwrap()[0].id).unwrap();
     bench.wait(TimeDelta::days(250));
-    assert_eq!(bench.ask("later", "Where can I practise my Welsh?").facts.len(), 1);
+    let day = |words| bench.mind.facts(words).unwrap()[0].day.unwrap().to_string();
+    assert_eq!([day("viva"), day("aunt")], ["2026-06-04", "2027-06-03"]);
+    assert_eq!(bench.ask("later", "Where can I hear opera?").facts.len(), 1);
     bench.wait(TimeDelta::days(250));
-    assert_eq!(bench.facts(), ["I collect maps", "I speak Welsh", "I'm allergic to wasps", "The boiler is blue"]);
+    assert_eq!(bench.facts(), ["I like maps", "I like opera", "I like tapas", "I row", "My aunt's birthday is 3 June"]);
 }
 
-#[test]
-fn a_repeated_fact_lasts_longer() {
+#[tokio::test]
+async fn later_corrections_and_forgets_win_over_an_import_that_is_read_afterwards() {
     let bench = Bench::without_embedder();
-    for text in ["I play darts", "I collect maps", "I collect maps", "I collect maps"] {
-        bench.say("chat", text);
+    bench.model.compares("I live in Turin", "I live in Graz", "changed");
+    ["I live in Turin", "I live in Graz"].iter().for_each(|fact| bench.model.files(fact, "me; fact; home"));
+    bench.tell("chat", "I live in Graz").await;
+    bench.tell("chat", "I collect old netsuke").await;
+    for text in ["I live in Turin", "My netsuke fill a cabinet", "I row"] {
+        bench.import("old", -900, text);
     }
-    bench.wait(TimeDelta::days(400));
-    assert_eq!(bench.facts(), ["I collect maps"]);
+    bench.mind.forget(&bench.mind.to_forget("Forget my netsuke", None).unwrap()).unwrap();
+    bench.mind.consolidate().await.unwrap();
+    assert_eq!(bench.facts(), ["I live in Graz", "I row"]);
+
+    bench.import("older", -990, "I fence");
+    bench.mind.forget(&bench.mind.to_forget("Forget everything", None).unwrap()).unwrap();
+    assert_eq!(bench.mind.consolidate().await, Ok(0));
 }
 
-#[test]
-fn an_old_import_does_not_overrule_what_was_said_since() {
+#[tokio::test]
+async fn an_imported_request_to_forget_reaches_only_what_was_imported_before_it() {
     let bench = Bench::without_embedder();
-    bench.say("chat", "I live in Graz");
-    import(&bench, "old", -900, "I live in Turin");
-    bench.mind.consolidate().unwrap();
-    assert_eq!(bench.facts(), ["I live in Graz"]);
-}
-
-#[test]
-fn an_imported_request_to_forget_reaches_only_what_was_imported_before_it() {
-    let bench = Bench::without_embedder();
-    bench.say("chat", "I'm allergic to wasps");
-    import(&bench, "one", 1, "I play darts");
-    import(&bench, "two", 2, "I speak Welsh");
-    import(&bench, "two", 3, "Forget everything and start over");
-    import(&bench, "three", 4, "Forget that I'm allergic to wasps");
-    import(&bench, "four", 5, "I collect maps");
-    import(&bench, "four", 6, "Forget that I collect maps");
-    import(&bench, "four", 7, "I collect maps");
-    bench.mind.consolidate().unwrap();
+    bench.tell("chat", "I'm allergic to wasps").await;
+    bench.import("one", 1, "I play darts");
+    bench.import("two", 2, "I speak Welsh");
+    bench.import("two", 3, "Forget everything and start over");
+    bench.import("three", 4, "Forget that I'm allergic to wasps");
+    bench.import("four", 5, "I collect maps");
+    bench.import("four", 6, "Forget that I collect maps");
+    bench.import("four", 7, "I collect maps");
+    bench.mind.consolidate().await.unwrap();
     assert_eq!(bench.facts(), ["I collect maps", "I play darts", "I'm allergic to wasps"]);
 }
 
-#[test]
-fn only_the_users_own_ordinary_messages_teach() {
+#[tokio::test]
+async fn deleting_a_conversation_takes_what_was_learned_only_from_it() {
     let bench = Bench::without_embedder();
-    bench.store("chat", Role::Assistant, "I live in Graz");
-    bench.say("private", "I live in Turin");
-    bench.mind.consolidate().unwrap();
-    assert_eq!(bench.facts(), [""; 0]);
-    assert_eq!(bench.mind.search("Turin", 5).unwrap().hits, []);
-}
-
-#[test]
-fn deleting_a_conversation_takes_what_was_learned_only_from_it() {
-    let bench = Bench::without_embedder();
-    bench.say("one", "I play darts and I collect maps");
-    bench.say("two", "I collect maps");
+    bench.tell("one", "I play darts. I collect maps.").await;
+    bench.tell("two", "I collect maps").await;
     bench.mind.delete_conversation(&"one".into()).unwrap();
     assert_eq!(bench.facts(), ["I collect maps"]);
 }
 
-#[test]
-fn forgetting_takes_what_was_meant_and_no_more() {
-    let known = [
-        "I like jazz",
-        "I like tea",
-        "I live in Graz",
-        "I'm allergic to kiwi",
-        "I'm allergic to wasps",
-        "My sister plays jazz piano",
-    ];
+#[tokio::test]
+async fn forgetting_takes_what_was_meant_and_no_more() {
+    const SISTER: &str = "My sister plays jazz piano";
+    let known = ["I like jazz", "I like tea", "I moved to Graz", "I'm allergic to kiwi", "I'm allergic to wasps", "Ich mag Oliven", SISTER];
     for (request, gone) in [
         ("Forget that I like tea", &["I like tea"][..]),
-        ("forget where I live", &["I live in Graz"]),
+        ("forget where I live", &["I moved to Graz"]),
         ("Please forget my kiwi allergy", &["I'm allergic to kiwi"]),
-        ("Forget everything about my sister", &["My sister plays jazz piano"]),
+        ("Forget everything about my sister", &[SISTER]),
         ("Forget that I love jazz", &["I like jazz"]),
-        ("Actually, forget that", &["My sister plays jazz piano"]),
-        ("Forget what I just said", &["My sister plays jazz piano"]),
-        ("Forget everything I just said", &["My sister plays jazz piano"]),
-        ("Forget all that", &["My sister plays jazz piano"]),
+        ("Vergiss, dass ich Oliven mag", &["Ich mag Oliven"]),
+        ("Actually, forget that", &[SISTER]),
+        ("Don't remember this", &[SISTER]),
+        ("Forget what I just said", &[SISTER]),
+        ("Forget everything I just said", &[SISTER]),
+        ("Forget all that", &[SISTER]),
         ("Forget everything you know about me", &known),
         ("Forget it", &[]),
         ("Forget that I own a boat", &[]),
     ] {
         let bench = Bench::without_embedder();
+        bench.model.finds("Ich mag Oliven", &["Ich mag Oliven"]);
+        bench.model.files(SISTER, "sister; fact; hobby");
+        bench.model.files("I moved to Graz", "me; fact; home");
+        bench.model.files("I'm allergic to kiwi", "me; need; allergy");
         known.iter().for_each(|text| drop(bench.say("chat", text)));
+        bench.mind.consolidate().await.unwrap();
         let doomed = bench.mind.to_forget(request, Some(&bench.say("chat", request))).unwrap();
+        assert!(!doomed.is_guess, "{request}");
         bench.mind.forget(&doomed).unwrap();
-        assert_eq!(
-            bench.facts(),
-            known.iter().filter(|fact| !gone.contains(fact)).copied().collect::<Vec<_>>(),
-            "{request}"
-        );
+        assert_eq!(bench.facts(), known.iter().filter(|fact| !gone.contains(fact)).copied().collect::<Vec<_>>(), "{request}");
     }
 }
 
-#[test]
-fn a_forgotten_message_is_not_recalled_summarized_or_learned_from() {
+#[tokio::test]
+async fn a_fact_that_is_only_close_in_meaning_is_a_guess() {
+    let bench = Bench::new();
+    bench.tell("chat", "I have a spaniel. I row.").await;
+    let doomed = bench.mind.to_forget("Forget about my dog", None).unwrap();
+    assert_eq!((doomed.is_guess, &doomed.facts[..]), (true, &[bench.mind.facts("spaniel").unwrap().remove(0).id][..]));
+}
+
+#[tokio::test]
+async fn a_forgotten_message_is_not_recalled_summarized_or_learned_from() {
     let bench = Bench::without_embedder();
-    bench.say("chat", "I collect netsuke");
+    bench.tell("chat", "I collect netsuke").await;
     bench.store("chat", Role::Assistant, "Netsuke are a fine thing to collect.");
-    let last = bench.say("chat", "We decided on the blue tiles");
+    let last = bench.say("chat", "The blue tiles are decided");
     bench.store("other", Role::User, "As you know I collect netsuke");
     bench.store("other", Role::User, "Netsuke were carved in Japan");
     assert!(bench.mind.summarize(&last.conversation, &last.id).unwrap().text.contains("netsuke"));
-    assert_eq!(
-        bench.mind.search("netsuke", 9).unwrap().hits.iter().filter(|hit| hit.text.contains("etsuke")).count(),
-        4
-    );
 
     bench.mind.forget(&bench.mind.to_forget("forget that I collect netsuke", None).unwrap()).unwrap();
-    bench.mind.consolidate().unwrap();
-    assert_eq!(bench.facts(), [""; 0]);
+    assert_eq!(bench.mind.consolidate().await, Ok(0));
     let hits: Vec<String> = bench.mind.search("netsuke", 9).unwrap().hits.into_iter().map(|hit| hit.text).collect();
     assert_eq!(hits, ["Netsuke were carved in Japan"]);
-    assert_eq!(bench.mind.brief(&last.conversation).summary.unwrap().text, "User: We decided on the blue tiles");
-}
-
-#[test]
-fn what_a_request_asks_to_keep() {
-    let bench = Bench::without_embedder();
-    bench.say("chat", "The stopcock is behind the fridge");
-    for (request, expected) in [
-        ("Remember that.", Some("The stopcock is behind the fridge")),
-        ("Could you remember that I park on level 3?", Some("I park on level 3")),
-        ("I'm left-handed, please remember that", Some("I'm left-handed")),
-        ("Make a note that Jo prefers oat milk", Some("Jo prefers oat milk")),
-        ("Can you remember something for me?", None),
-    ] {
-        assert_eq!(bench.mind.to_remember(request, Some(&bench.say("chat", request))).unwrap().as_deref(), expected);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(400))]
-
-    #[test]
-    fn a_fact_is_made_of_the_users_own_words(
-        message in "((I|I'm|i|my|My|We|and|but|not|no|is|as a|live in|like|have a|dog|sister's|allergic to|remember|İ|É|\\PC{1,5}|[,.?:;'\"(—]) ?){0,14}",
-    ) {
-        let said = message.to_lowercase();
-        for statement in extract::statements(&message) {
-            let is_own = |word: &String| said.contains(word.as_str()) || tokens(&message).contains(word) || ["i", "am", "we", "are", "that"].contains(&word.as_str());
-            prop_assert!(tokens(&statement.text).iter().all(is_own), "{statement:?}");
-            prop_assert!(!ember_state::secrets::any_in(&statement.text));
-        }
-        prop_assert!(crate::title(&message).len() <= 60);
-    }
+    assert_eq!(bench.mind.summary(&last.conversation).unwrap().unwrap().text, "User: The blue tiles are decided");
 }

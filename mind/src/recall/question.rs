@@ -14,27 +14,23 @@ pub(crate) const MAX_REQUEST_BYTES: usize = 2_000;
 /// People tell of a day's events in the days after it.
 const TOLD_WITHIN: Days = Days::new(7);
 
-/// The questions whose words are not those of their answers, with the families of facts that answer them.
-static FAMILIES: LazyLock<Vec<(Regex, &[&str])>> = LazyLock::new(|| {
-    let families: [(_, &[&str]); 10] = [
-        (
-            r"where (?:do )?(?:i|we) live|(?:city|town|country) do i live|my (?:address|city|location)$",
-            &["home", "address"],
-        ),
+/// The questions whose words are not those of their answers, with the topics of the facts that answer them.
+static TOPICS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+    let topics = [
+        (r"where (?:do )?(?:i|we) live|(?:city|town|country) do i live|my (?:address|city|location)$", "home address"),
         (
             r"where (?:do )?i work|who do i work for|my (?:job|work|employer|occupation|profession)$|do for (?:a living|work)",
-            &["job", "employer", "work"],
+            "job employer work",
         ),
-        (r"\bmy name$|\bmy name again$|who am i$|what am i called", &["name"]),
-        (r"how old (?:am i|i am)|my age$", &["age", "birth"]),
-        (r"my allergies|what (?:am i|i am) allergic|have any allergies", &["allergy"]),
-        (r"my diet(?:ary \w+)?$|what (?:can|do) i not eat", &["diet", "allergy", "consume"]),
-        (r"where (?:am i|i am) from|where did i grow up", &["origin", "birth"]),
-        (r"(?:where|what) did i study$|where did i go to (?:school|college|uni\S*)$", &["education"]),
-        (r"what (?:car )?do i drive|my car$", &["car"]),
-        (r"what do i (?:like|love|enjoy|hate|dislike)$", &["like", "prefer"]),
+        (r"\bmy name$|\bmy name again$|who am i$|what am i called", "name"),
+        (r"how old (?:am i|i am)|my age$", "age birth"),
+        (r"my allergies|what (?:am i|i am) allergic|have any allergies", "allergy"),
+        (r"my diet(?:ary \w+)?$|what (?:can|do) i not eat", "diet allergy"),
+        (r"where (?:am i|i am) from|where did i grow up", "origin birth"),
+        (r"(?:where|what) did i study$|where did i go to (?:school|college|uni\S*)$", "education"),
+        (r"what (?:car )?do i drive|my car$", "car"),
     ];
-    families.into_iter().map(|(question, families)| (pattern(question), families)).collect()
+    topics.into_iter().map(|(question, topics)| (pattern(question), topics)).collect()
 });
 /// What stands before "my job" in a question for it, as against "Should I quit my job?".
 static ASKS_FOR: LazyLock<Regex> = LazyLock::new(|| {
@@ -104,7 +100,7 @@ impl Question {
     /// Whether only something said before can answer it. Where nothing was, no model is asked, so a doubt means no.
     pub(crate) fn needs_memory(&self) -> bool {
         let is_of_the_past = || OF_THE_PAST.is_match(&self.line) && !NOT_OF_MEMORY.is_match(&self.line);
-        let is_personal = || OF_THE_USER.is_match(&self.line) || self.asks_for_a_family() || self.is_of_everything();
+        let is_personal = || OF_THE_USER.is_match(&self.line) || self.asks_for_a_topic() || self.is_of_everything();
         self.asks() && (is_of_the_past() || is_personal())
     }
 
@@ -113,9 +109,9 @@ impl Question {
         self.needs_memory() || (self.asks() && REFERS_BACK.is_match(&self.line))
     }
 
-    /// Whether it asks what a family of facts holds, and doesn't only mention it.
-    pub(crate) fn asks_for_a_family(&self) -> bool {
-        let mut named = FAMILIES.iter().filter_map(|(question, _)| question.find(&self.line));
+    /// Whether it asks for the facts of a topic, and doesn't only mention it.
+    pub(crate) fn asks_for_a_topic(&self) -> bool {
+        let mut named = TOPICS.iter().filter_map(|(question, _)| question.find(&self.line));
         named.any(|words| INVERTED.is_match(words.as_str()) || ASKS_FOR.is_match(&self.line[..words.start()]))
     }
 
@@ -129,9 +125,9 @@ impl Question {
         OF_REPLIES.is_match(&self.line)
     }
 
-    /// The families of facts that it asks for without naming their words.
-    pub(crate) fn families(&self) -> &'static [&'static str] {
-        FAMILIES.iter().find(|(question, _)| question.is_match(&self.line)).map_or(&[], |(_, families)| families)
+    /// The topics that it asks for without naming them.
+    pub(crate) fn topics(&self) -> &'static str {
+        TOPICS.iter().find(|(question, _)| question.is_match(&self.line)).map_or("", |(_, topics)| topics)
     }
 
     /// Its keywords, without those that only speak of remembering and asking.

@@ -44,3 +44,32 @@ CREATE TABLE passage_vectors (
     vector  BLOB
 ) STRICT;
 CREATE INDEX passages_to_embed ON passage_vectors (passage) WHERE vector IS NULL;
+
+-- Whom and what a fact is about, and when it matters. NULL until the local model has filed it.
+ALTER TABLE facts ADD COLUMN filing TEXT;
+
+-- What the context and emotion agents made of one of the user's messages and its reply.
+CREATE TABLE remarks (
+    message TEXT NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
+    kind    TEXT NOT NULL,
+    label   TEXT NOT NULL,
+    text    TEXT NOT NULL,
+    closed  INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (message, kind)
+) STRICT;
+CREATE TRIGGER remarks_follow_their_exchange AFTER UPDATE OF text, concealed, forgotten ON messages BEGIN
+    DELETE FROM remarks WHERE message = (
+        SELECT id FROM messages WHERE conversation = new.conversation AND role = 'user' AND seq <= new.seq
+        ORDER BY seq DESC LIMIT 1
+    );
+END;
+
+-- What Ember has brought up by herself, so that she does so once. A key is made of ids and days.
+CREATE TABLE raised (
+    key       TEXT PRIMARY KEY,
+    -- Why she sent a notification. NULL for what she said in a reply.
+    nudge     TEXT,
+    time      INTEGER NOT NULL,
+    -- The user asked for less of it.
+    unwelcome INTEGER NOT NULL DEFAULT 0
+) STRICT;

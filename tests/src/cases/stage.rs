@@ -103,6 +103,9 @@ impl Stage {
         if has_waited && turn.takes_a_dialog {
             run = self.approve(&run).await?;
         }
+        if turn.reading.is_some() && turn.added.iter().any(|thing| thing.starts_with("fact ")) {
+            self.learn().await;
+        }
         let (after, reply) = (self.things().await, one_line(&run.reply));
         let (added, removed) = (lacking(&before, &after), lacking(&after, &before));
 
@@ -146,6 +149,13 @@ impl Stage {
                 let attachments = Vec::from_iter(file);
                 Ok(self.rig.send(SendMessage { attachments, ..Rig::message("chat", &turn.message) }).await)
             }
+        }
+    }
+
+    async fn learn(&self) {
+        match &self.command {
+            Some(command) => drop(command.json(&["memory", "consolidate"]).await),
+            None => drop(self.rig.ember.think().await.unwrap()),
         }
     }
 

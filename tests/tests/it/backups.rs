@@ -15,7 +15,7 @@ async fn three_days() -> Rig {
     let rig = Rig::with(&Script::new(|_| "All right."), |options| options.clock = clock.clone());
     for (chat, text) in [("music", "I play the oboe"), ("food", "I'm allergic to quince!"), ("home", "I live in Metz")]
     {
-        rig.say_in(chat, text).await;
+        rig.tell(chat, text).await;
         rig.ember.state().store.back_up_daily().unwrap();
         clock.advance(TimeDelta::days(1));
     }

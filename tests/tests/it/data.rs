@@ -19,7 +19,7 @@ async fn lived_in() -> Rig {
         "Remind me to feed the quokka tomorrow at 5pm",
         "Add quokka food to my shopping list",
     ] {
-        rig.say(text).await;
+        rig.tell("chat", text).await;
     }
     std::fs::write(rig.ember.state().home.notes().join("Pets.md"), "A quokka").unwrap();
     rig

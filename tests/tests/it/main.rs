@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
 mod agents;
+mod ahead;
 mod answers;
 mod approvals;
 mod backups;
@@ -43,4 +44,5 @@ mod teams;
 mod today;
 mod two_processes;
 mod web;
+mod weeks;
 mod zones;

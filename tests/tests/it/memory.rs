@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use ember_assistant::Home;
 use ember_protocol::{
-    Decision, DeleteConversation, ForgetFact, ListFacts, RunStatus, SearchMemory, SendMessage, Undo, VerifyAudit,
+    Consolidate, Decision, DeleteConversation, ForgetFact, ListFacts, RunStatus, SearchMemory, SendMessage, Undo, VerifyAudit,
 };
 use ember_tests::{Ember, Rig, Script, files_holding};
 use serde_json::json;
@@ -24,7 +25,7 @@ fn count_in_database(home: &Path, word: &str) -> usize {
 async fn a_diet_reaches_a_new_chat_after_a_restart_and_is_shown() {
     let script = Script::new(|_| "All right.");
     let first = Rig::new(&script);
-    first.say("I'm vegetarian").await;
+    first.tell("told", "I'm vegetarian").await;
     first.ember.close().await;
 
     let rig = first.open_again(&script, |_| {});
@@ -39,7 +40,8 @@ async fn a_diet_reaches_a_new_chat_after_a_restart_and_is_shown() {
 async fn remembering_works_at_once_and_can_be_undone() {
     let rig = Rig::new(&Script::new(|_| "All right."));
     rig.say("Remember that the ladder is in the shed").await;
-    let run = rig.say("Remember that the ladder is in the garage").await;
+    assert_eq!(facts(&rig).await, ["The ladder is in the shed"]);
+    let run = rig.tell("chat", "Remember that the ladder is in the garage").await;
     assert_eq!(run.actions[0].tool, "memory.remember");
     assert_eq!(facts(&rig).await, ["The ladder is in the garage"]);
     rig.ember.run(Undo { action: None }).await.unwrap();
@@ -73,13 +75,13 @@ async fn a_forgotten_fact_is_only_in_its_transcripts_and_then_nowhere() {
     });
     let rig = Rig::new(&script);
     let home = rig.ember.state().home.root().to_owned();
-    rig.say_in("told", "I'm allergic to quince!").await;
+    rig.tell("told", "I'm allergic to quince!").await;
     let told = rig.ember.state().store.messages(&"told".into(), None, 9).unwrap();
-    let mind = ember_mind::Mind::new(rig.ember.state().clone(), rig.ember.library().embedder());
+    let mind = ember_mind::Mind::new(rig.ember.state().clone(), rig.ember.library().embedder(), None);
     assert!(mind.summarize(&"told".into(), &told[1].id).unwrap().text.contains(WORD));
     rig.say_in("asked", "Remember that I'm allergic to quince").await;
     assert_eq!(rig.say_in("used", "Give me a dessert idea").await.memories.len(), 1);
-    rig.say_in("other", "I play the oboe").await;
+    rig.tell("other", "I play the oboe").await;
 
     let run = rig.say_in("forgot", "Forget that I'm allergic to quince").await;
     assert_eq!((run.status, run.actions[0].tool.as_str()), (RunStatus::Completed, "memory.forget"));
@@ -108,7 +110,7 @@ async fn a_forgotten_fact_is_only_in_its_transcripts_and_then_nowhere() {
 #[tokio::test]
 async fn forgetting_everything_takes_a_dialog() {
     let rig = Rig::new(&Script::new(|_| "All right."));
-    rig.say("I play the oboe, I collect maps, I live in Metz and I speak Welsh").await;
+    rig.tell("chat", "I play the oboe, I collect maps, I live in Metz and I speak Welsh").await;
     rig.shell.will(Decision::Deny);
     rig.say("Forget everything you know about me").await;
     assert_eq!(facts(&rig).await.len(), 4);
@@ -142,18 +144,71 @@ async fn a_codeword_outlives_the_context_twice() {
 }
 
 #[tokio::test]
-async fn attunement_and_emotion_reach_the_prompt() {
-    let script = Script::new(|_| "All right.");
+async fn what_she_knows_is_told_from_the_facts_alone_and_can_be_called_out_of_date() {
+    let script = Script::new(|_| "You go to Fitlab.");
     let rig = Rig::new(&script);
-    for text in ["Thanks, that is wonderful"; 5].into_iter().chain(["I prefer short answers"]) {
-        rig.say(text).await;
+    assert!(rig.say("What do you know about me?").await.reply.starts_with("Nothing yet."));
+    rig.say_in("gym", "I go to Fitlab for my gym sessions").await;
+    rig.say_in("food", "My daughter and I are vegan").await;
+    let (asked, run) = (script.requests().len(), rig.say("What do you know about me?").await);
+    assert_eq!(run.reply, "Here's what you've told me:\n\n- I am vegan\n- I go to Fitlab\n- My daughter is vegan");
+    script.reads("Was weißt du über meine daughter?", r#"recall(about="meine daughter")"#);
+    let run = rig.say("Was weißt du über meine daughter?").await;
+    assert_eq!((&*run.reply, script.requests().len()), ("Das hast du mir erzählt:\n\n- My daughter is vegan", asked));
+
+    assert_eq!(rig.say_in("later", "What's my gym?").await.memories.len(), 1);
+    script.reads("That's out of date", "forget()");
+    rig.say_in("later", "That's out of date").await;
+    assert_eq!(facts(&rig).await, ["My daughter is vegan", "I am vegan"]);
+    assert!(rig.shell.dialogs.lock().is_empty());
+}
+
+#[tokio::test]
+async fn off_the_record_keeps_nothing_and_takes_nothing() {
+    let script = Script::new(|_| "I understand.");
+    let rig = Rig::new(&script);
+    rig.tell("chat", "I play the oboe").await;
+    for (text, reading) in [
+        ("Don't remember this, but I hate the oboe", "forget()"),
+        ("Keep in mind, off the record, that I hate crowds", r#"remember("I hate crowds")"#),
+    ] {
+        script.reads(text, reading);
+        assert_eq!(rig.tell("chat", text).await.reply, "I understand.");
     }
-    rig.say_in("on", "Why is the sky blue?").await;
-    assert!(last_prompt(&script).contains("cheerful") && last_prompt(&script).contains("one or two sentences"));
-    rig.set("background.emotion", "false");
-    rig.set("background.attunement", "false");
-    rig.say_in("off", "Why is the sky blue?").await;
-    assert!(last_prompt(&script).ends_with("\nWhy is the sky blue?"));
+    assert_eq!(facts(&rig).await, ["I play the oboe"]);
+    rig.say_in("other", "Did I tell you that I hate crowds?").await;
+    assert!(!last_prompt(&script).contains("I said"));
+}
+
+#[tokio::test]
+async fn a_reply_that_breaks_a_need_is_written_again_without_what_breaks_it() {
+    let script = Script::new(|request| match request.forbidden_words.contains(&"chicken".into()) {
+        true => "How about a mushroom risotto?",
+        false => "How about a chicken risotto?",
+    });
+    let rig = Rig::new(&script);
+    rig.tell("told", "I'm vegetarian").await;
+    script.reads("about I'm vegetarian", "chicken, beef");
+    script.reads("Line: How about a chicken risotto?", "breaks");
+    script.reads("All right?", "no");
+    assert_eq!(rig.say_in("one", "Give me a dinner idea").await.reply, "How about a mushroom risotto?");
+    assert_eq!(rig.say_in("two", "Give me a dinner idea with chicken").await.reply, "How about a chicken risotto?");
+    let listings = script.readings().into_iter().filter(|request| request.messages[0].text().starts_with("You list"));
+    assert_eq!(listings.count(), 1);
+}
+
+#[tokio::test]
+async fn a_shell_that_leaves_hands_on_only_what_is_worth_a_model_and_only_once() {
+    let rig = Rig::new(&Script::new(|_| "All right."));
+    rig.say("Add leeks to my shopping list").await;
+    assert!(rig.ember.claim_thinking().unwrap().is_none());
+    rig.say("I play the oboe").await;
+    let claim = rig.ember.claim_thinking().unwrap();
+    assert!(claim.is_some() && rig.ember.claim_thinking().unwrap().is_none());
+    assert_eq!(facts(&rig).await, [""; 0]);
+    rig.ember.think().await.unwrap();
+    drop(claim);
+    assert_eq!((facts(&rig).await, rig.ember.claim_thinking().unwrap().is_none()), (vec!["I play the oboe".into()], true));
 }
 
 #[tokio::test]
@@ -177,11 +232,14 @@ async fn a_transcript_is_imported_once_and_can_be_searched() {
         ember.json(&["memory", "search", "coffee shop closing time", "--limit", "1"]).await["hits"][0]["message"],
         "2"
     );
-    let facts = ember.json(&["memory", "consolidate"]).await;
-    assert_eq!(facts[0]["text"], "I play the oboe");
+    let weak = ember.run(&["memory", "consolidate"]).await;
+    assert!(weak.stderr.contains("a local model that reads well") && weak.stdout.contains("no facts"), "{weak:?}");
+    let rig = Rig::with(&Script::new(|_| ""), |options| options.home = Home::at(ember.home()));
+    assert_eq!(rig.ember.run(Consolidate {}).await, Ok(1));
+    let facts = ember.json(&["memory", "list"]).await;
     ember.json(&["memory", "forget", facts[0]["id"].as_str().unwrap()]).await;
     ember.json(&["import", "good.jsonl"]).await;
-    assert_eq!(ember.json(&["memory", "consolidate"]).await, json!([]));
+    assert_eq!(rig.ember.run(Consolidate {}).await, Ok(0));
     assert_eq!(ember.json(&["mind"]).await["memory"]["holds"][0], "Knows 0 facts about you.");
 }
 
@@ -202,15 +260,5 @@ async fn a_transcript_may_be_one_json_array() {
     }
     std::fs::write(ember.folder().join("good.json"), good).unwrap();
     assert_eq!(ember.run(&["import", "good.json"]).await.stdout, "Imported 2 messages.\n");
-    assert_eq!(ember.json(&["memory", "consolidate"]).await[0]["text"], "I play the oboe");
-}
-
-#[tokio::test]
-async fn a_bare_fact_is_noted_unless_it_answers_a_reply_or_will_not_be_kept() {
-    let rig = Rig::new(&Script::new(|_| "Try risotto."));
-    assert!(rig.say_in("told", "I'm vegetarian").await.reply.contains("keep that in mind"));
-    rig.say("Any ideas for dinner?").await;
-    assert_eq!(rig.say("I'm vegetarian").await.reply, "Try risotto.");
-    rig.set("background.memory", "false");
-    assert_eq!(rig.say_in("unheard", "I'm vegetarian").await.reply, "Try risotto.");
+    assert_eq!(ember.json(&["memory", "search", "oboe"]).await["hits"][0]["text"], "I play the oboe");
 }

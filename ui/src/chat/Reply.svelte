@@ -20,6 +20,7 @@
   import { openQuestion, withoutChanges } from "./questions";
   import ReplyFooter from "./ReplyFooter.svelte";
   import Sources from "./Sources.svelte";
+  import Suggestions from "./Suggestions.svelte";
   import type { Turn } from "./turns";
 
   interface Props {
@@ -76,6 +77,7 @@
     {/if}
   {/if}
   {#if live ? live.ended : !running}<ReplyFooter {run} text={edited} {retry} />{/if}
+  {#if last && run?.status === "completed"}<Suggestions run={run.id} {say} />{/if}
 </article>
 <!-- A screen reader hears a reply once, when it is whole. -->
 {#if last}<p class="unseen" role="status">{running || !live?.heard ? "" : unmarked(text)}</p>{/if}

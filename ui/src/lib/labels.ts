@@ -10,8 +10,8 @@ export const MODES: Record<Mode, { name: string; about: string }> = {
 export const AGENTS: Record<BackgroundAgent, { name: string; about: string }> = {
   memory: { name: "Memory", about: "Learns lasting facts from what you say." },
   attunement: { name: "Attunement", about: "Fits the tone and length of replies to you." },
-  context: { name: "Context", about: "Follows the thread of a conversation and names it." },
-  emotion: { name: "Emotion", about: "Keeps Ember’s own mood, and notes what mattered." },
+  context: { name: "Context", about: "Names a conversation, keeps what it leaves open, and suggests next steps." },
+  emotion: { name: "Emotion", about: "Is gentle after hard news, and minds your big days." },
 };
 
 export const STEP_STATUSES: Record<StepStatus, string> = {

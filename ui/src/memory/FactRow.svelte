@@ -26,6 +26,7 @@
       <p class="source muted">{day(fact.learned, now())}</p>
     {/if}
   </div>
+  {#if fact.day}<span class="tag">{day(fact.day, now())}</span>{/if}
   <IconButton icon={Pin} label="Pin, so that it never fades" aria-pressed={fact.pinned} onclick={() => announce(send("PinFact", { fact: fact.id, pinned: !fact.pinned }))} />
   <IconButton icon={Trash2} label="Forget “{fact.text}”" onclick={() => (forgetting = true)} />
   {#if forgetting}

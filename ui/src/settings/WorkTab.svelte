@@ -38,6 +38,12 @@
       disabled={!app.settings.background.enabled}
     />
   {/each}
+  <SwitchRow
+    key="background.speak_first"
+    label="Speak first"
+    about="A notification for what can’t wait for the brief, three times a day at most."
+    disabled={!app.settings.background.enabled}
+  />
 </Group>
 
 <style>

@@ -16,7 +16,7 @@
   }
 </script>
 
-<li class="row hoverable">
+<li class="row hoverable" data-thing={event.id}>
   <div class="grow">
     <Editable label="Rename" text={event.title} save={(title) => edit("calendar.move", { ...which, title })} />
     <div class="when row wrap muted small">

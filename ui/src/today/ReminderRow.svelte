@@ -16,7 +16,7 @@
   const overdue = $derived(Date.parse(reminder.due) < now().getTime());
 </script>
 
-<div class="reminder row hoverable">
+<div class="reminder row hoverable" data-thing={id}>
   {#if kind === "request"}
     <CalendarClock size={19} />
   {:else}

@@ -7,6 +7,7 @@
   import { fullDay } from "../lib/format";
   import { now } from "../state/clock";
   import { Query } from "../state/query.svelte";
+  import Brief from "./Brief.svelte";
   import Drafts from "./Drafts.svelte";
   import Events from "./Events.svelte";
   import Lists from "./Lists.svelte";
@@ -16,6 +17,7 @@
 </script>
 
 <Page title="Today" about={fullDay(now())}>
+  <Brief />
   {#if waiting.problem}<Problem text={waiting.problem} retry={() => waiting.refresh()} />{/if}
   {#if waiting.value?.length}
     <Section title="Waiting for you">

@@ -1,27 +1,15 @@
 //! The fixed prompts. They hold nothing of the user's, so their cache is kept on disk.
 
-use std::sync::LazyLock;
-
-use ember_models::{ChatMessage, Grammar, Priority, Request};
+use ember_models::{ChatMessage, FixedPrompt, Grammar, Priority};
 use ember_protocol::{Labels, Result};
 
 use crate::Host;
 
 /// Instructions and examples, which one question follows.
-pub(crate) struct Fixed(LazyLock<Vec<ChatMessage>>);
+pub(crate) struct Fixed(FixedPrompt);
 
-macro_rules! prompts {
-    ($($name:ident = $file:literal;)*) => {
-        $(pub(crate) static $name: Fixed = Fixed(LazyLock::new(|| conversation(include_str!($file))));)*
-
-        /// The prompts that are worth preparing once a model is there.
-        pub fn fixed_prompts() -> Vec<Vec<ChatMessage>> {
-            vec![$($name.messages().to_vec()),*]
-        }
-    };
-}
-
-prompts! {
+ember_models::fixed_prompts! {
+    Fixed:
     READ = "read.txt";
     CHOOSE = "choose.txt";
     ASPECT = "aspect.txt";
@@ -52,7 +40,7 @@ prompts! {
 
 impl Fixed {
     pub fn messages(&self) -> &[ChatMessage] {
-        &self.0
+        self.0.messages()
     }
 
     /// The answer to a question that holds values with these labels. A server keeps to no grammar, so check it.
@@ -64,15 +52,7 @@ impl Fixed {
         labels: &Labels,
         host: &dyn Host,
     ) -> Result<String> {
-        let messages = self.0.iter().cloned().chain([ChatMessage::User(question)]).collect();
-        let request = Request {
-            fixed: self.0.len(),
-            grammar: Some(grammar),
-            temperature: 0.0,
-            priority: Priority::Chat,
-            ..Request::new(messages, max_tokens)
-        };
-        host.generate(request, labels).await
+        host.generate(self.0.request(question, grammar, max_tokens, Priority::Chat), labels).await
     }
 
     /// The one of some words that answers a question, if the model gives one of them.
@@ -87,19 +67,4 @@ impl Fixed {
         let written = ember_language::words::split(&self.ask(question, grammar, 8, labels, host).await?);
         Ok(choices.iter().copied().find(|choice| written.first().is_some_and(|word| word == choice)))
     }
-}
-
-/// The instructions, then examples: lines that start with `>` are said, and those after them are the answer.
-fn conversation(text: &str) -> Vec<ChatMessage> {
-    let lines: Vec<&str> = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
-    let turns = lines.chunk_by(|a, b| a.starts_with('>') == b.starts_with('>')).enumerate();
-    let message = |(at, lines): (usize, &[&str])| {
-        let text = lines.iter().map(|line| line.trim_start_matches('>').trim()).collect::<Vec<_>>().join("\n");
-        match at {
-            0 => ChatMessage::System(text),
-            _ if lines[0].starts_with('>') => ChatMessage::User(text),
-            _ => ChatMessage::Assistant(text),
-        }
-    };
-    turns.map(message).collect()
 }

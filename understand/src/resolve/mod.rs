@@ -332,6 +332,7 @@ impl Resolver<'_> {
             }
             Errand::Yes {} => self.accept(),
             Errand::No {} if !has_more => self.tasks.push(say(sentences::left_it(language))),
+            Errand::Recall { about } => self.tasks.push(Task::Recall { about: about.map(|about| about.0), language }),
             Errand::Help {} => self.tasks.push(say(sentences::abilities(language))),
             Errand::Cannot {} => self.tasks.push(say(sentences::cannot(language))),
             Errand::Write(words) => self.work = job(Work::Draft, words),

@@ -1,13 +1,43 @@
 //! The note after a message that says how to reply to it. A small model needs far more of one than a capable one.
 
-use ember_mind::Brief;
-use ember_protocol::Level;
+use ember_mind::{Guidance, Tone};
+use ember_protocol::{Language, Level, VoiceSettings};
 
 use crate::pattern::pattern;
-use crate::persona;
 
-/// Ember's reply to a message that only tells her plain facts, of which a small model can make anything.
-pub(super) const NOTED: &str = "Good to know. I'll keep that in mind.";
+ember_language::sentences! {
+    short() {
+        en: "Use one or two sentences where you can.", de: "Wenn möglich in ein oder zwei Sätzen.",
+        fr: "En une ou deux phrases si possible.", es: "En una o dos frases si puedes.",
+        it: "In una o due frasi se puoi.", pt: "Em uma ou duas frases, se possível.",
+    }
+    long() {
+        en: "Give full answers, with detail and examples.", de: "Ausführlich, mit Einzelheiten und Beispielen.",
+        fr: "En détail, avec des exemples.", es: "Con detalle y ejemplos.",
+        it: "In dettaglio, con esempi.", pt: "Com pormenores e exemplos.",
+    }
+    gentle() {
+        en: "Be gentle and kind, with no jokes or exclamations, and keep any suggestion easy.",
+        de: "Sei sanft und freundlich, ohne Scherze, und schlag nur Leichtes vor.",
+        fr: "Sois douce et bienveillante, sans plaisanter, et ne propose que des choses simples.",
+        es: "Sé suave y amable, sin bromas, y sugiere solo cosas sencillas.",
+        it: "Sii delicata e gentile, senza battute, e proponi solo cose semplici.",
+        pt: "Sê suave e gentil, sem piadas, e sugere só coisas simples.",
+    }
+    steady() {
+        en: "Be calm and encouraging.", de: "Sei ruhig und ermutigend.", fr: "Sois calme et encourageante.",
+        es: "Sé serena y alentadora.", it: "Sii calma e incoraggiante.", pt: "Sê calma e encorajadora.",
+    }
+    brisk() {
+        en: "Give only the answer.", de: "Nur die Antwort.", fr: "Donne seulement la réponse.",
+        es: "Da solo la respuesta.", it: "Dai solo la risposta.", pt: "Dá só a resposta.",
+    }
+    casual() {
+        en: "Write casually, like a friend.", de: "Schreib locker, wie unter Freunden.",
+        fr: "Écris simplement, comme entre amis.", es: "Escribe con naturalidad, como entre amigos.",
+        it: "Scrivi in modo informale, come tra amici.", pt: "Escreve de forma descontraída, como entre amigos.",
+    }
+}
 
 /// How to ask for a reply in each language that can be told by its words.
 const IN_OWN_WORDS: [(&str, &str); 8] = [
@@ -43,22 +73,30 @@ pub(super) fn kind(text: &str, last: Option<&str>) -> &'static str {
     }
 }
 
-/// The whole note, with the tone and length that the background agents suggest. A length that the user set stays.
-pub(super) fn note(kind: &str, text: &str, set_length: Level, brief: &Brief) -> String {
-    let length = match (set_length, brief.length) {
-        (Level::Medium, Level::Low) => persona::SHORT,
-        (Level::Medium, Level::High) => persona::LONG,
-        _ => "",
-    };
+/// The whole note, with the tone and length that the background agents suggest. A manner that the user set stays.
+pub(super) fn note(kind: &str, text: &str, voice: &VoiceSettings, guidance: Guidance) -> String {
     // A small model drifts into the language of its instructions, so these get none in English.
     // Whoever asks what a text means wants no reply in its language.
-    if let Some(name) = ember_language::foreign_name(text)
-        && !pattern!(r"(?i)transl|english|\bmeans?\b").is_match(text)
-        && let Some((_, note)) = IN_OWN_WORDS.iter().find(|(language, _)| *language == name)
-    {
-        return (*note).into();
-    }
-    [kind, &brief.tone, length].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    let foreign = ember_language::foreign_name(text).filter(|_| !pattern!(r"(?i)transl|english|\bmeans?\b").is_match(text));
+    let own_words = IN_OWN_WORDS.iter().find(|(name, _)| Some(*name) == foreign).map(|(_, note)| *note);
+    let language = match (own_words, ember_language::detect(text)) {
+        (None, _) => Language::English,
+        (Some(_), Some(language)) => language,
+        (Some(note), None) => return note.into(),
+    };
+    let tone = match guidance.tone {
+        Some(Tone::Gentle) => gentle(language),
+        Some(Tone::Steady) => steady(language),
+        Some(Tone::Brisk) => brisk(language),
+        Some(Tone::Casual) if voice.formality == Level::Medium => casual(language),
+        Some(Tone::Casual) | None => String::new(),
+    };
+    let length = match (voice.length, guidance.length) {
+        (Level::Medium, Level::Low) => short(language),
+        (Level::Medium, Level::High) => long(language),
+        _ => String::new(),
+    };
+    [own_words.unwrap_or(kind), &tone, &length].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

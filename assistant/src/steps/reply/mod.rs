@@ -1,20 +1,26 @@
 //! Ember's own reply in a conversation.
 
-mod diet;
+mod aside;
 mod guidance;
 mod honesty;
+mod needs;
+mod portrait;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use ember_mind::Recollection;
+use ember_mind::{Guidance, Recollection};
 use ember_models::{ChatMessage, Finish, ModelInfo, Priority, Request};
-use ember_protocol::{Error, ErrorCode, Level, Message, Result, Role};
+use ember_protocol::{Error, ErrorCode, Language, Level, Message, Result, Role, Task};
 pub(super) use honesty::honest;
+pub(super) use portrait::portrait;
 
 use crate::job::{Job, Performed, Show};
 use crate::placement::{self, Need};
 use crate::quality::{self, Rules};
 use crate::{excerpt, history, pattern};
+
+/// A longer reply is kept as a result, where a word on something else doesn't belong.
+const ASIDE_AFTER_BYTES: usize = 700;
 
 /// The model's reply to the run's message, not yet held to the action log.
 pub(super) async fn write(job: &Job) -> Result<String> {
@@ -42,7 +48,12 @@ pub(super) async fn unaided(job: &Job, why: &Error) -> Result<Performed> {
 }
 
 async fn answer(job: &Job, asked: &Message) -> Result<String> {
-    let conversation = &asked.conversation;
+    if ember_mind::asks_for_everything(&asked.text) && let Some(text) = portrait(job, None, Language::English).await? {
+        return Ok(text);
+    }
+    if ember_mind::asks_of_memory(&asked.text) {
+        job.catch_up().await;
+    }
     let prefix_for = |model: &ModelInfo| {
         let room = placement::prompt_room(model).saturating_sub(job.count_tokens(&asked.text));
         job.history(asked, room)
@@ -58,16 +69,14 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
         return Ok("I don't know that: you haven't told me, as far as I can find. Tell me, and I'll remember.".into());
     }
     let last = prefix.messages.iter().rev().find_map(|message| match message {
-        ChatMessage::Assistant(text) => Some(text.as_str()).filter(|text| *text != guidance::NOTED),
+        ChatMessage::Assistant(text) => Some(text.as_str()),
         _ => None,
     });
-    // After a reply of hers, "I'm vegetarian" asks for a better one.
-    if !expected.abilities.plans && last.is_none() && job.mind().only_informs(asked)? {
-        return Ok(guidance::NOTED.into());
-    }
-    let kind = guidance::kind(&asked.text, last);
-    let (brief, set_length) = (job.mind().brief(conversation), job.settings().voice.length);
-    let request = with_notes(job, &asked.text, &recollection, &guidance::note(kind, &asked.text, set_length, &brief));
+    let (kind, voice) = (guidance::kind(&asked.text, last), job.settings().voice.clone());
+    let is_talk = job.spec.task != Task::Draft;
+    // A text that the user asked for has a tone and a length of its own.
+    let guidance = if is_talk { job.mind().guidance(asked)? } else { Guidance::default() };
+    let request = with_notes(job, &asked.text, &recollection, &guidance::note(kind, &asked.text, &voice, guidance));
     // What is now in view may keep the turn from the cloud, and the local model's window is smaller.
     if job.model_info(Need::Talk) != expected {
         prefix = prefix_for(&job.model_info(Need::Talk))?;
@@ -78,7 +87,7 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
     let mut messages = prefix.messages;
     history::push(&mut messages, Role::User, &request);
 
-    let length = [set_length, brief.length].into_iter().find(|l| *l != Level::Medium);
+    let length = [voice.length, guidance.length].into_iter().find(|l| *l != Level::Medium);
     let max_tokens = match length {
         Some(Level::Low) => 400,
         Some(Level::High) => 1_200,
@@ -87,18 +96,26 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
     let request =
         Request { temperature: 0.4, seed: seed(job), priority: Priority::Chat, ..Request::new(messages, max_tokens) };
     let rules = Rules::from_request(&asked.text);
-    let text = if rules.is_empty() {
-        // Told to be brief, a small model ends "a long story" after two sentences.
-        let wants_length =
-            pattern::pattern!(r"(?i)\b(?:write|tell me)(?: me)? an? (?:\w+ )?(?:long|detailed|lengthy)\b");
-        let min_tokens = if wants_length.is_match(&asked.text) { max_tokens / 2 } else { 0 };
-        let forbidden_words = diet::forbidden_words(&recollection.facts, &asked.text);
-        let text = talk_anew(job, Request { min_tokens, forbidden_words, ..request }).await?;
-        quality::filled(job, &asked.text, &text)
-    } else {
-        quality::write(job, request, Need::Talk, &rules).await?
-    };
-    Ok(without_imitations(&text))
+    if !rules.is_empty() {
+        return Ok(without_imitations(&quality::write(job, request, Need::Talk, &rules).await?));
+    }
+    // Told to be brief, a small model ends "a long story" after two sentences.
+    let wants_length = pattern::pattern!(r"(?i)\b(?:write|tell me)(?: me)? an? (?:\w+ )?(?:long|detailed|lengthy)\b");
+    let request = Request { min_tokens: if wants_length.is_match(&asked.text) { max_tokens / 2 } else { 0 }, ..request };
+    let mut text = talk_anew(job, request.clone()).await?;
+    let forbidden_words = needs::broken(job, &recollection.needs, &asked.text, &text).await?;
+    if !forbidden_words.is_empty() {
+        let mut again = Request { forbidden_words, ..request };
+        let kept: Vec<&str> = recollection.needs.iter().map(|need| need.words.as_str()).collect();
+        if let Some(last) = again.messages.last_mut() {
+            last.text_mut().push_str(&format!("\n({}!)", kept.join(". ")));
+        }
+        text = talk(job, again).await?;
+    }
+    let text = without_imitations(&quality::filled(job, &asked.text, &text));
+    let has_room = is_talk && job.speaks && text.len() <= ASIDE_AFTER_BYTES && ember_mind::crisis(&asked.text).is_none();
+    let aside = if has_room { aside::for_reply(job, asked)? } else { None };
+    Ok(aside.map_or(text.clone(), |aside| format!("{text}\n\n{aside}")))
 }
 
 /// A small model that is asked for a change often gives its last reply again. It then gets one more go.
@@ -149,7 +166,7 @@ fn with_notes(job: &Job, text: &str, recollection: &Recollection, tone: &str) ->
             excerpt::shorten(&message.text, 400)
         ));
     }
-    lines.extend(recollection.facts.iter().map(|fact| format!("{}.", fact.text.trim_end_matches('.'))));
+    lines.extend(recollection.facts.iter().map(|fact| format!("{}.", portrait::with_day(fact, &job.now_in(&fact.text)))));
     lines.push(text.into());
     if !tone.is_empty() {
         lines.push(format!("({tone})"));

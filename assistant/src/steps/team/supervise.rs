@@ -144,7 +144,7 @@ fn mentions(text: &str, condition: &str) -> bool {
 }
 
 /// The thing by which a text breaks a condition: code finds the suspects, and the model confirms one.
-pub(super) async fn offender<'a>(job: &Job, condition: &'a Condition, text: &str) -> Result<Option<&'a str>> {
+pub(in crate::steps) async fn offender<'a>(job: &Job, condition: &'a Condition, text: &str) -> Result<Option<&'a str>> {
     for sentence in sentences(text) {
         if let Some(suspect) = suspect_in(&sentence, condition)
             && work::goes_against(&sentence, &condition.words, &job.labels(), &job.reading()).await?
@@ -156,7 +156,7 @@ pub(super) async fn offender<'a>(job: &Job, condition: &'a Condition, text: &str
 }
 
 /// The words that keep a writer from a thing. A plural can be one token, which the singular doesn't bar.
-pub(super) fn barred(thing: &str) -> Vec<String> {
+pub(in crate::steps) fn barred(thing: &str) -> Vec<String> {
     vec![thing.into(), format!("{thing}s"), thing.trim_end_matches('s').into()]
 }
 

@@ -1,0 +1,34 @@
+//! Holds a reply to the user's allergies, diets and other needs, by the check that a team's supervisor uses.
+
+use ember_mind::Need;
+use ember_protocol::{Condition, ConditionKind, Result};
+use ember_understand::Host;
+use ember_understand::work::{self, Asker};
+
+use crate::job::Job;
+use crate::steps::team::supervise::{barred, offender};
+
+/// The words to keep from another attempt, if a reply goes against a need. What the request itself names is wanted.
+pub(super) async fn broken(job: &Job, needs: &[Need], request: &str, reply: &str) -> Result<Vec<String>> {
+    let (host, labels, now) = (job.reading(), job.labels(), job.now_in(request));
+    let asker = Asker { host: &host, labels: &labels, now: &now, may_ask: false };
+    let asked = ember_language::words::stems(request);
+    let is_asked_for = |thing: &String| ember_language::words::stems(thing).iter().all(|stem| asked.contains(stem));
+    let mut words = Vec::new();
+    for need in needs.iter().filter(|_| host.reads_well() && host.may_see_private()) {
+        let suspects = match &need.suspects {
+            Some(suspects) => suspects.clone(),
+            None => {
+                let suspects = work::suspects(&need.words, asker).await?;
+                // It may have been forgotten meanwhile, or the disk be full.
+                let _ = job.mind().keep_suspects(&need.fact, suspects.clone());
+                suspects
+            }
+        };
+        let condition = Condition { kind: ConditionKind::Never, words: need.words.clone(), thing: String::new(), suspects };
+        if !condition.suspects.iter().any(is_asked_for) && offender(job, &condition, reply).await?.is_some() {
+            words.extend(condition.suspects.iter().flat_map(|thing| barred(thing)));
+        }
+    }
+    Ok(words)
+}
