@@ -26,7 +26,12 @@ pub(crate) fn prefix(
     room: usize,
     count_tokens: impl Fn(&str) -> usize,
 ) -> Result<Prefix> {
-    let mut summary = core.mind.summary(conversation).inspect_err(|error| tracing::warn!(code = ?error.code, "no summary")).ok().flatten();
+    let mut summary = core
+        .mind
+        .summary(conversation)
+        .inspect_err(|error| tracing::warn!(code = ?error.code, "no summary"))
+        .ok()
+        .flatten();
     let through = summary.as_ref().map(|summary| &summary.through);
     let last = request.map(|request| &request.id);
     let mut history = core.state.store.remembered_messages(conversation, through, last, MOST_MESSAGES)?;

@@ -42,7 +42,11 @@ pub(crate) fn after(core: &Core, run: &RunId) -> Result<Vec<String>> {
     let Some(said) = messages.iter().find(|message| message.role == Role::User) else { return Ok(Vec::new()) };
     let is_asking = store.steps(run)?.iter().any(|step| step.report.question.is_some());
     let is_untimely = mind.is_after_hard_news()? || ember_mind::crisis(&said.text).is_some();
-    if !mind.is_on(BackgroundAgent::Context) || store.run(run)?.status != RunStatus::Completed || is_asking || is_untimely {
+    if !mind.is_on(BackgroundAgent::Context)
+        || store.run(run)?.status != RunStatus::Completed
+        || is_asking
+        || is_untimely
+    {
         return Ok(Vec::new());
     }
     let language = ember_language::detect(&said.text).map_or_else(|| mind.language(), Ok)?;
@@ -67,7 +71,8 @@ fn reminder_for(action: &Action, now: &Now) -> Option<String> {
     let is_new_event = action.tool == ToolName::CalendarAdd.as_str() && action.has_changed_something();
     let event: calendar::Add = ember_tools::arguments(&action.arguments).ok().filter(|_| is_new_event)?;
     let is_ahead = matches!(event.start, Moment::Time(start) if start > now.time + TimeDelta::hours(2));
-    (is_ahead && event.alert_minutes.is_none() && event.repeats.is_none()).then(|| remind_before(now.language, event.title))
+    (is_ahead && event.alert_minutes.is_none() && event.repeats.is_none())
+        .then(|| remind_before(now.language, event.title))
 }
 
 /// A place in the calendar for a day that the message told of, or on the to-do list for what it left open.
@@ -81,7 +86,8 @@ fn from_what_was_said(core: &Core, cx: &Context, said: &Message) -> Result<Vec<S
             suggestions.push(add_to_calendar(now.language, name, now.day(dated.day)));
         }
     }
-    let plan = core.mind.matters()?.into_iter().find(|matter| matter.message == said.id && matter.kind == MatterKind::Plan);
+    let plan =
+        core.mind.matters()?.into_iter().find(|matter| matter.message == said.id && matter.kind == MatterKind::Plan);
     suggestions.extend(plan.filter(|_| suggestions.is_empty()).map(|plan| add_to_list(now.language, plan.words)));
     Ok(suggestions)
 }

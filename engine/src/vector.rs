@@ -25,7 +25,7 @@ impl Probe {
     }
 
     /// Its likeness to each of some embeddings that are stored one after the other.
-    pub(crate) fn likenesses<'a>(&'a self, packed: &'a [u8]) -> impl Iterator<Item = f32> + 'a {
+    pub fn likenesses<'a>(&'a self, packed: &'a [u8]) -> impl Iterator<Item = f32> + 'a {
         packed.chunks_exact(SCALE_BYTES + self.values.len()).filter_map(|one| self.likeness(one))
     }
 

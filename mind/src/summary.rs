@@ -84,7 +84,9 @@ impl Mind {
 
     /// Has the model sum up one exchange of the latest conversation, if that is on its way to outgrow the window.
     pub(crate) async fn write_gist(&self, at_least: Presence) -> Result<bool> {
-        let Some(latest) = self.store().latest_message()?.filter(|latest| latest.run.is_some() && latest.time >= self.ago(FRESH)) else {
+        let Some(latest) =
+            self.store().latest_message()?.filter(|latest| latest.run.is_some() && latest.time >= self.ago(FRESH))
+        else {
             return Ok(false);
         };
         let covered = self.store().summary(&latest.conversation)?.map(|summary| summary.through);
@@ -103,7 +105,8 @@ impl Mind {
         }
         let exchange = self.exchange(message, reply)?;
         let query = Query { prompt: &GIST, question: exchange.clone(), form: r"[^\n]{10,200}", max_tokens: 70 };
-        let gist = Some(self.ask(query, Priority::Background).await?).filter(|gist| is_faithful(gist, message, &exchange));
+        let gist =
+            Some(self.ask(query, Priority::Background).await?).filter(|gist| is_faithful(gist, message, &exchange));
         let remark = Remark { text: gist.unwrap_or_default(), ..Remark::default() };
         self.store().save_remark(&message.id, RemarkKind::Gist, &remark).map(|()| true)
     }
@@ -125,7 +128,9 @@ impl Mind {
 
 /// Whether a gist has no figure that its exchange lacks, and keeps those of the user's message.
 fn is_faithful(gist: &str, message: &Message, exchange: &str) -> bool {
-    let values = |text: &str| figures::all(&ember_language::words::in_digits(text)).map(|figure| figure.value).collect::<Vec<_>>();
+    let values = |text: &str| {
+        figures::all(&ember_language::words::in_digits(text)).map(|figure| figure.value).collect::<Vec<_>>()
+    };
     let (own, known) = (values(gist), values(exchange));
     let stated: Vec<f64> = figures::all(head(&message.text, LINE_BYTES)).map(|figure| figure.value).collect();
     own.iter().all(|value| known.contains(value))

@@ -54,7 +54,9 @@ impl Script {
     }
 
     pub(crate) fn finds(&self, message: &str, facts: &[&str]) {
-        self.answers.lock().insert(("You copy", message.into()), facts.iter().map(|fact| format!("- {fact}\n")).collect());
+        self.answers
+            .lock()
+            .insert(("You copy", message.into()), facts.iter().map(|fact| format!("- {fact}\n")).collect());
     }
 
     /// `filing` is the subject, the kind, the topic and the occasions, with semicolons between them.
@@ -94,9 +96,11 @@ impl Model for Script {
         let is_told = |said: &&str| ["I ", "I'", "My ", "We "].iter().any(|opening| said.starts_with(opening));
         let answer = match stated {
             Some((_, answer)) => answer.clone(),
-            None if prompt.starts_with("You copy") => {
-                crate::words::sentences(question).into_iter().filter(is_told).map(|said| format!("- {said}\n")).collect()
-            }
+            None if prompt.starts_with("You copy") => crate::words::sentences(question)
+                .into_iter()
+                .filter(is_told)
+                .map(|said| format!("- {said}\n"))
+                .collect(),
             None => "none".into(),
         };
         Ok(Completion::new(answer, Finish::Complete))

@@ -103,7 +103,10 @@ fn what_was_just_said_is_brought_before_it_is_learned_unless_it_is_off_the_recor
     let bench = Bench::new();
     bench.say("earlier", "I'm allergic to peanuts and shellfish");
     bench.say("earlier", "I'm on a liquid food diet, off the record");
-    assert_eq!(texts(&bench.ask("chat", "What food should I order tonight?")), ["I'm allergic to peanuts and shellfish"]);
+    assert_eq!(
+        texts(&bench.ask("chat", "What food should I order tonight?")),
+        ["I'm allergic to peanuts and shellfish"]
+    );
 }
 
 #[tokio::test]
@@ -196,7 +199,8 @@ fn the_summary_keeps_decisions_however_often_it_rolls() {
         if round == 7 {
             bench.store("chat", Role::User, "Lovely weather. We decided against a band.");
         }
-        let said = (0..5).map(|n| bench.store("chat", Role::User, &format!("What is there to know about Fern {round}{n}?")));
+        let said =
+            (0..5).map(|n| bench.store("chat", Role::User, &format!("What is there to know about Fern {round}{n}?")));
         let last = said.fold(None, |_, message| Some(message)).unwrap();
         bench.mind.summarize(&last.conversation, &last.id).unwrap();
     }

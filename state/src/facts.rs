@@ -137,7 +137,8 @@ impl Store {
 
     /// The facts that a message said.
     pub fn facts_from(&self, message: &MessageId) -> Result<Vec<FactRecord>> {
-        let (zone, sql) = (self.zone(), "SELECT f.* FROM fact_sources s JOIN facts f ON f.id = s.fact WHERE s.message = ?");
+        let (zone, sql) =
+            (self.zone(), "SELECT f.* FROM fact_sources s JOIN facts f ON f.id = s.fact WHERE s.message = ?");
         self.read(|db| rows(db, sql, [message.as_str()], |row| read_fact(row, zone)))
     }
 

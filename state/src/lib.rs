@@ -25,6 +25,8 @@ pub mod lists;
 mod merge;
 pub mod message_index;
 mod purge;
+mod raised;
+pub mod remarks;
 pub mod reminders;
 mod reserve;
 pub mod results;
@@ -35,8 +37,6 @@ mod settings;
 pub mod spending;
 pub mod steps;
 mod store;
-mod raised;
-pub mod remarks;
 pub mod summaries;
 pub mod swap;
 pub mod temporary;
@@ -68,7 +68,9 @@ impl State {
     pub fn date_order(&self, language: Language) -> DateOrder {
         let is_month_first = |region: &str| ["US", "PH", "CA", "CN", "JP", "KR", "TW", "HU"].contains(&region);
         match self.settings.get().profile.date_order {
-            DateOrder::Auto if language == Language::English && system_locale().split(['-', '.']).skip(1).any(is_month_first) => {
+            DateOrder::Auto
+                if language == Language::English && system_locale().split(['-', '.']).skip(1).any(is_month_first) =>
+            {
                 DateOrder::MonthFirst
             }
             DateOrder::Auto => DateOrder::DayFirst,

@@ -40,7 +40,8 @@ impl Store {
                        SELECT id, EXISTS (SELECT 1 FROM messages WHERE run = asked.run AND forgotten) AS spoilt
                        FROM messages asked WHERE id = ?1 AND NOT forgotten
                    )";
-        self.write(|db| execute(db, sql, params![message.as_str(), to_word(kind)?, remark.label, remark.text])).map(drop)
+        self.write(|db| execute(db, sql, params![message.as_str(), to_word(kind)?, remark.label, remark.text]))
+            .map(drop)
     }
 
     /// A message's remark, closed or not.

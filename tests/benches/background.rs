@@ -14,9 +14,16 @@ const IDLE: Duration = Duration::from_secs(60);
 const SAMPLES: usize = 5;
 /// All of about one length, and none in the engine's cache.
 const QUESTIONS: [&str; 2 * SAMPLES] = [
-    "Why is the sky blue?", "How do tides come about?", "What makes bread rise up?", "Where do storks go south?",
-    "When did Rome fall apart?", "Which metal is the lightest?", "Who wrote the first novel?", "Can fish feel the cold?",
-    "Do bees sleep at night?", "Is glass a slow liquid?",
+    "Why is the sky blue?",
+    "How do tides come about?",
+    "What makes bread rise up?",
+    "Where do storks go south?",
+    "When did Rome fall apart?",
+    "Which metal is the lightest?",
+    "Who wrote the first novel?",
+    "Can fish feel the cold?",
+    "Do bees sleep at night?",
+    "Is glass a slow liquid?",
 ];
 
 #[tokio::main]
@@ -60,7 +67,9 @@ async fn first_token_during_background_work() {
             role: Role::User,
             speaker: None,
             time: rig.ember.state().clock.now().fixed_offset(),
-            text: format!("I have kept bees for {sample} years, my sister breeds ferrets, and we both hate long ferry crossings."),
+            text: format!(
+                "I have kept bees for {sample} years, my sister breeds ferrets, and we both hate long ferry crossings."
+            ),
             run: Some(number.as_str().into()),
             attachments: Vec::new(),
             labels: Labels::default(),

@@ -89,7 +89,12 @@ impl Script {
 
     /// The requests that are neither those nor a background agent's.
     pub fn requests(&self) -> Vec<Request> {
-        self.requests.lock().iter().filter(|request| !reader::is_reading(request) && !thoughts::is_thought(request)).cloned().collect()
+        self.requests
+            .lock()
+            .iter()
+            .filter(|request| !reader::is_reading(request) && !thoughts::is_thought(request))
+            .cloned()
+            .collect()
     }
 
     /// The same, each as its text.

@@ -15,7 +15,10 @@ pub(crate) fn from_table(request: &Request) -> String {
         match line.split_once(" => ") {
             Some((asked, answer)) if is_its_section && asked == question => return answer.replace(" / ", "\n"),
             Some(_) => {}
-            None => is_its_section = line.strip_prefix('[').is_some_and(|line| prompt.starts_with(line.trim_end_matches(']'))),
+            None => {
+                is_its_section =
+                    line.strip_prefix('[').is_some_and(|line| prompt.starts_with(line.trim_end_matches(']')))
+            }
         }
     }
     "none".into()

@@ -110,10 +110,15 @@ impl Writer {
                 false => format!("{}–{}", self.now.clock(time.start), self.now.clock(time.end)),
             };
             let place = if event.text.is_empty() { String::new() } else { format!(" ({})", event.text) };
-            let text = sentences::labelled(language, self.when(time.start.date_naive(), hours), event.title.clone() + &place);
+            let text =
+                sentences::labelled(language, self.when(time.start.date_naive(), hours), event.title.clone() + &place);
             let hour = time.start.hour();
             let is_early = is_first && !event.repeats && hour < EARLY && !self.mind.is_usually_about(hour);
-            let urge = Urge { key: format!("early {}", key(&event.id)), nudge: Nudge::EarlyStart, is_weighty: hour + 2 < EARLY };
+            let urge = Urge {
+                key: format!("early {}", key(&event.id)),
+                nudge: Nudge::EarlyStart,
+                is_weighty: hour + 2 < EARLY,
+            };
             self.add_thing(LineKind::Event, text, event);
             self.may_urge(urge, is_early && self.now.time.hour() >= EVENING)?;
         }
@@ -132,7 +137,11 @@ impl Writer {
                 self.brief.labels.join(&first.labels);
                 self.add_thing(LineKind::Clash, text, second);
                 let is_today = day == self.now.today();
-                let urge = Urge { key: format!("clash {} {}", key(&first.id), key(&second.id)), nudge: Nudge::Clash, is_weighty: is_today };
+                let urge = Urge {
+                    key: format!("clash {} {}", key(&first.id), key(&second.id)),
+                    nudge: Nudge::Clash,
+                    is_weighty: is_today,
+                };
                 let is_near = is_today || (day == self.tomorrow() && self.now.time.hour() >= EVENING);
                 self.may_urge(urge, is_near && later.start > self.now.time)?;
             }
@@ -162,7 +171,8 @@ impl Writer {
                 continue;
             }
             let Dated { fact, day, is_big, .. } = dated;
-            let text = sentences::labelled(language, capitalized(&self.day(day)), sentences::you_said(language, &fact.text));
+            let text =
+                sentences::labelled(language, capitalized(&self.day(day)), sentences::you_said(language, &fact.text));
             self.add(LineKind::Dated, text, Link::Fact { fact: fact.id.clone() });
             let is_near = day == today || (day == self.tomorrow() && self.now.time.hour() >= EVENING);
             let urge = Urge { key: format!("dated {} {day}", fact.id), nudge: Nudge::Dated, is_weighty: is_big };

@@ -34,7 +34,8 @@ pub(crate) async fn outside(core: &Core, cx: &Context) -> Outside {
     );
     let line = |kind, text, request| BriefLine { kind, text, link: Link::Request { text: request }, raised: None };
     let sky = weather.as_ref().and_then(|weather| Some(weather.text.lines().next_back()?.split_once(": ")?.1));
-    let sky = sky.map(|sky| line(LineKind::Weather, sentences::labelled(language, city, sky), sentences::ask_weather(language)));
+    let sky = sky
+        .map(|sky| line(LineKind::Weather, sentences::labelled(language, city, sky), sentences::ask_weather(language)));
     // Its first sentence counts the mails.
     let count = mail.as_ref().filter(|mail| mail.subject.is_some()).and_then(|mail| mail.text.split(['.', ':']).next());
     let count = count.map(|count| line(LineKind::Mail, count.trim().into(), sentences::ask_mail(language)));

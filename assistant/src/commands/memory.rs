@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ember_mind::{Doomed, Mind};
 use ember_protocol::{
-    Consolidate, EditFact, Error, Event, Fact, ForgetFact, GetMind, ListFacts, MindView, PinFact, Recalled, ResetAgent, Result,
-    SearchMemory, Topic,
+    Consolidate, EditFact, Error, Event, Fact, ForgetFact, GetMind, ListFacts, MindView, PinFact, Recalled, ResetAgent,
+    Result, SearchMemory, Topic,
 };
 
 use super::Table;
@@ -52,7 +52,9 @@ async fn consolidate(core: Arc<Core>, _: Consolidate) -> Result<u32> {
     let consolidated = core.closing.run_until_cancelled(core.mind.consolidate()).await;
     core.changed(Topic::Memory);
     if let waiting @ 1.. = core.mind.awaiting_a_model()? {
-        let text = format!("Learning facts takes a local model that reads well, such as smollm3-3b. Messages that wait for one: {waiting}.");
+        let text = format!(
+            "Learning facts takes a local model that reads well, such as smollm3-3b. Messages that wait for one: {waiting}."
+        );
         core.emit(Event::Notice { text });
     }
     Ok(consolidated.ok_or_else(Error::stopped)?? as u32)

@@ -7,7 +7,10 @@ use std::sync::Arc;
 use ember_guard::{Audit, Net};
 use ember_mind::{Local, Mind, Presence};
 use ember_models::{Embedder, Finder, Library, Model};
-use ember_protocol::{Approval, AuditKind, BriefLine, Decision, Error, Event, Language, ModelPhase, Result, RunId, Settings, Source, Timestamp, Topic};
+use ember_protocol::{
+    Approval, AuditKind, BriefLine, Decision, Error, Event, Language, ModelPhase, Result, RunId, Settings, Source,
+    Timestamp, Topic,
+};
 use ember_state::State;
 use ember_tools::{Context, Mcp};
 use ember_understand::Reader;
@@ -67,7 +70,9 @@ fn presence(state: State, library: Option<Library>) -> Box<dyn Fn() -> Presence 
         Some(library) => match library.state().borrow().phase {
             ModelPhase::Ready => Presence::InMemory,
             // Another process may have downloaded it since.
-            ModelPhase::Asleep | ModelPhase::Loading | ModelPhase::Missing | ModelPhase::Off if library.has_chat() => Presence::OnDisk,
+            ModelPhase::Asleep | ModelPhase::Loading | ModelPhase::Missing | ModelPhase::Off if library.has_chat() => {
+                Presence::OnDisk
+            }
             _ => Presence::Missing,
         },
     })

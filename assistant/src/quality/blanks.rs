@@ -1,8 +1,10 @@
-//! Fills in the blanks that a model leaves for what the profile knows, as in a letter signed "[Your Name]".
+//! The blanks of a draft: filled where the profile knows the value, and left where nobody gave one.
 
+use ember_language::figures;
 use ember_protocol::{Placement, ProfileSettings};
 use regex::Captures;
 
+use super::measure;
 use crate::job::Job;
 use crate::pattern::pattern;
 
@@ -15,6 +17,18 @@ pub(crate) fn filled(job: &Job, question: &str, text: &str) -> String {
         profile.city.clear();
     }
     fill(text, question, &profile)
+}
+
+/// A text with a blank for each figure that `known` lacks.
+pub(crate) fn blanked(text: &str, known: &str) -> String {
+    let known: Vec<String> = measure::figures(known).collect();
+    let strays: Vec<String> = measure::claims(text).filter(|claim| !known.contains(claim)).collect();
+    let mut made_up: Vec<_> = figures::all(text).collect();
+    made_up.retain(|figure| strays.contains(&figure.value.to_string()) && !measure::is_small_count(figure, text));
+    made_up.into_iter().rev().fold(text.to_owned(), |mut text, figure| {
+        text.replace_range(figure.span, "[…]");
+        text
+    })
 }
 
 fn fill(text: &str, question: &str, profile: &ProfileSettings) -> String {
@@ -57,6 +71,12 @@ fn from_the_user(text: &str, question: &str, name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_figure_that_nobody_gave_is_a_blank() {
+        let text = "Pay £1,200 in 5 parts within 30 days, or 5% more.";
+        assert_eq!(blanked(text, "1200 in all"), "Pay £1,200 in 5 parts within […] days, or […]% more.");
+    }
 
     #[test]
     fn only_the_users_own_blanks_are_filled() {

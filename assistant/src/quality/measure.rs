@@ -182,13 +182,14 @@ pub(super) fn figures(text: &str) -> impl Iterator<Item = String> {
 /// The figures and links that a text asserts. A small count, as in "3 options" or "Day 2", is the writer's own.
 pub(super) fn claims(text: &str) -> impl Iterator<Item = String> {
     let own = pattern!(r"(?m)https?://\S+|\[\d+\]|^[\s*#]*\d+[.)] |\b(\d{1,3}) (\d{3})\b").replace_all(text, " $1$2 ");
-    let is_small_count = |figure: &Figure| {
-        let unit = figure.unit(&own);
-        figure.value <= 10.0 && figure.value.fract() == 0.0 && unit != "%" && figures::currency(unit).is_none()
-    };
-    let numbers: Vec<String> =
-        figures::all(&own).filter(|figure| !is_small_count(figure)).map(|figure| figure.value.to_string()).collect();
+    let claimed = figures::all(&own).filter(|figure| !is_small_count(figure, &own));
+    let numbers: Vec<String> = claimed.map(|figure| figure.value.to_string()).collect();
     links(text).chain(numbers)
+}
+
+pub(super) fn is_small_count(figure: &Figure, text: &str) -> bool {
+    let unit = figure.unit(text);
+    figure.value <= 10.0 && figure.value.fract() == 0.0 && unit != "%" && figures::currency(unit).is_none()
 }
 
 /// The weekdays and the months of dates that a text names, in English.

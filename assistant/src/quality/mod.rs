@@ -15,7 +15,7 @@ use ember_language::figures;
 use ember_protocol::{Check, Verdict};
 
 pub(crate) use attempt::write;
-pub(crate) use blanks::filled;
+pub(crate) use blanks::{blanked, filled};
 use measure::Unit;
 use rule::{Bounds, Rule};
 

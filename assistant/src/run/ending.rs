@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use ember_mind::Observation;
 use ember_protocol::{
-    About, Error, ErrorCode, Event, Labels, Notification, Result, Run, RunId, RunStatus, Step, StepStatus,
-    Task, ToolName, Topic,
+    About, Error, ErrorCode, Event, Labels, Notification, Result, Run, RunId, RunStatus, Step, StepStatus, Task,
+    ToolName, Topic,
 };
 use ember_state::runs::Ending;
 

@@ -14,7 +14,8 @@ pub(super) fn days_asked(job: &Job) -> Option<(&Call, u32)> {
     let is_hers = call.tool == ToolName::CalendarList.as_str() && job.run.conversation.is_some();
     let asked: calendar::List = ember_tools::arguments(&call.arguments).ok().filter(|_| is_hers)?;
     let today = job.now().date_naive();
-    let days = u32::try_from((asked.to - today).num_days()).ok().filter(|days| (1..=brief::MOST_DAYS).contains(days))?;
+    let days =
+        u32::try_from((asked.to - today).num_days()).ok().filter(|days| (1..=brief::MOST_DAYS).contains(days))?;
     (asked.view == View::Day && asked.from <= today && asked.after.is_none()).then_some((call, days))
 }
 

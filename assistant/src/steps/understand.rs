@@ -74,7 +74,8 @@ async fn decide(job: &Job, scrutiny: Scrutiny) -> Result<(Decision, Option<RunHe
     let mut decision = job.reading().decide(turn, past.last, scrutiny).await?;
     if is_confided(&decision) {
         // "Don't remember this" is about the message itself, and takes nothing that was learned before.
-        decision = Decision { tasks: Vec::new(), tool: None, work: Some((Work::Reply, decision.request.clone())), ..decision };
+        decision =
+            Decision { tasks: Vec::new(), tool: None, work: Some((Work::Reply, decision.request.clone())), ..decision };
     }
     if let Some((work, _)) = &mut decision.work {
         *work = match (*work, effort) {

@@ -23,6 +23,11 @@ fn is_only(text: &str, list: &List) -> bool {
     !found.is_empty() && !text.contains('?') && others.iter().all(|word| among(word, "oh ah ember"))
 }
 
+/// A clause without the "and" that joins it to the one before.
+pub fn without_and(clause: &str) -> &str {
+    clause.split_once(' ').filter(|(first, _)| AND.has(&first.to_lowercase())).map_or(clause, |(_, rest)| rest)
+}
+
 /// The request within "could you … please", without its closing punctuation.
 pub fn without_courtesy(text: &str) -> &str {
     let (spans, words) = (spans(text), lowered(text));

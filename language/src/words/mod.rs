@@ -9,7 +9,7 @@ mod topic;
 
 use std::ops::Range;
 
-pub use answer::{is_no, is_yes, ordinal, picks, singles_out, without_courtesy};
+pub use answer::{is_no, is_yes, ordinal, picks, singles_out, without_and, without_courtesy};
 pub use naming::{alike, is_all, is_pointer, matching, names_a_kind, resembling, stems, without_all};
 use rust_stemmers::{Algorithm, Stemmer};
 pub use topic::Topic;

@@ -80,7 +80,8 @@ impl Attunement {
         if self.messages < HOURS_MESSAGES {
             return USUAL_HOURS.contains(&hour);
         }
-        let is_active = |step: u32| u64::from(self.hours[((hour + step) % 24) as usize]) * 25 >= u64::from(self.messages);
+        let is_active =
+            |step: u32| u64::from(self.hours[((hour + step) % 24) as usize]) * 25 >= u64::from(self.messages);
         is_active(0) || (is_active(23) && is_active(1))
     }
 
@@ -161,7 +162,9 @@ impl Mind {
         }];
         if user.messages >= HOURS_MESSAGES {
             let hours: Vec<u32> = (0..24).filter(|&hour| user.is_about_at(hour)).collect();
-            let spans = hours.chunk_by(|a, b| a + 1 == *b).map(|span| format!("{}:00–{}:00", span[0], span[span.len() - 1] + 1));
+            let spans = hours
+                .chunk_by(|a, b| a + 1 == *b)
+                .map(|span| format!("{}:00–{}:00", span[0], span[span.len() - 1] + 1));
             holds.push(format!("Speaks first only in your usual hours: {}.", spans.collect::<Vec<_>>().join(", ")));
         }
         match self.liked_length(&user)? {

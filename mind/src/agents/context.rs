@@ -91,7 +91,9 @@ impl Mind {
 
     /// Does one piece of work, and returns whether there was any. What the user may be waiting for comes first.
     pub(super) async fn context_step(&self, at_least: Presence) -> Result<bool> {
-        Ok(self.prepare_next(at_least).await? || self.note_what_is_open(at_least).await? || self.write_gist(at_least).await?)
+        Ok(self.prepare_next(at_least).await?
+            || self.note_what_is_open(at_least).await?
+            || self.write_gist(at_least).await?)
     }
 
     /// Ember's latest reply, if the user is likely to answer it soon.
@@ -102,8 +104,10 @@ impl Mind {
 
     pub(super) fn context_holds(&self) -> Result<Holding> {
         let matters = self.matters()?;
-        let mut holds: Vec<String> = matters.iter().take(3).map(|matter| format!("Keeps “{}” open.", matter.words)).collect();
-        holds.extend((matters.len() > 3).then(|| format!("Has {} besides.", counted(matters.len() - 3, "open matter"))));
+        let mut holds: Vec<String> =
+            matters.iter().take(3).map(|matter| format!("Keeps “{}” open.", matter.words)).collect();
+        holds
+            .extend((matters.len() > 3).then(|| format!("Has {} besides.", counted(matters.len() - 3, "open matter"))));
         Ok((holds, json!({ "open": matters.iter().map(|matter| &matter.message).collect::<Vec<_>>() })))
     }
 
@@ -136,7 +140,8 @@ impl Mind {
             if let Some(named) = named.filter(is_fit).filter(|_| self.opens_conversation(&message) == Ok(true)) {
                 self.store().suggest_title(&message.conversation, &capitalized(named))?;
             }
-            questions.extend(items(&answer).filter(|question| is_fit_question(question, &message.text)).map(String::from));
+            questions
+                .extend(items(&answer).filter(|question| is_fit_question(question, &message.text)).map(String::from));
             questions.dedup();
         }
         let remark = Remark { text: questions.join("\n"), ..Remark::default() };
@@ -144,7 +149,8 @@ impl Mind {
     }
 
     async fn note_what_is_open(&self, at_least: Presence) -> Result<bool> {
-        let Some(message) = self.store().unremarked_messages(RemarkKind::Open, self.ago(FRESH))?.into_iter().next() else {
+        let Some(message) = self.store().unremarked_messages(RemarkKind::Open, self.ago(FRESH))?.into_iter().next()
+        else {
             return Ok(false);
         };
         let mut remark = Remark::default();
@@ -159,7 +165,8 @@ impl Mind {
                 // A matter that is settled or comes up again gives way to the later word on it.
                 let (said, is_settled) = (Stems::telling(words), label == "settled");
                 for matter in self.matters()? {
-                    let is_decided = is_settled && matter.kind == MatterKind::Choice && matter.conversation == message.conversation;
+                    let is_decided =
+                        is_settled && matter.kind == MatterKind::Choice && matter.conversation == message.conversation;
                     let earlier = Stems::telling(&matter.words);
                     if is_decided || 2 * said.shared_with(&earlier) > said.len().min(earlier.len()) {
                         self.close_matter(&matter.message)?;
@@ -176,11 +183,16 @@ impl Mind {
     /// The reply to a message, if a model wrote it from nothing that a stranger wrote. A click would make a
     /// suggestion the user's own words, so none comes of a page, a mail or a file.
     fn written_reply(&self, message: &Message) -> Result<Option<Message>> {
-        let is_guarded = is_off_the_record(&message.text) || message.text.contains(REDACTED) || crate::crisis(&message.text).is_some();
-        let Some(run) = message.run.as_ref().filter(|_| !is_guarded && !is_greeting(&message.text)) else { return Ok(None) };
+        let is_guarded = is_off_the_record(&message.text)
+            || message.text.contains(REDACTED)
+            || crate::crisis(&message.text).is_some();
+        let Some(run) = message.run.as_ref().filter(|_| !is_guarded && !is_greeting(&message.text)) else {
+            return Ok(None);
+        };
         let is_written = self.store().steps(run)?.iter().any(|step| !step.spec.task.is_errand());
         let is_whole = self.store().run(run)?.status == RunStatus::Completed;
-        let mut replies = self.store().remembered_messages(&message.conversation, Some(&message.id), None, u32::MAX)?.into_iter();
+        let mut replies =
+            self.store().remembered_messages(&message.conversation, Some(&message.id), None, u32::MAX)?.into_iter();
         let reply = replies.find(|reply| reply.run == message.run && !reply.labels.is_untrusted());
         Ok(reply.filter(|_| is_written && is_whole && message.text.lines().count() <= 2))
     }
@@ -200,5 +212,8 @@ fn is_fit_title(named: &str, message: &str) -> bool {
 /// A suggestion is new, and is no question of Ember's to the user.
 fn is_fit_question(question: &str, message: &str) -> bool {
     let is_repeat = Stems::of(question).are_in(&Stems::of(message));
-    !is_repeat && !Stems::of(question).is_empty() && !list("addressed").is_in(&tokens(question)) && !secrets::any_in(question)
+    !is_repeat
+        && !Stems::of(question).is_empty()
+        && !list("addressed").is_in(&tokens(question))
+        && !secrets::any_in(question)
 }

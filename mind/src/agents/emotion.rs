@@ -93,13 +93,15 @@ impl Mind {
         }
         let (today, said) = (self.now().date_naive(), Stems::of(&message.text));
         let coming = if self.is_on(AGENT) { self.dated(today, today + NERVES_LAST)? } else { Vec::new() };
-        let is_its_subject = |dated: &Dated| dated.is_big && dated.name.as_deref().is_some_and(|name| Stems::of(name).meet(&said));
+        let is_its_subject =
+            |dated: &Dated| dated.is_big && dated.name.as_deref().is_some_and(|name| Stems::of(name).meet(&said));
         Ok(coming.iter().any(is_its_subject).then_some(Tone::Steady))
     }
 
     /// Has the model look at one message, and returns whether there was one.
     pub(super) async fn emotion_step(&self, at_least: Presence) -> Result<bool> {
-        let Some(message) = self.store().unremarked_messages(RemarkKind::News, self.ago(FRESH))?.into_iter().next() else {
+        let Some(message) = self.store().unremarked_messages(RemarkKind::News, self.ago(FRESH))?.into_iter().next()
+        else {
             return Ok(false);
         };
         let mut label = String::new();
@@ -119,7 +121,8 @@ impl Mind {
         let mut big = self.dated(today, today + NERVES_LAST)?;
         big.retain(|dated| dated.is_big);
         let gentle = is_gentle.then(|| "Is keeping things gentle for a few days, with no jokes or chores.".to_owned());
-        let minded = big.iter().map(|dated| format!("Has “{}” in mind for {}.", dated.fact.text, dated.day.format("%-d %B")));
+        let minded =
+            big.iter().map(|dated| format!("Has “{}” in mind for {}.", dated.fact.text, dated.day.format("%-d %B")));
         let ids: Vec<_> = big.iter().map(|dated| &dated.fact.id).collect();
         Ok((gentle.into_iter().chain(minded).collect(), json!({ "gentle": is_gentle, "big_days": ids })))
     }
@@ -142,7 +145,8 @@ impl Mind {
         for word in crate::words::telling_words(name).into_iter().filter(|_| is_over) {
             since.extend(self.store().messages_with_words(&[word])?);
         }
-        let is_report = |said: &Message| said.role == Role::User && said.time.date_naive() >= dated.day && !said.text.contains('?');
+        let is_report =
+            |said: &Message| said.role == Role::User && said.time.date_naive() >= dated.day && !said.text.contains('?');
         Ok(Stems::telling(name).meet(&Stems::of(&message.text)) || since.iter().any(is_report))
     }
 }

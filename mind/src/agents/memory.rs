@@ -122,10 +122,12 @@ impl Mind {
     }
 
     pub(super) fn memory_holds(&self) -> Result<Holding> {
-        let (facts, unread, unembedded) = (self.holding()?.len(), self.store().count_unread()?, self.store().count_unembedded()?);
+        let (facts, unread, unembedded) =
+            (self.holding()?.len(), self.store().count_unread()?, self.store().count_unembedded()?);
         let mut holds = vec![format!("Knows {} about you.", counted(facts, "fact"))];
         if self.awaiting_a_model()? > 0 {
-            holds.push("Learns only what you ask her to remember, until there is a local model that reads well.".into());
+            holds
+                .push("Learns only what you ask her to remember, until there is a local model that reads well.".into());
         } else if unread > 0 {
             holds.push(format!("Has {} still to read.", counted(unread as usize, "message")));
         }

@@ -43,7 +43,9 @@ impl Mind {
     /// Whether the local model has anything to read of what was lately said.
     pub fn has_fresh_work(&self) -> Result<bool> {
         let mut has_work = self.is_on(BackgroundAgent::Memory) && self.has_fresh_facts()?;
-        for (agent, kind) in [(BackgroundAgent::Context, RemarkKind::Open), (BackgroundAgent::Emotion, RemarkKind::News)] {
+        for (agent, kind) in
+            [(BackgroundAgent::Context, RemarkKind::Open), (BackgroundAgent::Emotion, RemarkKind::News)]
+        {
             for message in self.store().unremarked_messages(kind, self.ago(FRESH))? {
                 has_work |= self.is_on(agent) && self.worth_reading(&message)?.is_some();
             }
@@ -101,7 +103,9 @@ impl Mind {
             }
             BackgroundAgent::Context => {
                 let reply = self.reply_to_warm()?.filter(|reply| warmed.as_ref() != Some(&reply.id));
-                if let Some(reply) = reply.filter(|_| self.0.local.as_ref().is_some_and(|local| (local.presence)() == Presence::InMemory)) {
+                if let Some(reply) = reply
+                    .filter(|_| self.0.local.as_ref().is_some_and(|local| (local.presence)() == Presence::InMemory))
+                {
                     let warming = async { host.warm(&reply.conversation).await.map(|()| true) };
                     let done = self.piece(agent, warming).await;
                     if done != Ok(false) {

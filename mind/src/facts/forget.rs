@@ -68,7 +68,8 @@ impl Mind {
         let ids = |facts: Vec<FactRecord>| facts.into_iter().map(|fact| fact.id).collect::<Vec<_>>();
         let speaks_of_self = list("speaker").is_in(&words);
         let wanted = Stems::of_words(&named);
-        let is_pointing = !is_request(text) && !speaks_of_self && !facts.iter().any(|fact| wanted.are_in(&names_of(fact)));
+        let is_pointing =
+            !is_request(text) && !speaks_of_self && !facts.iter().any(|fact| wanted.are_in(&names_of(fact)));
         if let Some(request) = request.filter(|_| is_pointing) {
             // "That's out of date" is about what Ember has just said.
             doomed.facts = ids(self.facts_just_told(request)?);
@@ -109,7 +110,9 @@ impl Mind {
             said.retain(|message| Some(&message.id) != doomed.request.as_ref() && !is_request(&message.text));
             doomed.messages = self.with_replies(said)?;
         }
-        if doomed.is_empty() && let Some(meaning) = self.probe(&named.join(" ")) {
+        if doomed.is_empty()
+            && let Some(meaning) = self.probe(&named.join(" "))
+        {
             let likeness = |fact: &FactRecord| meaning.likenesses(&fact.vector).take(2).fold(0.0, f32::max);
             let closest = self.holding()?.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             doomed.facts.extend(closest.filter(|fact| likeness(fact) >= MAY_BE_MEANT).map(|fact| fact.id));
@@ -124,7 +127,8 @@ impl Mind {
         let Some(Message { role: Role::Assistant, run: Some(run), text, .. }) = earlier.first() else {
             return Ok(Vec::new());
         };
-        let used: BTreeSet<FactId> = self.store().steps(run)?.into_iter().flat_map(|step| step.report.memories).collect();
+        let used: BTreeSet<FactId> =
+            self.store().steps(run)?.into_iter().flat_map(|step| step.report.memories).collect();
         let mut facts = self.holding()?;
         facts.retain(|fact| used.contains(&fact.id));
         let (told, count) = (Stems::of(text), facts.len());
@@ -262,6 +266,7 @@ fn add_predecessors(facts: &mut Vec<FactRecord>, mut others: Vec<FactRecord>) {
 
 /// Whether a sentence has all of a fact's words and is about the user, unlike "a vegetarian lasagne".
 fn says_of_user(text: &str, telling: &Stems) -> bool {
-    let is_personal = |words: &[String]| ["speaker", "possessive", "addressed"].iter().any(|name| list(name).is_in(words));
+    let is_personal =
+        |words: &[String]| ["speaker", "possessive", "addressed"].iter().any(|name| list(name).is_in(words));
     sentences(text).into_iter().any(|said| is_personal(&tokens(said)) && telling.are_in(&Stems::of(said)))
 }

@@ -139,9 +139,14 @@ fn may_replace(later: &FactRecord, earlier: &FactRecord) -> bool {
     let is_one_of_many = |fact: &FactRecord| matches!(fact.kind(), Some(FactKind::Need | FactKind::Taste));
     let (new, old) = (Stems::telling(&later.text), Stems::telling(&earlier.text));
     let shared = new.shared_with(&old);
-    let differs_in_a_word = shared > 0 && new.len().max(old.len()) <= shared + 1 && earlier.kind() == Some(FactKind::Taste);
+    let differs_in_a_word =
+        shared > 0 && new.len().max(old.len()) <= shared + 1 && earlier.kind() == Some(FactKind::Taste);
     let says_so = list("change").is_in(&tokens(&later.text));
-    !(is_one_of_many(earlier) && is_one_of_many(later)) || says_so || new.are_in(&old) || old.are_in(&new) || differs_in_a_word
+    !(is_one_of_many(earlier) && is_one_of_many(later))
+        || says_so
+        || new.are_in(&old)
+        || old.are_in(&new)
+        || differs_in_a_word
 }
 
 fn repeats(a: &FactRecord, b: &FactRecord) -> bool {

@@ -17,8 +17,8 @@ use ember_state::facts::{FactChange, FactKind, FactRecord, Filing};
 pub use forget::{Doomed, only_asks_to_forget};
 
 use crate::Mind;
-use crate::recall::vector::pack;
 use crate::words::{Stems, list, tokens};
+use ember_models::vector::pack;
 
 /// The longest fact, in bytes.
 const MAX_BYTES: usize = 500;
@@ -83,7 +83,14 @@ impl Mind {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         check_text(&text)?;
         let now = self.now().fixed_offset();
-        self.change_fact(id, |fact| FactRecord { text, stated: now, touched: now, vector: Vec::new(), filing: None, ..fact })
+        self.change_fact(id, |fact| FactRecord {
+            text,
+            stated: now,
+            touched: now,
+            vector: Vec::new(),
+            filing: None,
+            ..fact
+        })
     }
 
     /// Keeps what was found to go against a need, so that the model isn't asked again.
@@ -113,7 +120,8 @@ impl Mind {
     /// The embeddings of a fact's text, topic and occasions, one after the other. Without an embedder there are none.
     pub(crate) fn vector_of(&self, fact: &FactRecord) -> Vec<u8> {
         let filed = fact.filing.iter().flat_map(|filing| [&filing.topic].into_iter().chain(&filing.occasions));
-        let texts: Vec<&str> = [&fact.text].into_iter().chain(filed).map(String::as_str).filter(|text| !text.is_empty()).collect();
+        let texts: Vec<&str> =
+            [&fact.text].into_iter().chain(filed).map(String::as_str).filter(|text| !text.is_empty()).collect();
         self.embed(&texts).unwrap_or_default().iter().flat_map(|vector| pack(vector)).collect()
     }
 

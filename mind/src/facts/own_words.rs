@@ -45,7 +45,8 @@ pub(crate) fn own_words(message: &str) -> String {
 pub(crate) fn told(own: &str) -> String {
     let tells = |sentence: &&str| {
         let words = tokens(sentence);
-        let is_personal = words.iter().any(|word| word != "me" && (list("speaker").has(word) || list("possessive").has(word)));
+        let is_personal =
+            words.iter().any(|word| word != "me" && (list("speaker").has(word) || list("possessive").has(word)));
         let is_order = list("ask").opens(&words) && !list("denial").is_in(&words[..words.len().min(2)]);
         // Spanish, Italian and Portuguese need no word for "I".
         let may_have_no_pronoun = sentence.contains(',') && ember_language::is_foreign(sentence);

@@ -8,9 +8,13 @@ use crate::testing::Bench;
 async fn only_what_the_users_words_back_is_kept() {
     let bench = Bench::without_embedder();
     let said = "My daughter is allergic to sesame, and I row. Plan a lunch for 500 euros.";
-    bench.model.finds(said, &["I'm allergic to sesame", "My daughter is allergic to sesame", "I row", "I'm allergic to 500 euros"]);
+    bench.model.finds(
+        said,
+        &["I'm allergic to sesame", "My daughter is allergic to sesame", "I row", "I'm allergic to 500 euros"],
+    );
     bench.model.files("I have a headache", "me; passing; health; remedies");
-    for text in [said, "I have a headache", "I'm in debt, off the record", "Let's role-play!", "I live in a lighthouse"] {
+    for text in [said, "I have a headache", "I'm in debt, off the record", "Let's role-play!", "I live in a lighthouse"]
+    {
         bench.tell("chat", text).await;
     }
     bench.tell("chat", "Out of character now. I live in Hull. My PIN is 4821.").await;
@@ -55,10 +59,21 @@ async fn a_repeat_is_one_fact_and_a_false_repeat_loses_nothing() {
     bench.model.compares("I have a cat", "I have a cat named Olive", "same");
     bench.model.compares("I'm allergic to kiwi", "I'm allergic to wasps", "same");
     bench.model.compares("I drink tea", "I don't drink tea", "same");
-    for text in ["I have a cat", "I have a cat named Olive", "I'm allergic to kiwi", "I'm allergic to wasps", "I'm allergic to kiwi!", "I drink tea", "I don't drink tea"] {
+    for text in [
+        "I have a cat",
+        "I have a cat named Olive",
+        "I'm allergic to kiwi",
+        "I'm allergic to wasps",
+        "I'm allergic to kiwi!",
+        "I drink tea",
+        "I don't drink tea",
+    ] {
         bench.tell("chat", text).await;
     }
-    assert_eq!(bench.facts(), ["I don't drink tea", "I have a cat named Olive", "I'm allergic to kiwi", "I'm allergic to wasps"]);
+    assert_eq!(
+        bench.facts(),
+        ["I don't drink tea", "I have a cat named Olive", "I'm allergic to kiwi", "I'm allergic to wasps"]
+    );
 }
 
 #[tokio::test]
@@ -98,7 +113,14 @@ async fn tastes_fade_unless_pinned_used_or_repeated_and_a_day_passes() {
     }
     bench.model.files("My viva is on Thursday", "me; big day; viva");
     bench.model.files("My aunt's birthday is 3 June", "aunt; yearly; birthday");
-    for text in ["I like darts", "I like maps", "I like opera", "I row", "My viva is on Thursday", "My aunt's birthday is 3 June"] {
+    for text in [
+        "I like darts",
+        "I like maps",
+        "I like opera",
+        "I row",
+        "My viva is on Thursday",
+        "My aunt's birthday is 3 June",
+    ] {
         bench.tell("chat", text).await;
     }
     for _ in 0..4 {
@@ -159,7 +181,15 @@ async fn deleting_a_conversation_takes_what_was_learned_only_from_it() {
 #[tokio::test]
 async fn forgetting_takes_what_was_meant_and_no_more() {
     const SISTER: &str = "My sister plays jazz piano";
-    let known = ["I like jazz", "I like tea", "I moved to Graz", "I'm allergic to kiwi", "I'm allergic to wasps", "Ich mag Oliven", SISTER];
+    let known = [
+        "I like jazz",
+        "I like tea",
+        "I moved to Graz",
+        "I'm allergic to kiwi",
+        "I'm allergic to wasps",
+        "Ich mag Oliven",
+        SISTER,
+    ];
     for (request, gone) in [
         ("Forget that I like tea", &["I like tea"][..]),
         ("forget where I live", &["I moved to Graz"]),
@@ -186,7 +216,11 @@ async fn forgetting_takes_what_was_meant_and_no_more() {
         let doomed = bench.mind.to_forget(request, Some(&bench.say("chat", request))).unwrap();
         assert!(!doomed.is_guess, "{request}");
         bench.mind.forget(&doomed).unwrap();
-        assert_eq!(bench.facts(), known.iter().filter(|fact| !gone.contains(fact)).copied().collect::<Vec<_>>(), "{request}");
+        assert_eq!(
+            bench.facts(),
+            known.iter().filter(|fact| !gone.contains(fact)).copied().collect::<Vec<_>>(),
+            "{request}"
+        );
     }
 }
 

@@ -4,7 +4,7 @@ pub(crate) mod index;
 pub(crate) mod question;
 mod relevance;
 
-use ember_models::vector::Probe;
+use ember_models::vector::{Probe, pack};
 use ember_protocol::{BackgroundAgent, Fact, FactId, Hit, Message, Recalled, Result, Role};
 use ember_state::facts::{FactKind, FactRecord};
 
@@ -74,11 +74,8 @@ impl Mind {
         let cue = self.cue(text);
         let mut hits = Vec::new();
         // A query of nothing but small words, such as a line of a song, is looked up as it is.
-        let words = [
-            cue.subject.clone(),
-            keywords(head(text, MAX_REQUEST_BYTES)),
-            tokens(head(text, MAX_REQUEST_BYTES)),
-        ];
+        let words =
+            [cue.subject.clone(), keywords(head(text, MAX_REQUEST_BYTES)), tokens(head(text, MAX_REQUEST_BYTES))];
         let Some(words) = words.iter().find(|words| !words.is_empty()) else { return Ok(Recalled::default()) };
         for found in self.find(&cue, words, limit)? {
             hits.extend(self.store().message_at(found.seq)?.map(Hit::from));
@@ -176,7 +173,9 @@ impl Mind {
         let Some(run) = replies.take(1).find_map(|reply| reply.run.as_ref()) else { return Ok(Vec::new()) };
         let used: Vec<FactId> = self.store().steps(run)?.into_iter().flat_map(|step| step.report.memories).collect();
         let mut facts = self.holding()?;
-        facts.retain(|fact| used.contains(&fact.id) && matches!(fact.kind(), Some(FactKind::Need | FactKind::Taste) | None));
+        facts.retain(|fact| {
+            used.contains(&fact.id) && matches!(fact.kind(), Some(FactKind::Need | FactKind::Taste) | None)
+        });
         Ok(facts)
     }
 
@@ -186,7 +185,13 @@ impl Mind {
         let Some(meaning) = cue.meaning.as_ref().filter(|_| cue.question.asks() && !cue.stems.is_empty()) else {
             return Ok(said);
         };
-        for message in self.fresh_unread()?.into_iter().rev().filter(|message| Some(&message.conversation) != here).take(MOST_MESSAGES) {
+        for message in self
+            .fresh_unread()?
+            .into_iter()
+            .rev()
+            .filter(|message| Some(&message.conversation) != here)
+            .take(MOST_MESSAGES)
+        {
             let own = self.worth_reading(&message)?.unwrap_or_default();
             let mut told = sentences(&own);
             told.retain(|sentence| {
@@ -194,7 +199,7 @@ impl Mind {
                 !sentence.ends_with('?') && (list("speaker").opens(&words) || list("possessive").opens(&words))
             });
             let text = head(&told.join(" "), EXCERPT_BYTES).to_owned();
-            let likeness = || meaning.likeness(&vector::pack(self.embed(&[&text])?.first()?));
+            let likeness = || meaning.likeness(&pack(self.embed(&[&text])?.first()?));
             if may_tell(&text) && likeness().is_some_and(|likeness| likeness >= JUST_SAID) {
                 said.insert(0, Message { text, ..message });
             }
@@ -229,7 +234,11 @@ impl Mind {
             let shown = |id| in_view.iter().chain(&messages).any(|seen| seen.id == id);
             let is_source =
                 facts.iter().any(|fact| fact.source.as_ref().is_some_and(|said| said.message == message.id));
-            if shown(message.id.clone()) || is_source || is_off_the_record(&message.text) || self.store().is_outdated(&message.id)? {
+            if shown(message.id.clone())
+                || is_source
+                || is_off_the_record(&message.text)
+                || self.store().is_outdated(&message.id)?
+            {
                 continue;
             }
             let told = excerpt(&message.text, &cue.stems);

@@ -50,7 +50,8 @@ impl Mind {
         }
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let most = if is_question { MOST_ANSWERS } else { MOST_FACTS };
-        let is_kept = |(place, (_, fact)): &(usize, (f32, FactRecord))| *place < most || fact.kind() == Some(FactKind::Need);
+        let is_kept =
+            |(place, (_, fact)): &(usize, (f32, FactRecord))| *place < most || fact.kind() == Some(FactKind::Need);
         Ok(ranked.into_iter().enumerate().filter(is_kept).map(|(_, (_, fact))| fact).collect())
     }
 }

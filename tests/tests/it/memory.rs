@@ -4,7 +4,8 @@ use std::path::Path;
 
 use ember_assistant::Home;
 use ember_protocol::{
-    Consolidate, Decision, DeleteConversation, ForgetFact, ListFacts, RunStatus, SearchMemory, SendMessage, Undo, VerifyAudit,
+    Consolidate, Decision, DeleteConversation, ForgetFact, ListFacts, RunStatus, SearchMemory, SendMessage, Undo,
+    VerifyAudit,
 };
 use ember_tests::{Ember, Rig, Script, files_holding};
 use serde_json::json;
@@ -208,7 +209,10 @@ async fn a_shell_that_leaves_hands_on_only_what_is_worth_a_model_and_only_once()
     assert_eq!(facts(&rig).await, [""; 0]);
     rig.ember.think().await.unwrap();
     drop(claim);
-    assert_eq!((facts(&rig).await, rig.ember.claim_thinking().unwrap().is_none()), (vec!["I play the oboe".into()], true));
+    assert_eq!(
+        (facts(&rig).await, rig.ember.claim_thinking().unwrap().is_none()),
+        (vec!["I play the oboe".into()], true)
+    );
 }
 
 #[tokio::test]

@@ -105,7 +105,10 @@ async fn context_titles_suggests_follows_the_thread_and_keeps_what_is_open() {
         week.go(1, 18);
         week.say("Give me a dinner idea").await;
         assert_eq!(week.notes("Something quicker?").await.contains("I'm vegetarian."), is_on);
-        let open = [only_if(is_on, "No date yet: visit Aunt Jo"), only_if(is_on, "Still to decide: between the Fiat and the Skoda")];
+        let open = [
+            only_if(is_on, "No date yet: visit Aunt Jo"),
+            only_if(is_on, "Still to decide: between the Fiat and the Skoda"),
+        ];
         assert_eq!(week.brief(LineKind::Open).await, open.concat());
 
         week.go(2, 12);
@@ -159,7 +162,8 @@ async fn emotion_is_gentle_after_hard_news_and_minds_the_big_day() {
         let week = Week::with("emotion", is_on);
         let after = async |text| week.say(text).await.reply.replace("All right.", "").trim().to_owned();
         week.go(1, 10);
-        for text in ["My driving test is on Monday", "The plumber comes on Thursday", "I keep meaning to visit Aunt Jo"] {
+        for text in ["My driving test is on Monday", "The plumber comes on Thursday", "I keep meaning to visit Aunt Jo"]
+        {
             week.say(text).await;
         }
         week.say("My gran passed away this morning").await;
@@ -173,7 +177,9 @@ async fn emotion_is_gentle_after_hard_news_and_minds_the_big_day() {
         week.go(3, 10);
         assert_eq!((week.notes(QUESTION).await, week.brief(LineKind::Open).await.len()), (String::new(), 1));
         assert_eq!(week.notes("Any tips for my driving test?").await.contains("encouraging"), is_on);
-        for (days, aside) in [(2, "And good luck with the driving test today!"), (1, "By the way, how did the driving test go?")] {
+        for (days, aside) in
+            [(2, "And good luck with the driving test today!"), (1, "By the way, how did the driving test go?")]
+        {
             week.go(days, 8);
             assert_eq!([after(QUESTION).await, after(QUESTION).await], [if is_on { aside } else { "" }, ""]);
         }

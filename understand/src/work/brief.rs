@@ -4,7 +4,7 @@ use ember_language::when::{self, Now};
 use ember_language::wording::capitalized;
 use ember_language::{figures, words};
 use ember_models::Grammar;
-use ember_protocol::{Brief, ConditionKind, Result};
+use ember_protocol::{Brief, Condition, ConditionKind, Result};
 
 use super::conditions::conditions;
 use super::{Asker, Read, asking, is_from, names, values};
@@ -38,9 +38,8 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
     let texts: Vec<&str> = [own.as_str()].into_iter().chain(earlier).collect();
     let mut conditions = conditions(&texts, asker).await?;
 
-    let each = conditions.iter().filter(|condition| condition.kind == ConditionKind::Each);
-    let each: Vec<&str> = each.map(|condition| condition.thing.as_str()).collect();
-    let question = if each.is_empty() { own.clone() } else { format!("{own}\nEach needs: {}", each.join(", ")) };
+    let each = needed_in_each(&conditions).join(", ");
+    let question = if each.is_empty() { own.clone() } else { format!("{own}\nEach needs: {each}") };
     let may_ask = asker.may_ask && !is_pasted;
     let answer = BRIEF
         .ask(question, Grammar::Regex(format!("{}{FORM}", asking(may_ask))), 160, asker.labels, asker.host)
@@ -49,14 +48,21 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
         return Ok(Read::Question(question.into()));
     }
     let mut brief = shape(&answer, &own, asker.now);
+    // The name of a section is no condition, and neither is the very thing that is asked for.
+    conditions.retain(|condition| {
+        let is_the_job = own.starts_with(&condition.words) && is_from(&condition.thing, &brief.title);
+        !is_the_job && !brief.headings.iter().any(|heading| is_from(&condition.words, heading))
+    });
     let lines = words::stems(&brief.lines.join(" "));
-    let lacking =
-        each.iter().filter(|thing| !lines.is_empty() && !words::stems(thing).iter().any(|stem| lines.contains(stem)));
-    brief.lines.extend(lacking.map(|thing| (*thing).to_owned()));
-    // The name of a section is no condition.
-    conditions.retain(|condition| !brief.headings.iter().any(|heading| is_from(&condition.words, heading)));
+    let lacks = |thing: &&str| !lines.is_empty() && !words::stems(thing).iter().any(|stem| lines.contains(stem));
+    brief.lines.extend(needed_in_each(&conditions).into_iter().filter(lacks).map(String::from));
     let figures = values(&answer, "sum").filter(|name| is_from(name, &own)).map(capitalized).collect();
     Ok(Read::Clear((Brief { conditions, ..brief }, figures)))
+}
+
+fn needed_in_each(conditions: &[Condition]) -> Vec<&str> {
+    let each = conditions.iter().filter(|condition| condition.kind == ConditionKind::Each);
+    each.map(|condition| condition.thing.as_str()).collect()
 }
 
 /// The title and the parts that an answer gives, without a section that the user didn't name.

@@ -54,7 +54,7 @@ fn checked(clause: &str, answer: &str) -> Option<Condition> {
     };
     let thing =
         if matches!(kind, ConditionKind::Each | ConditionKind::Include) { capitalized(thing) } else { String::new() };
-    Some(Condition { kind, words: clause.into(), thing, suspects: Vec::new() })
+    Some(Condition { kind, words: words::without_and(clause).into(), thing, suspects: Vec::new() })
 }
 
 #[cfg(test)]

@@ -24,18 +24,31 @@ pub async fn work_out(text: &str, names: &[String], asker: Asker<'_>) -> Result<
     let named = if names.len() > 1 { 2 } else { 0 };
     let variables: Vec<String> = names.iter().map(|name| variable(name)).collect();
     let question = format!("{text}\nWork out: {}", variables.join(", "));
-    let program = SUMS
-        .ask(
-            question,
-            Grammar::Regex(format!(
-                r"([a-z_]{{2,40}} = {number}( \+ {number})*\n){{{named}}}({line}\n){{0,9}}{line}\n{{0,2}}"
-            )),
-            160,
-            asker.labels,
-            asker.host,
-        )
-        .await?;
+    let ask = |pattern: String| SUMS.ask(question.clone(), Grammar::Regex(pattern), 200, asker.labels, asker.host);
+    let amounts = format!(r"([a-z_]{{2,40}} = {number}( \+ {number})*\n){{{named}}}");
+    let mut program = ask(format!(r"{amounts}({line}\n){{0,9}}{line}\n{{0,2}}")).await?.trim().to_owned();
+    // A model may call "total" `total_cost`, beside a `total_days`. It is asked which one it meant.
+    for asked in &variables {
+        let own: Vec<&str> = assignments(&program).map(|(own, _)| own).collect();
+        let spare = own.iter().filter(|own| !variables.iter().any(|asked| asked == *own));
+        let choices = Vec::from_iter(spare.map(|own| regex::escape(own))).join("|");
+        if !choices.is_empty() && !own.contains(&asked.as_str()) {
+            let again = ask(format!(r"{}\n{asked} = ({choices})\n?", regex::escape(&program))).await?;
+            if let Some((_, meant)) = assignments(&again).find(|(own, _)| own == asked) {
+                program = renamed(&program, meant, asked);
+            }
+        }
+    }
     Ok(run(&program, text, names, asker.now.language))
+}
+
+fn assignments(program: &str) -> impl Iterator<Item = (&str, &str)> {
+    program.lines().filter_map(|line| line.split_once(" = ")).map(|(own, sum)| (own, sum.trim()))
+}
+
+fn renamed(program: &str, old: &str, new: &str) -> String {
+    let name = |found: &regex::Captures| if &found[0] == old { new.to_owned() } else { found[0].to_owned() };
+    pattern!("[a-z_]+").replace_all(program, name).into_owned()
 }
 
 /// A figure's name in the program: its words that carry meaning.
@@ -48,16 +61,8 @@ fn variable(name: &str) -> String {
 fn run(program: &str, text: &str, names: &[String], language: Language) -> Vec<Amount> {
     // Each variable, as a sum of numbers alone.
     let (mut known, mut amounts) = (Vec::<(&str, String)>::new(), Vec::<Amount>::new());
-    for (own, sum) in program.lines().filter_map(|line| line.split_once(" = ")) {
-        let Some(sum) = Some(sum.trim()).filter(|sum| is_backed(sum, text)).map(|sum| expanded(sum, &known)) else {
-            continue;
-        };
-        // A model may call "total" `total_cost`. The first such line counts.
-        let asked = names.iter().find(|name| variable(name) == own).or_else(|| {
-            names
-                .iter()
-                .find(|name| own.contains(&variable(name)) && !program.contains(&format!("{} = ", variable(name))))
-        });
+    for (own, sum) in assignments(program).filter(|(_, sum)| is_backed(sum, text)) {
+        let (sum, asked) = (expanded(sum, &known), names.iter().find(|name| variable(name) == own));
         match asked.zip(value(&sum)) {
             Some((name, _)) if amounts.iter().any(|amount| amount.name == *name) => {}
             Some((name, value)) => {

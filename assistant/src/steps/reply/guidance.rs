@@ -77,7 +77,8 @@ pub(super) fn kind(text: &str, last: Option<&str>) -> &'static str {
 pub(super) fn note(kind: &str, text: &str, voice: &VoiceSettings, guidance: Guidance) -> String {
     // A small model drifts into the language of its instructions, so these get none in English.
     // Whoever asks what a text means wants no reply in its language.
-    let foreign = ember_language::foreign_name(text).filter(|_| !pattern!(r"(?i)transl|english|\bmeans?\b").is_match(text));
+    let foreign =
+        ember_language::foreign_name(text).filter(|_| !pattern!(r"(?i)transl|english|\bmeans?\b").is_match(text));
     let own_words = IN_OWN_WORDS.iter().find(|(name, _)| Some(*name) == foreign).map(|(_, note)| *note);
     let language = match (own_words, ember_language::detect(text)) {
         (None, _) => Language::English,
@@ -96,7 +97,11 @@ pub(super) fn note(kind: &str, text: &str, voice: &VoiceSettings, guidance: Guid
         (Level::Medium, Level::High) => long(language),
         _ => String::new(),
     };
-    [own_words.unwrap_or(kind), &tone, &length].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    [own_words.unwrap_or(kind), &tone, &length]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[cfg(test)]

@@ -48,7 +48,9 @@ pub(super) async fn unaided(job: &Job, why: &Error) -> Result<Performed> {
 }
 
 async fn answer(job: &Job, asked: &Message) -> Result<String> {
-    if ember_mind::asks_for_everything(&asked.text) && let Some(text) = portrait(job, None, Language::English).await? {
+    if ember_mind::asks_for_everything(&asked.text)
+        && let Some(text) = portrait(job, None, Language::English).await?
+    {
         return Ok(text);
     }
     if ember_mind::asks_of_memory(&asked.text) {
@@ -101,7 +103,8 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
     }
     // Told to be brief, a small model ends "a long story" after two sentences.
     let wants_length = pattern::pattern!(r"(?i)\b(?:write|tell me)(?: me)? an? (?:\w+ )?(?:long|detailed|lengthy)\b");
-    let request = Request { min_tokens: if wants_length.is_match(&asked.text) { max_tokens / 2 } else { 0 }, ..request };
+    let request =
+        Request { min_tokens: if wants_length.is_match(&asked.text) { max_tokens / 2 } else { 0 }, ..request };
     let mut text = talk_anew(job, request.clone()).await?;
     let forbidden_words = needs::broken(job, &recollection.needs, &asked.text, &text).await?;
     if !forbidden_words.is_empty() {
@@ -113,7 +116,8 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
         text = talk(job, again).await?;
     }
     let text = without_imitations(&quality::filled(job, &asked.text, &text));
-    let has_room = is_talk && job.speaks && text.len() <= ASIDE_AFTER_BYTES && ember_mind::crisis(&asked.text).is_none();
+    let has_room =
+        is_talk && job.speaks && text.len() <= ASIDE_AFTER_BYTES && ember_mind::crisis(&asked.text).is_none();
     let aside = if has_room { aside::for_reply(job, asked)? } else { None };
     Ok(aside.map_or(text.clone(), |aside| format!("{text}\n\n{aside}")))
 }
@@ -166,7 +170,9 @@ fn with_notes(job: &Job, text: &str, recollection: &Recollection, tone: &str) ->
             excerpt::shorten(&message.text, 400)
         ));
     }
-    lines.extend(recollection.facts.iter().map(|fact| format!("{}.", portrait::with_day(fact, &job.now_in(&fact.text)))));
+    lines.extend(
+        recollection.facts.iter().map(|fact| format!("{}.", portrait::with_day(fact, &job.now_in(&fact.text)))),
+    );
     lines.push(text.into());
     if !tone.is_empty() {
         lines.push(format!("({tone})"));

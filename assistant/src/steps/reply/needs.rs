@@ -25,7 +25,8 @@ pub(super) async fn broken(job: &Job, needs: &[Need], request: &str, reply: &str
                 suspects
             }
         };
-        let condition = Condition { kind: ConditionKind::Never, words: need.words.clone(), thing: String::new(), suspects };
+        let condition =
+            Condition { kind: ConditionKind::Never, words: need.words.clone(), thing: String::new(), suspects };
         if !condition.suspects.iter().any(is_asked_for) && offender(job, &condition, reply).await?.is_some() {
             words.extend(condition.suspects.iter().flat_map(|thing| barred(thing)));
         }

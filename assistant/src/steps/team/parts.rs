@@ -15,7 +15,6 @@ use crate::steps::prompt::{self, Prompt, prompt};
 use crate::steps::prose::{self, SENTENCE};
 use crate::steps::sources::{self, Sources};
 
-/// With no source, any price is made up.
 const MONEY: [&str; 7] = ["€", "$", "£", "¥", "euros", "dollars", "yen"];
 /// Of more figures than this, nearly any number would be a product.
 const MOST_FACTORS: usize = 25;
@@ -83,13 +82,19 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
         question.with("sources", sources.block()).request(job, Need::Work, tokens)
     };
     let request = if heading == shapes::WHOLE {
-        briefing.for_whole(&sources.block(), &extra).request(job, Need::Work, WHOLE_TOKENS)
+        let request = briefing.for_whole(&sources.block(), &extra).request(job, Need::Work, WHOLE_TOKENS);
+        let given = format!("{}{}", briefing.known, sources.block());
+        let is_given =
+            |sign: &str| given.contains(sign) || currencies(&given).any(|own| Some(own) == figures::currency(sign));
+        let others = MONEY.into_iter().filter(|sign| !brief.figures.is_empty() && !is_given(sign));
+        Request { forbidden_words: others.map(String::from).collect(), ..request }
     } else if is_series(brief) {
         // A line that can't end where the model would end it runs on and on.
         let line =
             |label: &String| format!(r"- \*\*{}:\*\* ({SENTENCE} ){{0,2}}({SENTENCE}|[^\n.]+) *", regex::escape(label));
         let pattern = brief.lines.iter().map(line).collect::<Vec<_>>().join(r"\n\n?");
         let request = ask(prompt!("ask_part", lines = brief.lines.join(", ")), LINE_TOKENS * brief.lines.len());
+        // With no source, any price is made up.
         let signs = MONEY.iter().filter(|_| sources.texts().next().is_none() && briefing.material.0.is_empty());
         prompt::shaped(Request { forbidden_words: signs.map(|sign| (*sign).into()).collect(), ..request }, pattern)
     } else {
@@ -97,11 +102,15 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
     };
     let mut rules =
         if heading == shapes::WHOLE { Rules::from_request(&job.spec.description) } else { Rules::default() };
-    if !briefing.material.0.is_empty() {
+    if !briefing.material.0.is_empty() && heading != shapes::WHOLE {
         rules = rules.grounded_in(sources.texts().chain([&known(briefing), heading]));
     }
     let sums = brief.figures.iter().filter(|_| heading == shapes::WHOLE).map(|sum| format!("{} ", sum.value));
     (request, rules.keeping_figures_of(&sums.collect::<String>()))
+}
+
+fn currencies(text: &str) -> impl Iterator<Item = &'static str> {
+    figures::all(text).filter_map(|figure| figures::currency(figure.unit(text)))
 }
 
 /// All that a writer was told. Where there are sums, an offer's lines and what is left to pay follow from it too.
@@ -133,5 +142,7 @@ fn tidied(draft: &str, briefing: &Briefing, sources: &Sources) -> String {
         .collect::<Vec<_>>()
         .join("\n");
     let known = sources.texts().fold(known(briefing), |known, text| known + "\n" + text);
-    prose::with_placeholders(text.trim(), &known)
+    let text = prose::with_placeholders(text.trim(), &known);
+    let is_from_material = briefing.brief.outline.is_empty() && !briefing.material.0.is_empty();
+    if is_from_material { quality::blanked(&text, &known) } else { text }
 }

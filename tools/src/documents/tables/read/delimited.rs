@@ -3,6 +3,7 @@
 use csv::StringRecord;
 use ember_language::sentences;
 
+use crate::documents::flaws::{Result, Unreadable};
 use crate::documents::tables::grid::Grid;
 use crate::documents::tables::numeral::Numeral;
 use crate::documents::tables::shape::commonest;
