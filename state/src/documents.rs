@@ -77,7 +77,7 @@ impl Store {
 
     /// How much of the index is built.
     pub fn index_progress(&self) -> Result<IndexProgress> {
-        let sql = "SELECT count(*), count(*) FILTER (stamp = ''), count(problem),
+        let sql = "SELECT count(*), count(*) FILTER (WHERE stamp = ''), count(problem),
                           (SELECT count(*) FROM passage_vectors),
                           (SELECT count(*) FROM passage_vectors WHERE vector IS NULL)
                    FROM documents";

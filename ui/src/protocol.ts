@@ -6,6 +6,7 @@ export type Commands = {
   CallTool: { takes: CallTool, reply: string },
   CancelPull: { takes: CancelPull, reply: null },
   ChooseMode: { takes: ChooseMode, reply: null },
+  CloseMatter: { takes: CloseMatter, reply: null },
   ClosePrivateChats: { takes: ClosePrivateChats, reply: null },
   Consolidate: { takes: Consolidate, reply: number },
   DeclareOwnServer: { takes: DeclareOwnServer, reply: null },
@@ -22,7 +23,9 @@ export type Commands = {
   ExportResult: { takes: ExportResult, reply: Array<string> },
   ForgetFact: { takes: ForgetFact, reply: null },
   GetBetterModel: { takes: GetBetterModel, reply: ModelEntry | null },
+  GetBrief: { takes: GetBrief, reply: Array<BriefLine> },
   GetConversation: { takes: GetConversation, reply: Transcript },
+  GetIndexProgress: { takes: GetIndexProgress, reply: IndexProgress },
   GetMind: { takes: GetMind, reply: MindView },
   GetModelState: { takes: GetModelState, reply: ModelState },
   GetOwnServer: { takes: GetOwnServer, reply: OwnServer | null },
@@ -31,8 +34,10 @@ export type Commands = {
   GetSettings: { takes: GetSettings, reply: Settings },
   GetSpending: { takes: GetSpending, reply: Spending },
   HasEmbedder: { takes: HasEmbedder, reply: boolean },
+  HasFinder: { takes: HasFinder, reply: boolean },
   ImportCalendar: { takes: ImportCalendar, reply: string },
   ImportData: { takes: ImportData, reply: string },
+  LessOfThis: { takes: LessOfThis, reply: null },
   ListActivity: { takes: ListActivity, reply: Array<AuditEntry> },
   ListCloudModels: { takes: ListCloudModels, reply: Array<string> },
   ListConversations: { takes: ListConversations, reply: Array<Conversation> },
@@ -46,6 +51,7 @@ export type Commands = {
   ListResults: { takes: ListResults, reply: Array<KeptResult> },
   ListRuns: { takes: ListRuns, reply: Array<Run> },
   ListSecrets: { takes: ListSecrets, reply: Array<Secret> },
+  ListSuggestions: { takes: ListSuggestions, reply: Array<string> },
   ListWaiting: { takes: ListWaiting, reply: Array<Action> },
   ParseTime: { takes: ParseTime, reply: TypedTime | null },
   PinConversation: { takes: PinConversation, reply: null },
@@ -89,7 +95,7 @@ plans: boolean, };
 /**
  * What a [`Notification`] is about.
  */
-export type About = { "reminder": ReminderId } | { "run": ConversationId | null } | "other";
+export type About = { "reminder": ReminderId } | { "run": ConversationId | null } | { "nudge": Nudge } | "other";
 
 /**
  * One tool call as the log has it.
@@ -146,7 +152,7 @@ holds: Array<string>,
  */
 cpu_percent: number,
 /**
- * Its snapshot.
+ * The same, as data.
  */
 state: JsonValue, };
 
@@ -215,7 +221,11 @@ export type BackgroundAgent = "memory" | "attunement" | "context" | "emotion";
 /**
  * Background agents: a master switch, and one each.
  */
-export type BackgroundSettings = { enabled: boolean, memory: boolean, attunement: boolean, context: boolean, emotion: boolean, };
+export type BackgroundSettings = { enabled: boolean, memory: boolean, attunement: boolean, context: boolean, emotion: boolean,
+/**
+ * Lets Ember notify the user of what can't wait for the brief.
+ */
+speak_first: boolean, };
 
 /**
  * An argument of a call whose text is still to come.
@@ -258,6 +268,19 @@ needs: Array<Threshold>,
  * What decides the pick, where a figure does.
  */
 ranking: Ranking | null, };
+
+/**
+ * A line of the brief.
+ */
+export type BriefLine = { kind: LineKind,
+/**
+ * Plain text.
+ */
+text: string, link: Link,
+/**
+ * Ember has spoken first about it.
+ */
+raised: Nudge | null, };
 
 /**
  * Limits on cloud spending. Blank is no limit.
@@ -310,6 +333,11 @@ step: StepId | null, };
  * Answers a run's [`Run::offers`], and carries it on in that mode.
  */
 export type ChooseMode = { run: RunId, mode: Mode, };
+
+/**
+ * Takes what a message left open off the brief.
+ */
+export type CloseMatter = { message: MessageId, };
 
 /**
  * Ends the private chats that were started in this process, but for one that stays open.
@@ -527,6 +555,10 @@ export type ExportResult = { result: ResultId, version: number | null, path: str
  */
 export type Fact = { id: FactId, text: string, pinned: boolean, learned: string,
 /**
+ * The day that it is about. For a birthday, that is the next one.
+ */
+day?: string,
+/**
  * The message that it came from.
  */
 source: Hit | null, };
@@ -549,7 +581,7 @@ export type ForgetFact = { fact: FactId, };
 /**
  * The form of a team's plan, and of the reply that comes of it.
  */
-export type Form = "parts" | "comparison" | "document" | "reading" | "actions";
+export type Form = "parts" | "comparison" | "document" | "reading" | "inbox" | "actions";
 
 /**
  * The recommended model, if it is better than the one in use and the user hasn't been told of it.
@@ -557,9 +589,19 @@ export type Form = "parts" | "comparison" | "document" | "reading" | "actions";
 export type GetBetterModel = Record<symbol, never>;
 
 /**
+ * What is worth knowing today. `outside` adds the weather and unread mail, where those are set up.
+ */
+export type GetBrief = { outside: boolean, };
+
+/**
  * The last `limit` messages before `before` (or before the end), oldest first, with their runs.
  */
 export type GetConversation = { conversation: ConversationId, before: MessageId | null, limit: number, };
+
+/**
+ * How much of the granted folders can be searched. It changes with [`crate::Topic::Index`].
+ */
+export type GetIndexProgress = Record<symbol, never>;
 
 /**
  * What each background agent holds.
@@ -612,6 +654,11 @@ export type Handoff = { from: AgentId, to: AgentId, reason: string, };
 export type HasEmbedder = Record<symbol, never>;
 
 /**
+ * Whether the models that find passages by their meaning are downloaded.
+ */
+export type HasFinder = Record<symbol, never>;
+
+/**
  * A message that was found.
  */
 export type Hit = { message: MessageId, text: string, conversation: ConversationId, time: string, };
@@ -625,6 +672,19 @@ export type ImportCalendar = { path: string, };
  * Reads a transcript, an Ember archive, or a ChatGPT or Claude export. The reply says what was added.
  */
 export type ImportData = { path: string, };
+
+/**
+ * The index of the granted folders. A file is read first, and its passages then get the vectors of their meaning.
+ */
+export type IndexProgress = { files: number,
+/**
+ * Of those, the ones that wait to be read, and the ones that couldn't be.
+ */
+unread: number, unreadable: number, passages: number,
+/**
+ * Of those, the ones that wait for their vectors.
+ */
+unembedded: number, };
 
 /**
  * An item on a list.
@@ -675,9 +735,24 @@ untrusted: Array<string>, };
 export type Language = "english" | "german" | "french" | "spanish" | "italian" | "portuguese";
 
 /**
+ * Has Ember speak first less often about a kind of thing.
+ */
+export type LessOfThis = { nudge: Nudge, };
+
+/**
  * A trait of Ember's manner, against her usual one.
  */
 export type Level = "low" | "medium" | "high";
+
+/**
+ * What a line of the brief tells of, in the brief's order.
+ */
+export type LineKind = "clash" | "overdue" | "event" | "reminder" | "dated" | "open" | "list" | "weather" | "mail";
+
+/**
+ * What a line of the brief comes from.
+ */
+export type Link = { "to": "thing", thing: ThingId, } | { "to": "fact", fact: FactId, } | { "to": "message", conversation: ConversationId, message: MessageId, } | { "to": "request", text: string, };
 
 /**
  * A named list.
@@ -748,6 +823,11 @@ export type ListRuns = { limit: number, };
  * Which secrets are set. Their values never reach a shell.
  */
 export type ListSecrets = Record<symbol, never>;
+
+/**
+ * Up to three messages that the user may want to send after a run.
+ */
+export type ListSuggestions = { run: RunId, };
 
 /**
  * The actions that wait for approval, oldest first.
@@ -867,6 +947,11 @@ export type Money = number;
  * A desktop notification. Its texts are plain: the shell escapes them where the desktop reads markup.
  */
 export type Notification = { title: string, body: string, about: About, };
+
+/**
+ * A reason for Ember to speak first.
+ */
+export type Nudge = "clash" | "dated" | "early_start";
 
 /**
  * One occurrence of an event.
@@ -1306,7 +1391,7 @@ export type Strategy = "direct" | "single" | "parallel" | "hybrid";
 /**
  * The routine that performs a step.
  */
-export type Task = { "kind": "write" } | { "kind": "reply" } | { "kind": "draft" } | { "kind": "revise" } | { "kind": "derive" } | { "kind": "understand" } | { "kind": "chat" } | { "kind": "undo", action: ActionId, } | { "kind": "say", text: string, } | { "kind": "ask", question: Question, } | { "kind": "act", tool: string, } | { "kind": "call", call: Call,
+export type Task = { "kind": "write" } | { "kind": "reply" } | { "kind": "draft" } | { "kind": "revise" } | { "kind": "derive" } | { "kind": "understand" } | { "kind": "chat" } | { "kind": "undo", action: ActionId, } | { "kind": "say", text: string, } | { "kind": "ask", question: Question, } | { "kind": "recall", about: string | null, language: Language, } | { "kind": "act", tool: string, } | { "kind": "call", call: Call,
 /**
  * The labels of what went into the arguments. Without any, they are those of the step's inputs.
  */
@@ -1314,7 +1399,7 @@ labels: Labels | null, blank: Blank | null, language: Language, } | { "kind": "p
 /**
  * The attached file that is about this item alone.
  */
-file: string | null, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "section", heading: string, } | { "kind": "check" } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "review" } | { "kind": "answer", form: Form, };
+file: string | null, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "section", heading: string, } | { "kind": "check" } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "thread", index: number, } | { "kind": "review" } | { "kind": "answer", form: Form, };
 
 /**
  * Tries a connection as it is set up. The reply says what was found.
@@ -1324,7 +1409,7 @@ export type TestConnection = { connection: Connection, };
 /**
  * Where a text comes from that the user didn't dictate.
  */
-export type Text = { "written": string } | "result";
+export type Text = { "written": string } | { "answer": { sender: string, mail: string, } } | "result";
 
 /**
  * Names one of the user's things.
@@ -1343,7 +1428,7 @@ bound: string, };
 /**
  * What an [`Event::Changed`] is about.
  */
-export type Topic = "conversations" | "today" | "memory" | "activity" | "settings" | "models";
+export type Topic = "conversations" | "today" | "memory" | "ahead" | "activity" | "settings" | "models" | "index";
 
 /**
  * A page of a conversation.

@@ -9,7 +9,7 @@ async fn only_what_the_users_words_back_is_kept() {
     let bench = Bench::without_embedder();
     let said = "My daughter is allergic to sesame, and I row. Plan a lunch for 500 euros.";
     bench.model.finds(
-        said,
+        "My daughter is allergic to sesame, and I row.",
         &["I'm allergic to sesame", "My daughter is allergic to sesame", "I row", "I'm allergic to 500 euros"],
     );
     bench.model.files("I have a headache", "me; passing; health; remedies");

@@ -18,7 +18,8 @@ async fn busy_week() -> Week {
         "Add Optician to my calendar tomorrow at 2:30pm",
         "Add Choir to my calendar on Wednesday at 7pm",
         "Add Fair to my calendar on Saturday at 11am",
-        "Add leeks and rice to my shopping list",
+        "Add leeks to my shopping list",
+        "Add rice to my shopping list",
         "My viva is on Thursday",
         "I can't decide between the Fiat and the Skoda",
     ] {

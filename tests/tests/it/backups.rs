@@ -84,7 +84,7 @@ async fn a_forgotten_fact_is_only_in_each_backups_transcript() {
 #[tokio::test]
 async fn a_fact_that_a_backup_has_under_another_id_is_forgotten_too() {
     let rig = Rig::new(&Script::new(|_| "All right."));
-    rig.say("I play the oboe").await;
+    rig.tell("chat", "I play the oboe").await;
     rig.say("Remember that the ladder is in the shed").await;
     rig.ember.state().store.back_up_daily().unwrap();
     rig.ember.run(Undo { action: None }).await.unwrap();

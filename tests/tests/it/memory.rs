@@ -237,7 +237,7 @@ async fn a_transcript_is_imported_once_and_can_be_searched() {
         "2"
     );
     let weak = ember.run(&["memory", "consolidate"]).await;
-    assert!(weak.stderr.contains("a local model that reads well") && weak.stdout.contains("no facts"), "{weak:?}");
+    assert!(weak.stderr.contains("a local model that reads well") && weak.stderr.contains("no facts"), "{weak:?}");
     let rig = Rig::with(&Script::new(|_| ""), |options| options.home = Home::at(ember.home()));
     assert_eq!(rig.ember.run(Consolidate {}).await, Ok(1));
     let facts = ember.json(&["memory", "list"]).await;
