@@ -51,7 +51,7 @@ need_rust() {
     export RUSTUP_TOOLCHAIN=$RUST_VERSION
 }
 
-# Installs conda-forge's package $2 under the folder named $1.
+# Installs conda-forge's packages under the folder named $1, which they follow.
 need_conda_package() {
     [[ -d $EMBER_TEST_TOOLS/$1/bin ]] && return
     if ! has micromamba; then
@@ -67,8 +67,8 @@ need_conda_package() {
         mkdir -p "$EMBER_TEST_TOOLS"
         curl -fsSL "https://micro.mamba.pm/api/micromamba/$platform/latest" | tar -xj -C "$EMBER_TEST_TOOLS" bin/micromamba
     fi
-    say "Installing $2 from conda-forge in $EMBER_TEST_TOOLS/$1"
-    micromamba create -y -q -p "$EMBER_TEST_TOOLS/$1" -c conda-forge "$2" >&2
+    say "Installing ${*:2} from conda-forge in $EMBER_TEST_TOOLS/$1"
+    micromamba create -y -q -p "$EMBER_TEST_TOOLS/$1" -c conda-forge "${@:2}" >&2
 }
 
 # Debian 12 and Ubuntu 24.04 ship a Node that is too old for Vite, so a missing one comes from conda-forge.

@@ -47,6 +47,7 @@ pub async fn examine(assistant: &Assistant) -> Vec<Finding> {
         finding("settings", state.settings.problem().map_or(Ok(state.home.settings().display().to_string()), Err)),
         finding("audit log", state.store.verify_audit().map(|entries| format!("{entries} entries, chain intact"))),
         finding("chat model", model),
+        finding("device", Ok(core.library.devices())),
         finding("cloud model", Ok(cloud)),
         finding("connections", Ok(reach.into())),
         finding("time zone", Ok(state.clock.zone().to_string())),

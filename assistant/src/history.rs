@@ -1,12 +1,20 @@
 //! A conversation as the beginning of a prompt. What is stable comes first, and is the same bytes from turn to turn.
 
-use ember_models::{ChatMessage, Model, Priority, Request};
+use ember_models::{ChatMessage, Model, ModelInfo, Priority, Request};
 use ember_protocol::{ConversationId, Labels, Message, Result, Role};
 
 use crate::core::Core;
 use crate::{persona, placement};
 
 const MOST_MESSAGES: u32 = 400;
+/// A conversation is read again whenever its cache is lost, and more than this would take a processor minutes.
+const MOST_TOKENS: usize = 5_000;
+
+/// The tokens that a conversation may take beside a message of so many. A model that plans gets all that fits.
+pub(crate) fn room(model: &ModelInfo, message_tokens: usize) -> usize {
+    let room = placement::prompt_room(model).saturating_sub(message_tokens);
+    if model.abilities.plans { room } else { room.min(MOST_TOKENS) }
+}
 
 /// A conversation as a prompt's beginning.
 pub(crate) struct Prefix {
@@ -84,8 +92,7 @@ pub(crate) fn push(messages: &mut Vec<ChatMessage>, role: Role, text: &str) {
 pub(crate) async fn warm(core: &Core, conversation: &ConversationId) -> Result<()> {
     let model: &dyn Model = &*core.local;
     let mut messages =
-        prefix(core, conversation, None, placement::prompt_room(&model.info()), |text| model.count_tokens(text))?
-            .messages;
+        prefix(core, conversation, None, room(&model.info(), 0), |text| model.count_tokens(text))?.messages;
     push(&mut messages, Role::User, "");
     let request = Request { priority: Priority::Background, ..Request::new(messages, 0) };
     model.generate(request, &mut |_| {}, &core.closing).await?;

@@ -104,6 +104,9 @@ pub struct Bench {
     /// Threads, in place of as many as chat uses
     #[arg(long, value_parser = count(256))]
     threads: Option<usize>,
+    /// metal, avx512, avx2, i8mm, neon, portable or candle, in place of the one that chat uses
+    #[arg(long)]
+    device: Option<String>,
 }
 
 fn count(most: u64) -> RangedU64ValueParser<usize> {
@@ -112,19 +115,24 @@ fn count(most: u64) -> RangedU64ValueParser<usize> {
 
 impl Bench {
     pub async fn run(self, ember: &Assistant, format: Format) -> Result<Exit> {
-        let Self { prompt, decode, streams, threads } = self;
+        let Self { prompt, decode, streams, threads, device } = self;
         let measure = async {
             ember.library().ensure_chat().await?.into_iter().for_each(output::note);
             terminal::status("Measuring");
-            ember.library().bench(Workload { prompt, decode, streams, threads }).await
+            ember.library().bench(Workload { prompt, decode, streams, threads, device }).await
         };
         let speeds = watch::with_progress(ember, measure).await?;
-        let [prefill, alone, together] =
-            [speeds.prefill, speeds.decode_alone, speeds.decode_together].map(|speed| (speed * 10.0).round() / 10.0);
+        let [prefill, alone, together, rewrite] =
+            [speeds.prefill, speeds.decode_alone, speeds.decode_together, speeds.rewrite]
+                .map(|speed| (speed * 10.0).round() / 10.0);
         output::note(format!("{} on {}, in tokens a second:", speeds.model, speeds.device));
-        let figures = json!({ "prefill": prefill, "decode_1": alone, format!("decode_{streams}"): together });
+        let figures =
+            json!({ "prefill": prefill, "decode_1": alone, format!("decode_{streams}"): together, "rewrite": rewrite });
         format.print(&figures, |_| {
-            format!("{prefill:7.1} reading\n{alone:7.1} writing alone\n{together:7.1} writing in a batch of {streams}")
+            format!(
+                "{prefill:7.1} reading\n{alone:7.1} writing alone\n{together:7.1} writing in a batch of {streams}\n\
+                 {rewrite:7.1} writing a corrected text"
+            )
         })
     }
 }

@@ -6,11 +6,10 @@ use std::sync::mpsc;
 use std::time::Instant;
 
 use ember_engine::{
-    Cancel, Device, Embedder, Engine, Event, Grammar, Message, Options, Quantization, Request, Role, Workload, quantize,
+    Cancel, Embedder, Engine, Event, Grammar, Message, Options, Quantization, Request, Role, Workload, quantize,
 };
 
 const USAGE: &str = "\
-measure speed GGUF [avx2|portable]   one run of the benchmark, on the fastest device or the one named
 measure perplexity GGUF TEXT         the perplexity of a text file
 measure workers GGUF                 four workers one at a time, and then together
 measure ask GGUF QUESTION            a reply, and how long loading and its first token took
@@ -24,16 +23,13 @@ fn main() -> Outcome {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let start = Instant::now();
     match *arguments.iter().map(String::as_str).collect::<Vec<_>>() {
-        ["speed", model] => speed(&load(model, &Device::ALL)?)?,
-        ["speed", model, "avx2"] => speed(&load(model, &[Device::Avx2])?)?,
-        ["speed", model, "portable"] => speed(&load(model, &[Device::Portable])?)?,
         ["perplexity", model, text] => {
-            println!("{:.4}", load(model, &Device::ALL)?.perplexity(&std::fs::read_to_string(text)?, &Cancel::new())?);
+            println!("{:.4}", load(model)?.perplexity(&std::fs::read_to_string(text)?, &Cancel::new())?);
         }
-        ["workers", model] => workers(&load(model, &Device::ALL)?)?,
-        ["ask", model, question] => ask(&load(model, &Device::ALL)?, question, start),
+        ["workers", model] => workers(&load(model)?)?,
+        ["ask", model, question] => ask(&load(model)?, question, start),
         ["fixed", model, text, folder] => {
-            let engine = load(model, &Device::ALL)?.with_prompt_folder(folder.into());
+            let engine = load(model)?.with_prompt_folder(folder.into());
             fixed(&engine, &std::fs::read_to_string(text)?, start);
         }
         ["quantize", folder, out, kind @ ("q4" | "q8")] => {
@@ -51,16 +47,8 @@ fn main() -> Outcome {
     Ok(())
 }
 
-fn load(model: &str, devices: &[Device]) -> Outcome<Engine> {
-    Ok(Engine::load_on(devices, Path::new(model), Options::default(), &Cancel::new())?)
-}
-
-fn speed(engine: &Engine) -> Outcome {
-    let run = |prompt, decode, streams| engine.bench(Workload { prompt, decode, streams }, &Cancel::new());
-    run(8, 2, 1)?;
-    let (one, four) = (run(256, 48, 1)?, run(256, 48, 4)?);
-    println!(r#"{{"prefill": {:.1}, "decode_1": {:.1}, "decode_4": {:.1}}}"#, one.prefill, one.decode, four.decode);
-    Ok(())
+fn load(model: &str) -> Outcome<Engine> {
+    Ok(Engine::load(Path::new(model), Options::default(), &Cancel::new())?)
 }
 
 fn workers(engine: &Engine) -> Outcome {
@@ -75,12 +63,12 @@ fn workers(engine: &Engine) -> Outcome {
 }
 
 fn ask(engine: &Engine, question: &str, start: Instant) {
-    eprintln!("loaded on {} after {:.2?}", engine.device(), start.elapsed());
+    eprintln!("loaded on {} after {:.2?}", engine.device().name(), start.elapsed());
     follow(engine, Request { messages: vec![Message::new(Role::User, question)], ..Request::default() }, start);
 }
 
 fn fixed(engine: &Engine, prompt: &str, start: Instant) {
-    eprintln!("loaded on {} after {:.2?}", engine.device(), start.elapsed());
+    eprintln!("loaded on {} after {:.2?}", engine.device().name(), start.elapsed());
     for question in ["Is ice colder than steam?", "Do cows lay eggs?"] {
         let messages = vec![Message::new(Role::System, prompt), Message::new(Role::User, question)];
         let grammar = Some(Grammar::Lark(r#"start: "Yes" | "No""#.into()));

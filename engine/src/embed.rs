@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use candle_core::{D, Tensor};
 use tokenizers::{Tokenizer, TruncationParams};
 
 use crate::encoder::Encoder;
@@ -45,9 +44,11 @@ impl Embedder {
             let encoding = self.tokenizer.encode_fast(start(text), true).map_err(Error::compute)?;
             Ok(encoding.get_ids().to_vec())
         };
-        let unit_mean = |states: Tensor| {
-            let mean = states.mean_keepdim(0)?;
-            mean.broadcast_div(&mean.sqr()?.sum_keepdim(D::Minus1)?.sqrt()?)?.squeeze(0)?.to_vec1()
+        let unit_mean = |states: &[f32]| {
+            let width = self.encoder.width;
+            let sums: Vec<f32> = (0..width).map(|at| states.iter().skip(at).step_by(width).sum()).collect();
+            let length = sums.iter().map(|sum| sum * sum).sum::<f32>().sqrt();
+            sums.iter().map(|sum| sum / length).collect()
         };
         self.encoder.encode(&texts.iter().map(tokens).collect::<Result<Vec<_>>>()?, unit_mean)
     }

@@ -1,181 +1,240 @@
-//! The forward pass of BERT and XLM-RoBERTa, which the embedders and the reranker share.
+//! The forward pass of BERT and XLM-RoBERTa, which the embedders and the reranker share. Its products are in 8 bits.
 
 use std::convert::identity;
-use std::ops::Range;
 use std::path::Path;
 
+use candle_core::DType;
 use candle_core::safetensors::MmapedSafetensors;
-use candle_core::{Context, DType, Device, Module, Tensor};
-use candle_nn::{LayerNorm, Linear, VarBuilder};
 use serde::Deserialize;
 
-use crate::{Error, Result, checkpoint};
+use crate::device::WithSimd;
+use crate::model::{PAGE, Segment};
+use crate::native::{self, Cache, Layout, Matrix, Rows, Simd, Tiles, floats};
+use crate::pool::Pool;
+use crate::{Device, Error, Options, Result, checkpoint};
 
 /// Tokens in one pass: enough for fast products, and few enough to stay in the processor's cache.
-const BATCH_TOKENS: usize = 512;
+const BATCH_TOKENS: usize = 128;
 
 pub(crate) struct Encoder {
     /// A multilingual vocabulary is four fifths of the weights, so its rows are read from the file as they are needed.
-    file: MmapedSafetensors,
-    words: String,
-    /// Position embeddings, with the embedding of the only segment type added.
-    positions: Tensor,
-    norm: LayerNorm,
-    layers: Vec<Layer>,
+    pub weights: Weights,
+    layers: Box<dyn Layers>,
     pub width: usize,
 }
 
-#[derive(Deserialize)]
+/// A checkpoint's tensors, in full precision.
+pub(crate) struct Weights {
+    file: MmapedSafetensors,
+    config: Config,
+}
+
+#[derive(Clone, Deserialize)]
 struct Config {
     model_type: String,
     hidden_size: usize,
     intermediate_size: usize,
     num_attention_heads: usize,
     num_hidden_layers: usize,
-    max_position_embeddings: usize,
-    type_vocab_size: usize,
-    layer_norm_eps: f64,
-}
-
-/// The tensors in a folder's `model.safetensors`.
-pub(crate) fn tensors(folder: &Path) -> Result<VarBuilder<'static>> {
-    Ok(VarBuilder::from_backend(Box::new(checkpoint::weights(folder)?), DType::F32, Device::Cpu))
+    layer_norm_eps: f32,
 }
 
 impl Encoder {
     /// Loads `config.json` and `model.safetensors` from a folder.
     pub fn load(folder: &Path) -> Result<Self> {
-        let config = checkpoint::read_json(&folder.join("config.json"))?;
-        Self::build(&config, checkpoint::weights(folder)?, &tensors(folder)?).map_err(Error::damaged)
-    }
-
-    fn build(config: &Config, file: MmapedSafetensors, weights: &VarBuilder) -> candle_core::Result<Self> {
-        // RoBERTa counts positions from after its padding token.
-        let (prefix, skipped) = if config.model_type == "xlm-roberta" { ("roberta.", 2) } else { ("", 0) };
-        let (width, embeddings) = (config.hidden_size, weights.pp(format!("{prefix}embeddings")));
-        let table = |rows: usize, name| embeddings.pp(name).get((rows, width), "weight");
-        let segment = table(config.type_vocab_size, "token_type_embeddings")?.get(0)?;
-        let positions = table(config.max_position_embeddings, "position_embeddings")?;
-        let positions = positions.narrow(0, skipped, config.max_position_embeddings.saturating_sub(skipped))?;
-        Ok(Self {
-            file,
-            words: format!("{prefix}embeddings.word_embeddings.weight"),
-            positions: add(&positions, &segment, identity)?,
-            norm: candle_nn::layer_norm(width, config.layer_norm_eps, embeddings.pp("LayerNorm"))?,
-            layers: (0..config.num_hidden_layers)
-                .map(|index| Layer::load(config, &weights.pp(format!("{prefix}encoder.layer.{index}"))))
-                .collect::<candle_core::Result<_>>()?,
-            width,
-        })
+        let config: Config = checkpoint::read_json(&folder.join("config.json"))?;
+        let (width, weights) = (config.hidden_size, Weights { file: checkpoint::weights(folder)?, config });
+        let Config { intermediate_size, num_attention_heads: heads, .. } = weights.config;
+        let suits =
+            width > 0 && width.is_multiple_of(heads) && native::suits(width / heads, [width, intermediate_size]);
+        let layers = Device::ALL.into_iter().filter(|_| suits).find_map(|device| device.with_kernels(&weights));
+        let layers = layers.ok_or_else(|| Error::damaged("its widths don't fit together"))??;
+        Ok(Self { weights, layers, width })
     }
 
     /// What `pool` makes of each text's last states, which have one row a token.
-    pub fn encode<T>(&self, texts: &[Vec<u32>], pool: impl Fn(Tensor) -> candle_core::Result<T>) -> Result<Vec<T>> {
+    pub fn encode<T>(&self, texts: &[Vec<u32>], pool: impl Fn(&[f32]) -> T) -> Result<Vec<T>> {
         let (mut pooled, mut rest) = (Vec::with_capacity(texts.len()), texts);
         while !rest.is_empty() {
             // Texts lie end to end, so there is no padding to compute or to mask.
-            let spans = rest.iter().scan(0, |end, tokens| Some(std::mem::replace(end, *end + tokens.len())..*end));
-            let spans: Vec<_> = spans.take_while(|span| span.start == 0 || span.end <= BATCH_TOKENS).collect();
-            let (batch, later) = rest.split_at(spans.len());
-            let inputs = batch.iter().map(|tokens| self.input(tokens)).collect::<candle_core::Result<Vec<_>>>()?;
-            let mut x = self.norm.forward(&Tensor::cat(&inputs, 0)?)?;
-            for layer in &self.layers {
-                x = layer.forward(&x, &spans)?;
+            let (mut batch, mut inputs, mut pages) = (Vec::new(), Vec::new(), 0);
+            while let Some(tokens) = rest.first().filter(|_| inputs.len() < BATCH_TOKENS * self.width) {
+                let own = pages..pages + tokens.len().div_ceil(PAGE);
+                (pages, rest) = (own.end, &rest[1..]);
+                batch.push(Segment { tokens, start: 0, pages: own.collect(), outputs: tokens.len() });
+                self.weights.embed(tokens, &mut inputs)?;
             }
-            for span in spans {
-                pooled.push(pool(x.narrow(0, span.start, span.len())?)?);
+            let states = self.layers.forward(Rows::new(inputs, self.width), &batch, pages)?;
+            let mut states = &states[..];
+            for text in &batch {
+                let own;
+                (own, states) = states.split_at(text.tokens.len() * self.width);
+                pooled.push(pool(own));
             }
-            rest = later;
         }
         Ok(pooled)
     }
+}
 
-    fn input(&self, tokens: &[u32]) -> candle_core::Result<Tensor> {
-        let table = self.file.get(&self.words)?;
-        let precision = DType::try_from(table.dtype())?;
-        let mut rows = Vec::new();
-        for &token in tokens {
-            let mut all = table.data().chunks_exact(self.width * precision.size_in_bytes());
-            rows.extend_from_slice(all.nth(token as usize).context("a token has no embedding")?);
+impl Weights {
+    /// The floats of a tensor that has so many.
+    pub fn floats(&self, name: &str, count: usize) -> Result<Vec<f32>> {
+        Ok(floats_in(self.bytes(name, Some(count))?).collect())
+    }
+
+    fn bytes(&self, name: &str, count: Option<usize>) -> Result<&[u8]> {
+        let tensor = self.file.get(name).map_err(Error::damaged)?;
+        let fits = count.is_none_or(|count| tensor.data().len() == count * size_of::<f32>());
+        match DType::try_from(tensor.dtype()) {
+            Ok(DType::F32) if fits => Ok(tensor.data()),
+            _ => Err(Error::Damaged(format!("the tensor {name} has the wrong shape"))),
         }
-        let words = Tensor::from_raw_buffer(&rows, precision, &[tokens.len(), self.width], &Device::Cpu)?;
-        add(&words.to_dtype(DType::F32)?, &self.positions.narrow(0, 0, tokens.len())?, identity)
-    }
-}
-
-struct Layer {
-    query: Linear,
-    key: Linear,
-    value: Linear,
-    mix: Linear,
-    mix_norm: LayerNorm,
-    up: Linear,
-    down: Linear,
-    down_norm: LayerNorm,
-    heads: usize,
-}
-
-impl Layer {
-    fn load(config: &Config, weights: &VarBuilder) -> candle_core::Result<Self> {
-        let (width, inner) = (config.hidden_size, config.intermediate_size);
-        let linear = |from, to, name| candle_nn::linear(from, to, weights.pp(name));
-        let norm = |name| candle_nn::layer_norm(width, config.layer_norm_eps, weights.pp(name));
-        Ok(Self {
-            query: linear(width, width, "attention.self.query")?,
-            key: linear(width, width, "attention.self.key")?,
-            value: linear(width, width, "attention.self.value")?,
-            mix: linear(width, width, "attention.output.dense")?,
-            mix_norm: norm("attention.output.LayerNorm")?,
-            up: linear(width, inner, "intermediate.dense")?,
-            down: linear(inner, width, "output.dense")?,
-            down_norm: norm("output.LayerNorm")?,
-            heads: config.num_attention_heads.max(1),
-        })
     }
 
-    /// `x` has the tokens of several texts in rows, and each attends to those of its own text.
-    fn forward(&self, x: &Tensor, texts: &[Range<usize>]) -> candle_core::Result<Tensor> {
-        let width = x.dim(1)?;
-        let head = width / self.heads;
-        let scale = (head as f32).sqrt().recip();
-        let query = project(&self.query, x, |value| value * scale)?;
-        let (key, value) = (project(&self.key, x, identity)?, project(&self.value, x, identity)?);
-        let attend = |text: &Range<usize>| {
-            let split = |all: &Tensor| {
-                let own = all.narrow(0, text.start, text.len())?;
-                own.reshape((text.len(), self.heads, head))?.transpose(0, 1)?.contiguous()
+    /// The start of the encoder's names, and its first position: RoBERTa counts from after its padding token.
+    fn family(&self) -> (&'static str, usize) {
+        if self.config.model_type == "xlm-roberta" { ("roberta.", 2) } else { ("", 0) }
+    }
+
+    fn embed(&self, tokens: &[u32], inputs: &mut Vec<f32>) -> Result<()> {
+        let ((prefix, first), row_bytes) = (self.family(), self.config.hidden_size * size_of::<f32>());
+        let table = |name| self.bytes(&format!("{prefix}embeddings.{name}_embeddings.weight"), None);
+        let (words, positions, segments) = (table("word")?, table("position")?, table("token_type")?);
+        for (position, &token) in (first..).zip(tokens) {
+            let rows = [(words, token as usize), (positions, position), (segments, 0)];
+            let [Some(a), Some(b), Some(c)] = rows.map(|(table, row)| table.chunks_exact(row_bytes).nth(row)) else {
+                return Err(Error::damaged("a token has no embedding"));
             };
-            let scores = split(&query)?.matmul(&split(&key)?.t()?)?;
-            let mixed = candle_nn::ops::softmax_last_dim(&scores)?.matmul(&split(&value)?)?;
-            mixed.transpose(0, 1)?.reshape((text.len(), width))
+            inputs.extend(floats_in(a).zip(floats_in(b)).zip(floats_in(c)).map(|((a, b), c)| a + b + c));
+        }
+        Ok(())
+    }
+
+    fn norm(&self, name: &str) -> Result<Norm> {
+        let part = |part| self.floats(&format!("{name}.LayerNorm.{part}"), self.config.hidden_size);
+        Ok(Norm { weight: part("weight")?, bias: part("bias")? })
+    }
+}
+
+fn floats_in(bytes: &[u8]) -> impl Iterator<Item = f32> {
+    bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes))
+}
+
+/// The layers, for whichever instruction set.
+pub(crate) trait Layers: Send + Sync {
+    /// `x` has the embeddings of several texts in rows, and each attends to those of its own text.
+    fn forward(&self, x: Rows, batch: &[Segment], pages: usize) -> Result<Rows>;
+}
+
+struct Stack<S> {
+    simd: S,
+    pool: Pool,
+    tiles: Tiles,
+    config: Config,
+    norm: Norm,
+    layers: Vec<Layer<S>>,
+}
+
+struct Layer<S> {
+    attention: [Linear<S>; 3],
+    mix: Linear<S>,
+    mix_norm: Norm,
+    up: Linear<S>,
+    down: Linear<S>,
+    down_norm: Norm,
+}
+
+struct Linear<S> {
+    matrix: Matrix<S>,
+    bias: Vec<f32>,
+}
+
+struct Norm {
+    weight: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl WithSimd for &Weights {
+    type Output = Result<Box<dyn Layers>>;
+
+    fn with<S: Simd>(self, simd: S) -> Self::Output {
+        let (config, (prefix, _)) = (self.config.clone(), self.family());
+        let (width, inner) = (config.hidden_size, config.intermediate_size);
+        let all_bytes = self.file.tensors().iter().map(|(_, tensor)| tensor.data().len()).sum();
+        let (pool, mut tiles) = (Pool::new(Options::default().threads)?, Tiles::new(all_bytes)?);
+        let layer = |index| {
+            let name = |part| format!("{prefix}encoder.layer.{index}.{part}");
+            let mut linear = |part, from: usize, to: usize| -> Result<_> {
+                let floats = self.bytes(&format!("{}.weight", name(part)), Some(from * to))?;
+                let bias = self.floats(&format!("{}.bias", name(part)), to)?;
+                Ok(Linear { matrix: tiles.load_floats(simd, floats, to, &pool)?, bias })
+            };
+            Ok(Layer {
+                attention: [
+                    linear("attention.self.query", width, width)?,
+                    linear("attention.self.key", width, width)?,
+                    linear("attention.self.value", width, width)?,
+                ],
+                mix: linear("attention.output.dense", width, width)?,
+                mix_norm: self.norm(&name("attention.output"))?,
+                up: linear("intermediate.dense", width, inner)?,
+                down: linear("output.dense", inner, width)?,
+                down_norm: self.norm(&name("output"))?,
+            })
         };
-        let mixed = Tensor::cat(&texts.iter().map(attend).collect::<candle_core::Result<Vec<_>>>()?, 0)?;
-        let x = self.mix_norm.forward(&add(&project(&self.mix, &mixed, identity)?, x, identity)?)?;
-        let fed = project(&self.down, &project(&self.up, &x, gelu)?, identity)?;
-        self.down_norm.forward(&add(&fed, &x, identity)?)
+        let layers = (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?;
+        Ok(Box::new(Stack { simd, pool, tiles, config, norm: self.norm(&format!("{prefix}embeddings"))?, layers }))
     }
 }
 
-pub(crate) fn project(linear: &Linear, x: &Tensor, finish: impl Fn(f32) -> f32) -> candle_core::Result<Tensor> {
-    let product = Linear::new(linear.weight().clone(), None).forward(x)?;
-    add(&product, linear.bias().context("a bias is missing")?, finish)
-}
-
-/// `finish(x + y)`, with `y` repeated as needed. candle's own sum makes its threads spin for each other, which
-/// takes very long while a chat model has the cores.
-fn add(x: &Tensor, y: &Tensor, finish: impl Fn(f32) -> f32) -> candle_core::Result<Tensor> {
-    let (mut sums, y) = (x.flatten_all()?.to_vec1::<f32>()?, y.flatten_all()?.to_vec1::<f32>()?);
-    for sums in sums.chunks_mut(y.len().max(1)) {
-        sums.iter_mut().zip(&y).for_each(|(sum, y)| *sum = finish(*sum + y));
+impl<S: Simd> Layers for Stack<S> {
+    fn forward(&self, x: Rows, batch: &[Segment], pages: usize) -> Result<Rows> {
+        let kv_heads = self.config.num_attention_heads;
+        let layout = Layout { layers: 1, kv_heads, head_width: x.width / kv_heads, is_causal: false };
+        let (mut cache, mut x) = (Cache::new(layout, pages)?, self.normed(x, None, &self.norm));
+        for layer in &self.layers {
+            let [queries, keys, values] = self.project(&x, layer.attention.each_ref(), identity)?;
+            cache.store(&self.pool, 0, batch, &keys, &values);
+            let attended = cache.attend(self.simd, &self.pool, 0, batch, &queries);
+            let [mixed] = self.project(&attended, [&layer.mix], identity)?;
+            x = self.normed(mixed, Some(&x), &layer.mix_norm);
+            let [raised] = self.project(&x, [&layer.up], floats::gelu)?;
+            let [fed] = self.project(&raised, [&layer.down], identity)?;
+            x = self.normed(fed, Some(&x), &layer.down_norm);
+        }
+        Ok(x)
     }
-    Tensor::from_vec(sums, x.shape(), &Device::Cpu)
 }
 
-/// With erf as in Abramowitz and Stegun's formula 7.1.28, good to 6 digits. It vectorizes, and candle's exact one
-/// would take as long as all the products.
-fn gelu(x: f32) -> f32 {
-    const SERIES: [f32; 7] = [4.30638e-5, 2.765672e-4, 1.520143e-4, 9.270527e-3, 4.228201e-2, 7.052308e-2, 1.0];
-    let z = x.abs() * std::f32::consts::FRAC_1_SQRT_2;
-    let erf = 1.0 - SERIES.iter().fold(0.0, |sum, term| sum * z + term).recip().powi(16);
-    0.5 * (x + x.abs() * erf)
+impl<S: Simd> Stack<S> {
+    /// `finish(x × weights + bias)` for each of some layers.
+    fn project<const N: usize>(
+        &self,
+        x: &Rows,
+        linears: [&Linear<S>; N],
+        finish: impl Fn(f32) -> f32 + Sync,
+    ) -> Result<[Rows; N]> {
+        let matrices = linears.map(|linear| &linear.matrix);
+        let mut products = native::project(self.simd, &self.pool, &self.tiles, x, matrices, None)?;
+        for (product, Linear { bias, .. }) in products.iter_mut().zip(linears) {
+            self.pool.chunks(product, bias.len(), |_, row| {
+                self.simd.enter(
+                    #[inline(always)]
+                    || row.iter_mut().zip(bias).for_each(|(value, bias)| *value = finish(*value + bias)),
+                );
+            });
+        }
+        Ok(products)
+    }
+
+    fn normed(&self, mut x: Rows, residual: Option<&Rows>, Norm { weight, bias }: &Norm) -> Rows {
+        self.pool.chunks(&mut x, weight.len(), |index, row| {
+            if let Some(residual) = residual {
+                row.iter_mut().zip(residual.row(index)).for_each(|(value, earlier)| *value += earlier);
+            }
+            floats::standardize(row, self.config.layer_norm_eps);
+            row.iter_mut().zip(weight).zip(bias).for_each(|((value, weight), bias)| *value = *value * weight + bias);
+        });
+        x
+    }
 }

@@ -8,9 +8,12 @@ use crate::fixed::{FixedPrompt, FixedPrompts};
 use crate::gguf::{Gguf, Stored};
 use crate::model::{Config, PAGE};
 use crate::reply::{Grammars, Reply};
-use crate::schedule::{Goal, Order, Scheduler};
+use crate::schedule::{Goal, Order, Room, Scheduler};
 use crate::text::{Template, Vocabulary};
 use crate::{Cancel, Device, Error, Event, Message, Request, Result};
+
+/// For sequences that have ended, the cache grows to so many tokens, or to the longest of them.
+const USUAL_CONTEXT: usize = 8192;
 
 /// One copy of a model's weights, serving any number of requests at once.
 ///
@@ -29,10 +32,10 @@ pub struct Engine {
 /// How much of the machine an [`Engine`] may use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Options {
-    /// Threads for the x86 kernels.
+    /// Threads for the kernels.
     pub threads: usize,
-    /// The most tokens in one sequence, if the model allows so many. The cache of all sequences together grows to
-    /// this size, and requests that find no room in it wait.
+    /// The most tokens in one sequence, if the model allows so many. The cache of all sequences together may grow
+    /// to this size, and requests that find no room in it wait.
     pub context: usize,
     /// Tokens by which the cache may grow beyond that, so that fixed prompts don't push a long conversation out.
     pub spare: usize,
@@ -40,7 +43,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: std::thread::available_parallelism().map_or(1, usize::from), context: 8192, spare: 0 }
+        Self { threads: std::thread::available_parallelism().map_or(1, usize::from), context: USUAL_CONTEXT, spare: 0 }
     }
 }
 
@@ -118,12 +121,13 @@ impl Engine {
                 let vocabulary = Arc::new(Vocabulary::read(&file, size)?);
                 Ok::<_, Error>((Grammars::new(vocabulary.clone()), vocabulary))
             });
-            let weights = blueprint.load(devices);
+            let weights = crate::tensors::released(|| blueprint.load(devices));
             (text.join(), weights)
         });
         let (grammars, vocabulary) = text.map_err(|_| Error::damaged("its tokenizer can't be built"))??;
         let (device, model) = weights?;
-        let scheduler = Scheduler::start(model, pages, device.tokens_in_a_read())?;
+        let room = Room { all: pages, usual: USUAL_CONTEXT / PAGE, spare: options.spare.div_ceil(PAGE) };
+        let scheduler = Scheduler::start(model, room, device.tokens_in_a_read())?;
         Ok(Self { scheduler, vocabulary, template, grammars, context, device, info, fixed: None })
     }
 
@@ -133,7 +137,7 @@ impl Engine {
     #[must_use]
     pub fn with_prompt_folder(mut self, folder: PathBuf) -> Self {
         let (fingerprint, bytes_per_token) = (self.info.fingerprint, self.info.cache_bytes_per_token as usize);
-        self.fixed = Some(FixedPrompts { folder, fingerprint, device: self.device.name(), bytes_per_token });
+        self.fixed = Some(FixedPrompts { folder, fingerprint, device: self.device.id(), bytes_per_token });
         self
     }
 
@@ -142,9 +146,9 @@ impl Engine {
         self.context
     }
 
-    /// The name of what the model runs on.
-    pub fn device(&self) -> &'static str {
-        self.device.name()
+    /// What the model runs on.
+    pub fn device(&self) -> Device {
+        self.device
     }
 
     /// The tokens in plain text. For text that the tokenizer gives up on, its bytes, which are never fewer.

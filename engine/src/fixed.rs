@@ -16,7 +16,7 @@ use crate::model::PAGE;
 use crate::{Error, Result};
 
 /// Raise it with any change to the bytes of a page, or to the forward pass's results.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 const EXTENSION: &str = "kv";
 const UNFINISHED: &str = "part";
 /// Enough for the prompts of two versions of a program that share a folder.

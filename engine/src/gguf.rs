@@ -33,7 +33,28 @@ pub(crate) struct Stored {
 }
 
 impl Gguf {
+    /// Opens a file, or all the parts of a model by any one of them. The first has the settings.
     pub fn open(path: &Path) -> Result<Self> {
+        let named = Self::open_part(path)?;
+        let Some(count) = named.number("split.count").filter(|count| *count > 1) else { return Ok(named) };
+        let ending = |index: usize| format!("-{:05}-of-{count:05}.gguf", index + 1);
+        let (name, own) = (path.file_name().unwrap_or_default().to_string_lossy(), named.number("split.no"));
+        let Some(stem) = name.strip_suffix(&ending(own.unwrap_or(0))) else {
+            let last = ending(count - 1);
+            return Err(Error::Damaged(format!("it is one of {count} parts, whose names must end as {last} does")));
+        };
+        let part = |index| match path.with_file_name(format!("{stem}{}", ending(index))) {
+            part if part.exists() => Self::open_part(&part),
+            part => Err(Error::Damaged(format!("one of its {count} parts is missing, {}", part.display()))),
+        };
+        let mut whole = part(0)?;
+        for index in 1..count {
+            whole.tensors.extend(part(index)?.tensors);
+        }
+        Ok(whole)
+    }
+
+    fn open_part(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(Error::io(path))?;
         let mut magic = [0; 4];
         match file.read_exact_at(&mut magic, 0) {

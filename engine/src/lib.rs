@@ -6,7 +6,7 @@
 //!
 //! From the top: `engine` turns a request into tokens (`text`), `schedule` batches it with others and owns the
 //! cache's pages, `model` is the forward pass, and `reply` turns logits into text. The pass is written against a
-//! backend: `native` has the x86 kernels, and `portable` uses candle's tensors, on Metal or on any CPU.
+//! backend: `native` has the kernels for x86 and Arm, and `tensors` is for Metal.
 //! `fixed` keeps the pages of fixed prompts on disk.
 
 #![allow(unsafe_code, reason = "vector kernels, the thread pool and mapped files")]
@@ -22,15 +22,14 @@ mod fixed;
 mod gguf;
 mod measure;
 mod model;
-#[cfg(target_arch = "x86_64")]
 mod native;
 mod pool;
-mod portable;
 mod quantize;
 mod reply;
 mod request;
 mod rerank;
 mod schedule;
+mod tensors;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -41,7 +40,7 @@ pub use device::Device;
 pub use embed::Embedder;
 pub use engine::{Engine, Handle, ModelInfo, Options, inspect};
 pub use error::{Error, Result};
-pub use measure::{Speed, Workload};
+pub use measure::{Speed, Workload, try_devices};
 pub use quantize::{Quantization, quantize};
 pub use request::{Event, Finish, Grammar, Message, Priority, Request, Role, Sampling, Usage};
 pub use rerank::Reranker;

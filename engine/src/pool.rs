@@ -59,6 +59,10 @@ impl Pool {
         Ok(pool)
     }
 
+    pub fn threads(&self) -> usize {
+        self.workers.len() + 1
+    }
+
     /// Calls `work` with disjoint ranges that together make up `0..count`.
     pub fn run(&self, count: usize, work: &Work) {
         if count < 2 || self.workers.is_empty() {
@@ -69,7 +73,7 @@ impl Pool {
             // unfinished range, and this function neither returns nor unwinds before all ranges are finished.
             work: unsafe { std::mem::transmute::<*const Work, *const Work<'static>>(work) },
             count,
-            shares: 2 * (self.workers.len() + 1),
+            shares: 2 * self.threads(),
             next: AtomicUsize::new(0),
             done: AtomicUsize::new(0),
             panicked: AtomicBool::new(false),

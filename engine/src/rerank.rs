@@ -1,15 +1,12 @@
 //! How well a passage answers a question, from an XLM-RoBERTa cross-encoder, which reads the two together.
 
-use std::convert::identity;
 use std::path::Path;
 use std::sync::Arc;
 
-use candle_core::Tensor;
-use candle_nn::Linear;
 use tokenizers::Tokenizer;
 
 use crate::embed::start;
-use crate::encoder::{self, Encoder, project};
+use crate::encoder::Encoder;
 use crate::{Embedder, Error, Result};
 
 /// Scores passages against a question.
@@ -20,13 +17,30 @@ pub struct Reranker {
     score: Linear,
 }
 
+/// A layer of the classifier, which sees only one token of each text.
+struct Linear {
+    weights: Vec<f32>,
+    biases: Vec<f32>,
+}
+
+impl Linear {
+    fn load(encoder: &Encoder, name: &str, outputs: usize) -> Result<Self> {
+        let floats = |part, count| encoder.weights.floats(&format!("classifier.{name}.{part}"), count);
+        Ok(Self { weights: floats("weight", outputs * encoder.width)?, biases: floats("bias", outputs)? })
+    }
+
+    fn apply(&self, x: &[f32]) -> impl Iterator<Item = f32> {
+        let dot = move |row: &[f32]| row.iter().zip(x).map(|(a, b)| a * b).sum::<f32>();
+        self.weights.chunks_exact(x.len()).zip(&self.biases).map(move |(row, bias)| dot(row) + bias)
+    }
+}
+
 impl Reranker {
     /// Loads `config.json` and `model.safetensors` from a folder. The tokenizer is that of an embedder with the same
     /// vocabulary, since it takes more time and memory than the layers do.
     pub fn load(folder: &Path, embedder: &Embedder) -> Result<Self> {
-        let (encoder, head) = (Encoder::load(folder)?, encoder::tensors(folder)?.pp("classifier"));
-        let linear = |to, name| candle_nn::linear(encoder.width, to, head.pp(name)).map_err(Error::damaged);
-        let (dense, score) = (linear(encoder.width, "dense")?, linear(1, "out_proj")?);
+        let encoder = Encoder::load(folder)?;
+        let (dense, score) = (Linear::load(&encoder, "dense", encoder.width)?, Linear::load(&encoder, "out_proj", 1)?);
         Ok(Self { tokenizer: embedder.tokenizer.clone(), encoder, dense, score })
     }
 
@@ -37,9 +51,9 @@ impl Reranker {
                 self.tokenizer.encode_fast((start(question), start(passage)), true).map_err(Error::compute)?;
             Ok(encoding.get_ids().to_vec())
         };
-        let score = |states: Tensor| {
-            let first = project(&self.dense, &states.narrow(0, 0, 1)?, f32::tanh)?;
-            project(&self.score, &first, identity)?.sum_all()?.to_scalar()
+        let score = |states: &[f32]| {
+            let first: Vec<f32> = self.dense.apply(&states[..self.encoder.width]).map(f32::tanh).collect();
+            self.score.apply(&first).sum()
         };
         self.encoder.encode(&passages.iter().map(tokens).collect::<Result<Vec<_>>>()?, score)
     }

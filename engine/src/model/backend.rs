@@ -48,6 +48,11 @@ pub(crate) trait Backend: Send + 'static {
     /// Multiplies `x` by several matrices at once.
     fn project<const N: usize>(&self, x: &Self::Rows, matrices: [&Self::Matrix; N]) -> Result<[Self::Rows; N]>;
 
+    /// Like [`Backend::project`], where only the products with some rows of the matrix matter. They are in order.
+    fn project_some(&self, x: &Self::Rows, matrix: &Self::Matrix, _rows: &[u32]) -> Result<[Self::Rows; 1]> {
+        self.project(x, [matrix])
+    }
+
     /// RMS normalization of each stretch as wide as `weight`: a whole row, or one head.
     fn norm(&self, x: &Self::Rows, weight: &Self::Rows) -> Result<Self::Rows>;
 
@@ -61,6 +66,11 @@ pub(crate) trait Backend: Send + 'static {
     fn gate(&self, gate: Self::Rows, up: &Self::Rows) -> Result<Self::Rows>;
 
     fn rotate(&self, x: Self::Rows, angles: &Angles<Self::Rows>) -> Result<Self::Rows>;
+
+    /// Comes before each pass, with what all its layers' attention has in common.
+    fn begin(&mut self, _batch: &[Segment]) -> Result<()> {
+        Ok(())
+    }
 
     /// Stores the keys and values, then lets each query attend to its own sequence up to itself.
     fn attend(&mut self, layer: usize, batch: &[Segment], qkv: [&Self::Rows; 3]) -> Result<Self::Rows>;

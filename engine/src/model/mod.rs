@@ -13,8 +13,15 @@ use crate::{Cancel, Error, Result};
 pub(crate) trait Model: Send {
     /// Adds the batch's tokens to the cache, and returns the logits that it asks for, in order.
     ///
+    /// With `wanted`, which is in order, only those tokens' logits need be right.
+    ///
     /// Between layers it gives up with [`Error::Cancelled`] if `abandon` says so. That leaves earlier tokens intact.
-    fn forward(&mut self, batch: &[Segment], abandon: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>>;
+    fn forward(
+        &mut self,
+        batch: &[Segment],
+        wanted: Option<&[u32]>,
+        abandon: &dyn Fn() -> bool,
+    ) -> Result<Vec<Vec<f32>>>;
 
     fn copy_page(&mut self, from: usize, to: usize) -> Result<()>;
 
@@ -89,7 +96,13 @@ impl<B: Backend> Transformer<B> {
 }
 
 impl<B: Backend> Model for Transformer<B> {
-    fn forward(&mut self, batch: &[Segment], abandon: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>> {
+    fn forward(
+        &mut self,
+        batch: &[Segment],
+        wanted: Option<&[u32]>,
+        abandon: &dyn Fn() -> bool,
+    ) -> Result<Vec<Vec<f32>>> {
+        self.backend.begin(batch)?;
         let (angles, outputs) = (self.angles(batch)?, output_rows(batch));
         let mut x = self.embed(batch)?;
         let (backend, scales) = (&mut self.backend, self.config.scales);
@@ -119,7 +132,11 @@ impl<B: Backend> Model for Transformer<B> {
             let [fed] = backend.project(&backend.gate(gate, &up)?, [&layer.down])?;
             x = backend.add(x, &backend.scale(fed, scales.residual)?)?;
         }
-        let [logits] = backend.project(&backend.norm(&x, &self.output_norm)?, [&self.output])?;
+        let x = backend.norm(&x, &self.output_norm)?;
+        let [logits] = match wanted {
+            Some(tokens) => backend.project_some(&x, &self.output, tokens)?,
+            None => backend.project(&x, [&self.output])?,
+        };
         backend.values(&backend.scale(logits, scales.logits)?)
     }
 

@@ -8,20 +8,25 @@ use super::kernels::Simd;
 use super::kernels::attention::{self, HeadPage, Query};
 use super::memory::{self, Rows};
 use crate::Result;
-use crate::model::{Config, PAGE, Segment};
+use crate::model::{PAGE, Segment};
 use crate::pool::{Pool, Scattered};
 
+/// More queries than this would push the block of keys that they share out of the processor's cache.
+const MOST_QUERIES: usize = 64;
+
 /// Ordered by page, layer and head, so that memory is touched only as pages come into use.
-pub(super) struct Cache {
+pub(crate) struct Cache {
     memory: MmapMut,
     layout: Layout,
 }
 
 #[derive(Clone, Copy)]
-struct Layout {
-    layers: usize,
-    kv_heads: usize,
-    head_width: usize,
+pub(crate) struct Layout {
+    pub layers: usize,
+    pub kv_heads: usize,
+    pub head_width: usize,
+    /// A token sees only those before it, and itself.
+    pub is_causal: bool,
 }
 
 impl Layout {
@@ -44,9 +49,8 @@ fn with_rows<'a>(batch: &'a [Segment]) -> impl Iterator<Item = (usize, &'a Segme
 }
 
 impl Cache {
-    pub fn new(config: &Config, pages: usize) -> Result<Self> {
-        let layout = Layout { layers: config.layers, kv_heads: config.kv_heads, head_width: config.head_width };
-        Ok(Self { memory: memory::reserve(pages * PAGE * config.cache_bytes_per_token())?, layout })
+    pub fn new(layout: Layout, pages: usize) -> Result<Self> {
+        Ok(Self { memory: memory::reserve(layout.page_bytes(pages).start)?, layout })
     }
 
     pub fn copy_page(&mut self, from: usize, to: usize) {
@@ -92,8 +96,9 @@ impl Cache {
     }
 
     pub fn attend<S: Simd>(&self, s: S, pool: &Pool, layer: usize, batch: &[Segment], queries: &Rows) -> Rows {
-        let Layout { kv_heads, head_width: width, .. } = self.layout;
-        let (sharing, together) = (queries.width / width / kv_heads, S::TOKENS / 2);
+        let Layout { kv_heads, head_width: width, is_causal, .. } = self.layout;
+        let sharing = queries.width / width / kv_heads;
+        let together = (queries.len() / width / pool.threads()).next_power_of_two().min(MOST_QUERIES);
         // A task is a few queries that read the same keys: heads that share them, or neighbouring tokens.
         let mut tasks = Vec::new();
         for head in 0..kv_heads {
@@ -106,7 +111,7 @@ impl Cache {
         let mut attended = Rows::scratch(queries.count, queries.width);
         let out = Scattered::new(&mut attended);
         pool.run(tasks.len(), &|range| {
-            let (mut pages, mut band, mut scores) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut pages, mut band) = (Vec::new(), Vec::new());
             for (head, first, segment, members) in &tasks[range] {
                 pages.clear();
                 pages.extend(segment.pages.iter().map(|&page| self.head_page(page, layer, *head)));
@@ -116,17 +121,10 @@ impl Cache {
                     let start = (first + token) * queries.width + (head * sharing + member % sharing) * width;
                     // SAFETY: each head of each token is a member of one task, and each task goes to one thread.
                     let out = unsafe { out.part(start..start + width) };
-                    Query { values: &queries[start..start + width], visible: segment.start + token + 1, out }
+                    let visible = if is_causal { segment.start + token + 1 } else { segment.end() };
+                    Query::new(&queries[start..start + width], visible, out)
                 }));
-                s.enter(
-                    #[inline(always)]
-                    || match band.len() {
-                        1 => attention::attend::<S, 1>(s, &pages, &mut band, &mut scores),
-                        2 => attention::attend::<S, 2>(s, &pages, &mut band, &mut scores),
-                        3 => attention::attend::<S, 3>(s, &pages, &mut band, &mut scores),
-                        _ => attention::attend::<S, 4>(s, &pages, &mut band, &mut scores),
-                    },
-                );
+                attention::attend(s, &pages, &mut band);
             }
         });
         attended
@@ -136,5 +134,68 @@ impl Cache {
         let part = &bytemuck::cast_slice::<u8, f16>(&self.memory)[self.layout.head(page, layer, head)];
         let (keys, values) = part.split_at(part.len() / 2);
         HeadPage { keys: keys.as_chunks().0, values: values.as_chunks().0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::device::{Device, WithSimd, distance};
+    use crate::tests::{Noise, seeded};
+
+    const WIDTH: usize = 32;
+
+    /// The last `new` of so many tokens attend, each with `heads` queries to one head of keys.
+    #[derive(Debug, Clone, Copy)]
+    struct Case {
+        tokens: usize,
+        new: usize,
+        heads: usize,
+        seed: u64,
+    }
+
+    impl WithSimd for Case {
+        type Output = ();
+
+        fn with<S: Simd>(self, s: S) {
+            let Self { tokens, new, heads, seed } = self;
+            let (mut noise, pool, ids) = (Noise(seed), Pool::new(2).unwrap(), vec![0; tokens]);
+            let mut rows = |count: usize, width: usize| {
+                Rows::new((0..count * width).map(|_| f16::from_f32(3.0 * noise.next()).to_f32()).collect(), width)
+            };
+            let (keys, values, queries) = (rows(tokens, WIDTH), rows(tokens, WIDTH), rows(new, heads * WIDTH));
+            let pages: Vec<usize> = (0..tokens.div_ceil(PAGE)).rev().collect();
+            let from = |start| [Segment { tokens: &ids[start..], start, pages: pages.clone(), outputs: 0 }];
+            let layout = Layout { layers: 1, kv_heads: 1, head_width: WIDTH, is_causal: true };
+            let mut cache = Cache::new(layout, pages.len()).unwrap();
+            cache.store(&pool, 0, &from(0), &keys, &values);
+            let found = cache.attend(s, &pool, 0, &from(tokens - new), &queries);
+
+            for (index, (query, found)) in queries.chunks(WIDTH).zip(found.chunks(WIDTH)).enumerate() {
+                let score =
+                    |key: &[f32]| key.iter().zip(query).map(|(a, b)| a * b).sum::<f32>() / (WIDTH as f32).sqrt();
+                let visible = keys.chunks(WIDTH).take(tokens - new + index / heads + 1);
+                let weights: Vec<f32> = visible.map(|key| score(key).exp()).collect();
+                let mixed = |at| weights.iter().zip(values.chunks(WIDTH)).map(|(w, row)| w * row[at]).sum::<f32>();
+                let expected: Vec<f32> = (0..WIDTH).map(|at| mixed(at) / weights.iter().sum::<f32>()).collect();
+                assert!(distance(found, &expected) < 1e-4);
+            }
+            let first = Segment { tokens: &[0], ..from(tokens - new)[0].clone() };
+            let alone = cache.attend(s, &pool, 0, &[first], &Rows::new(queries.row(0).to_vec(), queries.width));
+            assert_eq!(*alone, *found.row(0), "a token's result depends on no other");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(24))]
+
+        #[test]
+        fn attention_agrees_with_plain_arithmetic(before in 0..300usize, new in 1..40usize, heads in 1..5usize, seed: u64) {
+            for device in Device::ALL {
+                device.with_kernels(Case { tokens: before + new, new, heads, seed });
+            }
+        }
     }
 }

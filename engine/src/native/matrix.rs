@@ -5,8 +5,8 @@ use candle_core::quantized::{GgmlDType, QMatMul};
 use candle_core::{Device, Module, Tensor};
 use memmap2::MmapMut;
 
-use super::kernels::products::{self, Blocks, GROUP, Input, Q4K, Q6K, Q8};
-use super::kernels::{LANES, Simd};
+use super::kernels::products::{self, Blocks, STRIPE};
+use super::kernels::{GROUP, Input, LANES, Q4K, Q6K, Q8, Simd};
 use super::memory::{self, Rows};
 use crate::Result;
 use crate::gguf::{Gguf, Stored};
@@ -14,7 +14,7 @@ use crate::pool::{Pool, Scattered};
 
 /// The tiles of all matrices, in the order of use. As one mapping they lie on huge pages, and looking ahead runs on
 /// from each matrix into the next.
-pub(super) struct Tiles {
+pub(crate) struct Tiles {
     memory: MmapMut,
     used: usize,
 }
@@ -34,13 +34,17 @@ enum Weights<S> {
     Candle(QMatMul),
 }
 
-/// Multiplies a tile by the inputs of as many tokens as there are outputs.
+/// [`products::multiply`], for a format.
 type Kernel<S> = fn(S, &[u8], &[Input], &mut [[f32; LANES]]);
 
 impl Tiles {
     /// Room for every tensor of the file. What is never loaded takes no memory.
-    pub fn new(file: &Gguf) -> Result<Self> {
-        Ok(Self { memory: memory::reserve(file.tensors().values().map(room).sum())?, used: 0 })
+    pub fn for_file(file: &Gguf) -> Result<Self> {
+        Self::new(file.tensors().values().map(|stored| room(stored.rows, stored.row_bytes())).sum())
+    }
+
+    pub fn new(bytes: usize) -> Result<Self> {
+        Ok(Self { memory: memory::reserve(bytes)?, used: 0 })
     }
 
     pub fn load<S: Simd>(&mut self, stored: &Stored, pool: &Pool) -> Result<Matrix<S>> {
@@ -53,29 +57,60 @@ impl Tiles {
         Ok(Matrix { rows: stored.rows, weights })
     }
 
+    /// Rounds little-endian floats to 8 bits. A row has whole groups.
+    pub fn load_floats<S: Simd>(&mut self, s: S, floats: &[u8], rows: usize, pool: &Pool) -> Result<Matrix<S>> {
+        let groups = floats.as_chunks::<{ GROUP * size_of::<f32>() }>().0;
+        let columns = groups.len() / rows;
+        let weights = self.fill::<S, Q8>(rows, columns, pool, |first, tile| {
+            s.enter(
+                #[inline(always)]
+                || {
+                    for (lane, row) in groups[first * columns..].chunks_exact(columns).take(LANES).enumerate() {
+                        for (blocks, group) in tile.iter_mut().zip(row) {
+                            blocks.set_floats::<S>(lane, &bytemuck::pod_read_unaligned(group));
+                        }
+                    }
+                },
+            );
+            Ok(())
+        })?;
+        Ok(Matrix { rows, weights })
+    }
+
     /// Reads a tile at a time, so that the weights are never in memory twice.
     fn interleave<S: Simd, B: Blocks>(&mut self, stored: &Stored, pool: &Pool) -> Result<Weights<S>> {
         let (row_bytes, block_bytes) = (stored.row_bytes(), stored.format.type_size());
-        let (offset, tile_bytes) = (self.used, LANES * row_bytes);
-        self.used += room(stored);
-        let memory = &mut self.memory[offset..][..stored.rows.div_ceil(LANES) * tile_bytes];
-        pool.try_chunks(memory, tile_bytes, |index, tile| {
-            let mut rows = vec![0; LANES.min(stored.rows - index * LANES) * row_bytes];
-            stored.read(index * LANES, &mut rows)?;
-            for (column, blocks) in bytemuck::cast_slice_mut::<u8, B>(tile).iter_mut().enumerate() {
+        self.fill::<S, B>(stored.rows, row_bytes / block_bytes, pool, |first, tile| {
+            let mut rows = vec![0; LANES.min(stored.rows - first) * row_bytes];
+            stored.read(first, &mut rows)?;
+            for (column, blocks) in tile.iter_mut().enumerate() {
                 for (lane, row) in rows.chunks_exact(row_bytes).enumerate() {
-                    blocks.set(lane, &row[column * block_bytes..][..block_bytes]);
+                    blocks.set::<S>(lane, &row[column * block_bytes..][..block_bytes]);
                 }
             }
             Ok(())
-        })?;
-        Ok(Weights::Tiles { offset, tile_bytes, kernel: kernel::<S, B> })
+        })
+    }
+
+    /// Takes the next tiles, for rows of so many blocks. `set` gets each with its first row.
+    fn fill<S: Simd, B: Blocks>(
+        &mut self,
+        rows: usize,
+        blocks: usize,
+        pool: &Pool,
+        set: impl Fn(usize, &mut [B]) -> Result<()> + Sync,
+    ) -> Result<Weights<S>> {
+        let (offset, tile_bytes) = (self.used, blocks * size_of::<B>());
+        self.used += room(rows, tile_bytes / LANES);
+        let memory = &mut self.memory[offset..][..rows.div_ceil(LANES) * tile_bytes];
+        pool.try_chunks(memory, tile_bytes, |index, tile| set(index * LANES, bytemuck::cast_slice_mut(tile)))?;
+        Ok(Weights::Tiles { offset, tile_bytes, kernel: products::multiply::<S, B> })
     }
 }
 
 /// Whole tiles, and whole cache lines.
-fn room(stored: &Stored) -> usize {
-    (stored.rows.next_multiple_of(LANES) * stored.row_bytes()).next_multiple_of(64)
+fn room(rows: usize, row_bytes: usize) -> usize {
+    (rows.next_multiple_of(LANES) * row_bytes).next_multiple_of(64)
 }
 
 impl<S> Matrix<S> {
@@ -87,48 +122,44 @@ impl<S> Matrix<S> {
     }
 }
 
-fn kernel<S: Simd, B: Blocks>(s: S, tile: &[u8], inputs: &[Input], out: &mut [[f32; LANES]]) {
-    let tile: &[B] = bytemuck::cast_slice(tile);
-    macro_rules! for_tokens {
-        ($($count:literal)*) => {
-            match out.len() {
-                $($count if const { $count <= S::TOKENS } => {
-                    s.enter(#[inline(always)] || products::multiply::<S, B, $count>(s, tile, inputs, out))
-                })*
-                count => unreachable!("{count} tokens in one band"),
-            }
-        };
-    }
-    for_tokens!(1 2 3 4 5 6 7 8)
-}
-
-/// Rounds `x` to 8 bits, in *bands* of as many tokens as a kernel takes. Within a band, tokens alternate by group.
+/// Rounds `x` to 8 bits, in the order in which [`products`] takes them.
 fn quantize<S: Simd>(s: S, pool: &Pool, x: &Rows) -> Vec<Input> {
     let groups = x.width / GROUP;
     let mut inputs = vec![Input::zeroed(); x.count * groups];
-    pool.chunks(&mut inputs, S::TOKENS * groups, |band, inputs| {
-        let tokens = inputs.len() / groups;
-        s.enter(
-            #[inline(always)]
-            || {
-                for token in 0..tokens {
-                    for (group, values) in x.row(band * S::TOKENS + token).as_chunks().0.iter().enumerate() {
-                        inputs[group * tokens + token] = Input::new(values);
-                    }
-                }
-            },
-        );
+    let scattered = Scattered::new(&mut inputs);
+    pool.run(x.count.div_ceil(S::TOKENS), &|bands| {
+        for first in bands.map(|band| band * S::TOKENS) {
+            for stripe in (0..groups).step_by(STRIPE) {
+                let (tokens, width) = (S::TOKENS.min(x.count - first), STRIPE.min(groups - stripe));
+                let start = stripe * x.count + first * width;
+                // SAFETY: this part belongs to this band, and the pool gives each band to one thread.
+                let part = unsafe { scattered.part(start..start + tokens * width) };
+                s.enter(
+                    #[inline(always)]
+                    || {
+                        for token in 0..tokens {
+                            let values = &x.row(first + token).as_chunks().0[stripe..][..width];
+                            for (group, values) in values.iter().enumerate() {
+                                part[group * tokens + token] = Input::new::<S>(values);
+                            }
+                        }
+                    },
+                );
+            }
+        }
     });
     inputs
 }
 
-/// Multiplies `x` by all the matrices in one loop of the pool.
-pub(super) fn project<S: Simd, const N: usize>(
+/// Multiplies `x` by all the matrices in one loop of the pool. With `wanted`, which is in order, the products of
+/// other rows may be left at zero.
+pub(crate) fn project<S: Simd, const N: usize>(
     s: S,
     pool: &Pool,
     tiles: &Tiles,
     x: &Rows,
     matrices: [&Matrix<S>; N],
+    wanted: Option<&[u32]>,
 ) -> Result<[Rows; N]> {
     let mut products = matrices.map(|matrix| Rows::scratch(x.count, matrix.rows));
     for (matrix, product) in matrices.iter().zip(&mut products) {
@@ -138,24 +169,24 @@ pub(super) fn project<S: Simd, const N: usize>(
         }
     }
     let inputs = quantize(s, pool, x);
-    let groups = x.width / GROUP;
+    let is_wanted =
+        |tile: usize| wanted.is_none_or(|rows| rows.binary_search_by_key(&tile, |row| *row as usize / LANES).is_ok());
     let outputs = products.each_mut().map(|product| Scattered::new(product));
     pool.run(matrices.iter().map(|matrix| matrix.tiles()).sum(), &|range| {
         let mut first = 0;
-        let mut sums = [[0.0; LANES]; 8];
+        let mut sums = vec![[0.0; LANES]; x.count];
         for (matrix, output) in matrices.iter().zip(&outputs) {
             let Weights::Tiles { offset, tile_bytes, kernel } = &matrix.weights else { continue };
             for index in range.start.saturating_sub(first)..range.end.saturating_sub(first).min(matrix.tiles()) {
-                let tile = &tiles.memory[offset + index * tile_bytes..][..*tile_bytes];
+                sums.fill([0.0; LANES]);
+                if is_wanted(index) {
+                    kernel(s, &tiles.memory[offset + index * tile_bytes..][..*tile_bytes], &inputs, &mut sums);
+                }
                 let lanes = LANES.min(matrix.rows - index * LANES);
-                for (band, inputs) in inputs.chunks(S::TOKENS * groups).enumerate() {
-                    let sums = &mut sums[..S::TOKENS.min(x.count - band * S::TOKENS)];
-                    kernel(s, tile, inputs, sums);
-                    for (token, sums) in sums.iter().enumerate() {
-                        let start = (band * S::TOKENS + token) * matrix.rows + index * LANES;
-                        // SAFETY: these columns belong to this tile, and the pool gives each tile to one thread.
-                        unsafe { output.part(start..start + lanes) }.copy_from_slice(&sums[..lanes]);
-                    }
+                for (token, sums) in sums.iter().enumerate() {
+                    let start = token * matrix.rows + index * LANES;
+                    // SAFETY: these columns belong to this tile, and the pool gives each tile to one thread.
+                    unsafe { output.part(start..start + lanes) }.copy_from_slice(&sums[..lanes]);
                 }
             }
             first += matrix.tiles();
@@ -170,21 +201,36 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::device::distance;
-    use crate::native::{Avx2, Avx512};
+    use crate::device::{Device as Kernels, WithSimd, distance};
     use crate::tests::{Noise, seeded};
 
-    fn check<S: Simd>(weights: &QTensor, x: &[f32]) {
-        let Some(simd) = S::detect() else { return };
+    struct Check<'a>(&'a QTensor, &'a [f32]);
+
+    impl WithSimd for Check<'_> {
+        type Output = ();
+
+        fn with<S: Simd>(self, simd: S) {
+            check(simd, self.0, self.1);
+        }
+    }
+
+    fn check<S: Simd>(simd: S, weights: &QTensor, x: &[f32]) {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         gguf_file::write(&mut file, &[], &[("weights", weights)]).unwrap();
         let file = Gguf::open(file.path()).unwrap();
         let (stored, pool) = (file.tensor("weights").unwrap(), Pool::new(2).unwrap());
-        let mut tiles = Tiles::new(&file).unwrap();
+        let mut tiles = Tiles::for_file(&file).unwrap();
         let matrix = tiles.load::<S>(stored, &pool).unwrap();
-        let [found, again] =
-            project(simd, &pool, &tiles, &Rows::new(x.to_vec(), stored.columns), [&matrix; 2]).unwrap();
+        let rows = |x: &[f32]| Rows::new(x.to_vec(), stored.columns);
+        let [found, again] = project(simd, &pool, &tiles, &rows(x), [&matrix; 2], None).unwrap();
         assert_eq!(*found, *again);
+        if matrix.tiles() > 0 {
+            let last = stored.rows - 1;
+            let first = rows(&x[..stored.columns]);
+            let [alone] = project(simd, &pool, &tiles, &first, [&matrix], Some(&[last as u32])).unwrap();
+            assert_eq!(alone[last], found[last], "a token's result depends on no other");
+            assert!(stored.rows <= LANES || alone[0] == 0.0);
+        }
 
         let x = Tensor::from_slice(x, (found.count, stored.columns), &Device::Cpu).unwrap();
         let values = |product: candle_core::Result<Tensor>| product.unwrap().flatten_all().unwrap().to_vec1().unwrap();
@@ -203,11 +249,11 @@ mod tests {
         #[test]
         fn products_agree_with_candles(
             format in prop::sample::select(vec![GgmlDType::Q4K, GgmlDType::Q6K, GgmlDType::Q8_0, GgmlDType::Q5K]),
-            (rows, blocks, tokens) in (8..70usize, 1..4usize, 1..20usize),
+            (rows, blocks, tokens) in (8..70usize, 1..4usize, 1..44usize),
             extreme: bool,
             seed: u64,
         ) {
-            let (mut noise, columns) = (Noise(seed), 256 * blocks);
+            let (mut noise, columns) = (Noise(seed), if format == GgmlDType::Q8_0 { 224 } else { 256 } * blocks);
             // The largest weights times the largest inputs would overflow a careless sum.
             let mut value = || if extreme { (noise.next() + 0.9).signum() } else { noise.next() };
             let weights = Tensor::from_iter((0..rows * columns).map(|_| value()), &Device::Cpu).unwrap();
@@ -217,8 +263,9 @@ mod tests {
                 steps * (index / GROUP % 5) as f32
             };
             let x: Vec<f32> = (0..tokens * columns).map(input).collect();
-            check::<Avx2>(&weights, &x);
-            check::<Avx512>(&weights, &x);
+            for device in Kernels::ALL {
+                device.with_kernels(Check(&weights, &x));
+            }
         }
     }
 }

@@ -1,15 +1,18 @@
-//! The forward pass's operations on x86 processors, with kernels of our own.
+//! The forward pass's operations on a processor, with kernels of our own.
 
 mod cache;
 mod kernels;
 mod matrix;
 mod memory;
 
-use cache::Cache;
-use kernels::floats;
-pub(crate) use kernels::{Avx2, Avx512, Simd};
-use matrix::{Matrix, Tiles};
-use memory::Rows;
+pub(crate) use cache::{Cache, Layout};
+#[cfg(target_arch = "aarch64")]
+pub(crate) use kernels::Neon;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use kernels::{Avx2, Avx512};
+pub(crate) use kernels::{Plain, Simd, floats};
+pub(crate) use matrix::{Matrix, Tiles, project};
+pub(crate) use memory::Rows;
 
 use crate::Result;
 use crate::gguf::{Gguf, Stored};
@@ -24,14 +27,18 @@ pub(crate) struct Native<S> {
     config: Config,
 }
 
+/// Whether the kernels can take a model whose heads and layers are so wide.
+pub(crate) fn suits(head_width: usize, widths: [usize; 2]) -> bool {
+    head_width.is_multiple_of(kernels::attention::STRIP)
+        && widths.iter().all(|width| width.is_multiple_of(kernels::GROUP))
+}
+
 impl<S: Simd> Native<S> {
-    /// `None` if this processor lacks the instructions, or the model's widths don't suit the kernels.
-    pub fn new(file: &Gguf, config: &Config, threads: usize, pages: usize) -> Result<Option<Self>> {
-        let suits = config.head_width.is_multiple_of(kernels::attention::STRIP)
-            && [config.width, config.inner_width].iter().all(|width| width.is_multiple_of(kernels::products::GROUP));
-        let Some(simd) = S::detect().filter(|_| suits) else { return Ok(None) };
-        let (tiles, cache) = (Tiles::new(file)?, Cache::new(config, pages)?);
-        Ok(Some(Self { simd, pool: Pool::new(threads)?, tiles, cache, config: config.clone() }))
+    /// The model's widths must [suit](suits) the kernels.
+    pub fn new(simd: S, file: &Gguf, config: &Config, threads: usize, pages: usize) -> Result<Self> {
+        let Config { layers, kv_heads, head_width, .. } = *config;
+        let cache = Cache::new(Layout { layers, kv_heads, head_width, is_causal: true }, pages)?;
+        Ok(Self { simd, pool: Pool::new(threads)?, tiles: Tiles::for_file(file)?, cache, config: config.clone() })
     }
 }
 
@@ -56,7 +63,11 @@ impl<S: Simd> Backend for Native<S> {
     }
 
     fn project<const N: usize>(&self, x: &Rows, matrices: [&Matrix<S>; N]) -> Result<[Rows; N]> {
-        matrix::project(self.simd, &self.pool, &self.tiles, x, matrices)
+        project(self.simd, &self.pool, &self.tiles, x, matrices, None)
+    }
+
+    fn project_some(&self, x: &Rows, matrix: &Matrix<S>, rows: &[u32]) -> Result<[Rows; 1]> {
+        project(self.simd, &self.pool, &self.tiles, x, [matrix], Some(rows))
     }
 
     fn norm(&self, x: &Rows, weight: &Rows) -> Result<Rows> {

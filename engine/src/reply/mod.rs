@@ -14,17 +14,23 @@ use forbidden::Forbidden;
 pub(crate) use grammar::Grammars;
 use grammar::refused;
 use llguidance::Matcher;
+use llguidance::toktrie::SimpleVob;
 use sample::Sampler;
 use stream::Stream;
 
 use crate::text::{THINKING_TAGS, Vocabulary};
 use crate::{Error, Finish, Request, Result};
 
+/// With more allowed tokens than this, few rows of the weights could be passed over.
+const MOST_WANTED: usize = 4096;
+
 pub(crate) struct Reply {
     vocabulary: Arc<Vocabulary>,
     sampler: Sampler,
     repetition_penalty: f32,
     matcher: Option<Matcher>,
+    /// The tokens that the grammar allows next, once that is worked out.
+    allowed: Option<SimpleVob>,
     drafter: Option<Drafter>,
     forbidden: Forbidden,
     stream: Stream,
@@ -55,6 +61,7 @@ impl Reply {
             sampler: Sampler::new(request.sampling),
             repetition_penalty: request.sampling.repetition_penalty,
             matcher,
+            allowed: None,
             drafter: request.drafts.then(|| Drafter::new(prompt, request.sampling.repetition_penalty == 0.0)),
             forbidden: Forbidden::new(&words, &request.reply_start),
             stream: Stream::new(request.stop),
@@ -87,16 +94,30 @@ impl Reply {
         })
     }
 
+    /// The only tokens whose logits the next choice needs, if they are few.
+    pub fn wanted(&mut self) -> Option<Vec<u32>> {
+        // A grammar that fails here fails again at the choice.
+        self.allowed = self.take_allowed().ok()?;
+        Some(self.allowed.as_ref().filter(|allowed| allowed.num_set() <= MOST_WANTED)?.iter().collect())
+    }
+
+    fn take_allowed(&mut self) -> Result<Option<SimpleVob>> {
+        let Some(matcher) = self.matcher.as_mut().filter(|_| self.allowed.is_none()) else {
+            return Ok(self.allowed.take());
+        };
+        let mut allowed = matcher.compute_mask_or_eos().map_err(refused)?;
+        let may_end = allowed.is_allowed(self.vocabulary.endings[0]);
+        self.vocabulary.endings.iter().for_each(|&token| allowed.set(token as usize, may_end));
+        Ok(Some(allowed))
+    }
+
     fn choose(&mut self, mut logits: Vec<f32>) -> Result<u32> {
         if !logits.iter().fold(true, |finite, logit| finite & logit.is_finite()) {
             return Err(Error::damaged("its weights give results that are not numbers"));
         }
         self.vocabulary.silent.iter().for_each(|&token| logits[token as usize] = f32::NEG_INFINITY);
         repetition::penalize(&self.tokens, self.repetition_penalty, &mut logits);
-        if let Some(matcher) = &mut self.matcher {
-            let mut allowed = matcher.compute_mask_or_eos().map_err(refused)?;
-            let may_end = allowed.is_allowed(self.vocabulary.endings[0]);
-            self.vocabulary.endings.iter().for_each(|&token| allowed.set(token as usize, may_end));
+        if let Some(allowed) = self.take_allowed()? {
             let barred = (0..).zip(&mut logits).filter(|(token, _)| !allowed.is_allowed(*token));
             barred.for_each(|(_, logit)| *logit = f32::NEG_INFINITY);
         }

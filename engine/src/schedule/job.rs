@@ -134,6 +134,15 @@ impl Job {
         }
     }
 
+    /// The only tokens whose logits a pass over the next `count` tokens must give, if they are few.
+    pub fn wanted(&mut self, count: usize) -> Option<Vec<u32>> {
+        match (self.outputs(count), &mut self.order.goal) {
+            (0, _) => Some(Vec::new()),
+            (1, Goal::Write(reply)) => reply.wanted(),
+            _ => None,
+        }
+    }
+
     /// Takes the outcome of a pass over the next `count` tokens.
     pub fn advance(&mut self, count: usize, logits: Vec<Vec<f32>>) {
         let (start, total) = (self.seen.tokens.len(), self.usage.prompt_tokens);

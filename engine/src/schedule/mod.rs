@@ -4,7 +4,7 @@ mod disk;
 mod job;
 mod pages;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,11 +12,12 @@ use std::thread::JoinHandle;
 
 use job::Job;
 pub(crate) use job::{Goal, Order};
+pub(crate) use pages::Room;
 use pages::{Full, PageCopy, Pages, common_length};
 use parking_lot::{Condvar, Mutex};
 
 use crate::model::{Model, Segment};
-use crate::{Error, Finish, Priority, Result};
+use crate::{Error, Finish, Priority, Result, tensors};
 
 /// Prompt tokens in one pass. More would read hardly faster, and replies in the same batch would stutter.
 const CHUNK: usize = 64;
@@ -43,12 +44,11 @@ struct Mail {
 }
 
 impl Scheduler {
-    /// `pages` must hold the longest sequence, and one more for a copy.
-    pub fn start(model: Box<dyn Model>, pages: usize, tokens_in_a_read: f32) -> Result<Self> {
+    pub fn start(model: Box<dyn Model>, room: Room, tokens_in_a_read: f32) -> Result<Self> {
         let inbox = Arc::<Inbox>::default();
         let shared = inbox.clone();
         let run = move || {
-            let (pages, jobs, unwritable) = (Pages::new(pages), Vec::new(), HashSet::new());
+            let (pages, jobs, unwritable) = (Pages::new(room), Vec::new(), HashSet::new());
             Batcher { model, tokens_in_a_read, pages, jobs, unwritable, inbox: shared }.run();
         };
         let thread = std::thread::Builder::new().name("engine".into()).spawn(run).map_err(Error::compute)?;
@@ -105,7 +105,7 @@ impl Batcher {
         while self.read_mail() {
             self.jobs.iter_mut().filter(|job| job.is_cancelled()).for_each(|job| job.finish(Finish::Cancelled));
             self.retire();
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.step()));
+            let outcome = catch_unwind(AssertUnwindSafe(|| tensors::released(|| self.step())));
             if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::compute("an internal error"))) {
                 // After a failed pass, no page that a running job holds can be trusted.
                 let reason = if let Error::Compute(reason) = error { reason } else { error.to_string() };
@@ -143,6 +143,8 @@ impl Batcher {
     fn step(&mut self) -> Result<()> {
         let shares = self.plan()?;
         let Some(first) = shares.first() else { return Ok(()) };
+        let wanted: Option<Vec<_>> = shares.iter().map(|share| self.jobs[share.job].wanted(share.count)).collect();
+        let wanted = wanted.map(|tokens| Vec::from_iter(BTreeSet::from_iter(tokens.concat())));
         let segment = |share: &Share| {
             let job = &self.jobs[share.job];
             let (start, pages) = (job.seen.tokens.len(), job.seen.pages());
@@ -156,7 +158,7 @@ impl Batcher {
                 || mail.orders.iter().any(|order| order.priority < priority)
                 || shares.iter().all(|share| self.jobs[share.job].is_cancelled())
         };
-        let mut logits = match self.model.forward(&batch, &abandon) {
+        let mut logits = match self.model.forward(&batch, wanted.as_deref(), &abandon) {
             Err(Error::Cancelled) => return Ok(()),
             outcome => outcome?.into_iter(),
         };

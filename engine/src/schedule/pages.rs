@@ -40,7 +40,18 @@ pub(super) struct PageCopy {
 /// Every page is held by a running sequence.
 pub(super) struct Full;
 
+/// How many pages there are, and how many are worth their memory for sequences that have ended.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// Enough for the longest sequence, `spare`, and one more for a copy.
+    pub all: usize,
+    /// Beyond these and `spare`, the cache grows only for a longer sequence, or for running ones.
+    pub usual: usize,
+    pub spare: usize,
+}
+
 pub(super) struct Pages {
+    room: Room,
     /// A page is free when this is its only holder.
     all: Vec<Rc<usize>>,
     /// The prefix cache: sequences that have ended, the oldest first.
@@ -48,8 +59,8 @@ pub(super) struct Pages {
 }
 
 impl Pages {
-    pub fn new(count: usize) -> Self {
-        Self { all: (0..count).map(Rc::new).collect(), kept: VecDeque::new() }
+    pub fn new(room: Room) -> Self {
+        Self { room, all: (0..room.all).map(Rc::new).collect(), kept: VecDeque::new() }
     }
 
     pub fn kept(&self) -> impl Iterator<Item = &Sequence> {
@@ -72,6 +83,7 @@ impl Pages {
     /// Gives `sequence` pages of its own for `more` tokens. On failure it still holds all that it had.
     pub fn extend(&mut self, sequence: &mut Sequence, more: usize) -> Result<Option<PageCopy>, Full> {
         let length = sequence.tokens.len();
+        self.room.usual = self.room.usual.max((length + more).div_ceil(PAGE));
         while sequence.pages.len() * PAGE < length + more {
             sequence.pages.push(self.take()?);
         }
@@ -88,16 +100,39 @@ impl Pages {
     /// The lowest free page, so that memory grows only when it must.
     fn take(&mut self) -> Result<Rc<usize>, Full> {
         loop {
-            if let Some(page) = self.all.iter().find(|page| Rc::strong_count(page) == 1) {
-                return Ok(page.clone());
-            }
+            let lowest = self.all.iter().find(|page| Rc::strong_count(page) == 1);
+            let is_usual = lowest.is_some_and(|page| **page <= self.room.usual + self.room.spare);
             // A sequence's start is the likeliest part to be wanted again, so it goes last.
-            let oldest = self.kept.front_mut().ok_or(Full)?;
+            let Some(oldest) = self.kept.front_mut().filter(|_| !is_usual) else { return lowest.cloned().ok_or(Full) };
             oldest.pages.pop();
             oldest.tokens.truncate(oldest.pages.len() * PAGE);
             if !oldest.has_pages() {
                 self.kept.pop_front();
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_long_sequence_or_running_ones_make_the_cache_grow() {
+        let mut pages = Pages::new(Room { all: 100, usual: 8, spare: 2 });
+        let read = |pages: &mut Pages, token: u32, count: usize| {
+            let mut sequence = Sequence::default();
+            assert!(pages.extend(&mut sequence, count * PAGE).is_ok());
+            sequence.tokens = vec![token; count * PAGE];
+            pages.keep(&sequence);
+            sequence
+        };
+        let highest = |sequence: Sequence| sequence.pages().into_iter().max().unwrap();
+        assert_eq!((0..20).map(|token| highest(read(&mut pages, token, 3))).max(), Some(10));
+        let long = read(&mut pages, 20, 30).tokens;
+        read(&mut pages, 21, 2);
+        assert!(pages.kept().any(|kept| kept.tokens == long));
+        let running: Vec<_> = (30..33).map(|token| read(&mut pages, token, 30)).collect();
+        assert_eq!(running.into_iter().map(highest).max(), Some(89));
     }
 }

@@ -44,7 +44,7 @@ fn tokens_and_logits_agree_with_llama_cpp() {
             for (&position, expected) in &reference.logits {
                 let decoded = logits(&engine, &reference.tokens[..=position], position);
                 let off = distance(&all[position], expected).max(distance(&decoded[0], expected));
-                println!("{family:?} on {} at {position}: {off}", engine.device());
+                println!("{family:?} on {} at {position}: {off}", engine.device().name());
                 assert!(off < TOLERANCE);
             }
         }
@@ -141,7 +141,7 @@ fn a_device_is_used_only_if_it_agrees_with_the_cpu() {
     let (file, cancel) = (Gguf::open(&Family::Qwen2.model(folder.path())).unwrap(), Cancel::new());
     let blueprint =
         Blueprint { file: &file, config: Config::read(&file).unwrap(), threads: 1, pages: 4, cancel: &cancel };
-    let cpu = |blueprint: &Blueprint| blueprint.portable(candle_core::Device::Cpu);
+    let cpu = |blueprint: &Blueprint| blueprint.tensors(candle_core::Device::Cpu);
     let wrong = |right: &Blueprint| {
         cpu(&Blueprint { config: Config { pairing: Pairing::Neighbours, ..right.config.clone() }, ..*right })
     };

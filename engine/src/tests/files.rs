@@ -10,7 +10,7 @@ use candle_core::quantized::{GgmlDType, QTensor};
 use proptest::prelude::*;
 
 use super::random_model::Family;
-use super::{ask, question, seeded};
+use super::{ask, logits, question, seeded};
 use crate::{Cancel, Engine, Error, Message, ModelInfo, Options, Quantization, Role, inspect, quantize};
 
 fn replace(bytes: &[u8], from: &str, to: &str) -> Vec<u8> {
@@ -73,6 +73,46 @@ fn a_template_may_use_pythons_slices_and_methods() {
     let engine = Engine::load(&path, Options::default(), &Cancel::new()).unwrap();
     let messages = ["a", "b:\nc", "[d]"].map(|text| Message::new(Role::User, text));
     assert_eq!(engine.prompt(&messages, "").unwrap(), engine.vocabulary.encode("1|c|[d").unwrap());
+}
+
+#[test]
+fn a_template_that_refuses_a_system_message_gets_it_in_the_first_turn() {
+    let template = "{% for turn in messages %}{% if (turn.role == 'user') != (loop.index0 % 2 == 0) %}\
+        {{ raise_exception('Roles must alternate') }}{% endif %}[{{ turn.content }}]{% endfor %}";
+    let folder = tempfile::tempdir().unwrap();
+    let path = Family::SmolLm.model(folder.path());
+    rewrite(&path, ("tokenizer.chat_template", Value::String(template.into())), GgmlDType::Q8_0);
+    let engine = Engine::load(&path, Options::default(), &Cancel::new()).unwrap();
+    let messages = [(Role::System, "a"), (Role::User, "b"), (Role::Assistant, "c"), (Role::User, "d")];
+    let messages = messages.map(|(role, text)| Message::new(role, text));
+    assert_eq!(engine.prompt(&messages, "").unwrap(), engine.vocabulary.encode("[a\n\nb][c][d]").unwrap());
+    assert!(engine.prompt(&messages[2..], "").unwrap_err().to_string().contains("Roles must alternate"));
+}
+
+#[test]
+fn a_model_in_parts_loads_by_any_of_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let whole = Family::Qwen2.model(folder.path());
+    let (mut file, part) = (File::open(&whole).unwrap(), |n| folder.path().join(format!("m-0000{n}-of-00003.gguf")));
+    let content = Content::read(&mut file).unwrap();
+    for index in 0..3 {
+        let names = content.tensor_infos.keys().skip(index).step_by(3);
+        let tensors: Vec<_> =
+            names.map(|name| (name, content.tensor(&mut file, name, &Device::Cpu).unwrap())).collect();
+        let split = [("split.no", &Value::U16(index as u16)), ("split.count", &Value::U16(3))];
+        let settings = content.metadata.iter().filter(|_| index == 0).map(|(key, value)| (key.as_str(), value));
+        let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (name.as_str(), tensor)).collect();
+        let mut out = File::create(part(index + 1)).unwrap();
+        gguf_file::write(&mut out, &Vec::from_iter(settings.chain(split)), &tensors).unwrap();
+    }
+    let read = |path: &Path| logits(&Engine::load(path, Options::default(), &Cancel::new()).unwrap(), &[5, 6, 7], 0);
+    assert!(read(&part(1)) == read(&whole) && read(&part(3)) == read(&whole));
+
+    let renamed = folder.path().join("renamed.gguf");
+    std::fs::rename(part(2), &renamed).unwrap();
+    for (path, cause) in [(part(1), "m-00002-of-00003.gguf"), (renamed, "one of 3 parts")] {
+        assert!(inspect(&path).unwrap_err().to_string().contains(cause), "{cause}");
+    }
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_new_process_reads_only_what_follows_and_gives_the_same_reply() {
             let plain = ask(&first, Request { fixed: 0, ..usual() }).unwrap();
             first.clear_cache();
             let (read, loaded) = (ask(&first, usual()).unwrap(), ask(&second, usual()).unwrap());
-            let case = format!("{family:?} on {}", first.device());
+            let case = format!("{family:?} on {:?}", first.device());
             assert_eq!([&read.text, &loaded.text], [&plain.text; 2], "{case}");
             assert_eq!(read.usage.cached_tokens, 0, "{case}");
             let (prompt, other) = (first.prompt(&usual().messages, ""), request("Turn each message into a call.", "?"));
@@ -86,7 +86,7 @@ fn the_file_is_the_same_whatever_the_user_has_said() {
             std::fs::remove_dir_all(rig.prompts()).unwrap();
             bytes
         });
-        assert!(one == other, "{}", engine.device());
+        assert!(one == other, "{:?}", engine.device());
     }
     rig.ask(usual());
     assert!(!rig.ask(usual()).usage.cached_tokens.is_multiple_of(PAGE), "the last page must have an unused tail");

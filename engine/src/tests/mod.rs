@@ -20,23 +20,16 @@ pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
 
 /// The model on each device that this machine has.
 fn on_every_device(path: &std::path::Path) -> impl Iterator<Item = Engine> {
-    Device::ALL.into_iter().filter_map(|device| {
-        match Engine::load_on(&[device], path, Options::default(), &Cancel::new()) {
-            Err(Error::Unsupported(_)) if !is_present(device) => None,
-            engine => Some(engine.unwrap()),
-        }
-    })
+    let load = |device| Engine::load_on(&[device], path, Options::default(), &Cancel::new()).unwrap();
+    Device::ALL.into_iter().filter(|device| device.is_present()).map(load)
 }
 
-/// Whether a model must load on `device`, so that kernels which turn it down can't go untested.
-fn is_present(device: Device) -> bool {
-    match device {
-        #[cfg(target_arch = "x86_64")]
-        Device::Avx512 => <crate::native::Avx512 as crate::native::Simd>::detect().is_some(),
-        #[cfg(target_arch = "x86_64")]
-        Device::Avx2 => <crate::native::Avx2 as crate::native::Simd>::detect().is_some(),
-        other => other == Device::Portable,
-    }
+/// Without this, an emulator that lacks some instructions would pass every test of their kernels.
+#[test]
+fn expected_devices_are_present() {
+    let present: Vec<_> = Device::ALL.into_iter().filter(|device| device.is_present()).map(Device::id).collect();
+    let expected = std::env::var("EXPECT_DEVICES").unwrap_or("portable".into());
+    assert!(expected.split(' ').all(|id| present.contains(&id)), "{present:?}");
 }
 
 /// The logits of each position from `first` on. Earlier tokens may come from the cache.

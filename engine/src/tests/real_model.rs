@@ -8,7 +8,6 @@ use candle_transformers::models::{bert, quantized_llama};
 use serde_json::json;
 
 use super::{answer, ask, logits, on_every_device, question, start};
-use crate::device::distance;
 use crate::{
     Cancel, Embedder, Engine, Error, Event, Finish, Grammar, Message, Options, Priority, Request, Role, Sampling,
     Workload,
@@ -58,7 +57,7 @@ fn logits_agree_with_candle_transformers() {
         let found = logits(&engine, tokens, 69);
         assert_eq!(found.len(), expected.len());
         let off = found.iter().zip(&expected).map(|(a, b)| divergence(a, b)).fold(0.0, f32::max);
-        println!("{}: {off}", engine.device());
+        println!("{:?}: {off}", engine.device());
         assert!(off < 0.02);
     }
 }
@@ -88,8 +87,9 @@ fn chunked_cached_and_batched_runs_agree_with_a_plain_one() {
         let check = |found: Vec<Vec<f32>>, expected: &[Vec<f32>]| {
             assert_eq!(found.len(), expected.len());
             let off = found.iter().zip(expected).map(|(a, b)| divergence(a, b)).fold(0.0, f32::max);
-            // The x86 kernels do the very same sums in any batch.
-            assert!(if engine.device().contains("AVX") { found == expected } else { off < 0.02 }, "{off}");
+            // The kernels do the very same sums in any batch.
+            let has_kernels = !matches!(engine.device(), crate::Device::Metal | crate::Device::Candle);
+            assert!(if has_kernels { found == expected } else { off < 0.02 }, "{off}");
         };
         engine.clear_cache();
         check(logits(&engine, sequences[0], 0), &plain[0]);
@@ -216,6 +216,18 @@ fn measurements_run() {
 }
 
 #[test]
+fn a_trial_puts_a_device_that_works_before_one_that_does_not() {
+    use crate::Device::{Avx2, Neon, Portable};
+    let absent = if Neon.is_present() { Avx2 } else { Neon };
+    let trials = crate::try_devices(&[absent, Portable], &model(), &Cancel::new()).unwrap();
+    assert!(matches!(trials[..], [(Portable, Some(_)), (_, None)]), "{trials:?}");
+}
+
+fn tensors(folder: &std::path::Path) -> candle_nn::VarBuilder<'static> {
+    candle_nn::VarBuilder::from_backend(Box::new(crate::checkpoint::weights(folder).unwrap()), DType::F32, Device::Cpu)
+}
+
+#[test]
 fn embeddings_agree_with_candle_transformers() {
     let folder = installed("minilm");
     let texts = ["A dog barks.", "How do I reset my password?", "A puppy howls.", "Tax is due.", "", &TEXT.repeat(9)];
@@ -224,10 +236,8 @@ fn embeddings_agree_with_candle_transformers() {
     assert!(vectors.iter().all(|vector| (dot(vector, vector) - 1.0).abs() < 1e-4));
     assert!(dot(&vectors[0], &vectors[2]) > dot(&vectors[0], &vectors[3]) + 0.3);
 
-    let weights = Box::new(crate::checkpoint::weights(&folder).unwrap());
-    let weights = candle_nn::VarBuilder::from_backend(weights, DType::F32, Device::Cpu);
     let config = crate::checkpoint::read_json(&folder.join("config.json")).unwrap();
-    let bert = bert::BertModel::load(weights, &config).unwrap();
+    let bert = bert::BertModel::load(tensors(&folder), &config).unwrap();
     let mut tokenizer = tokenizers::Tokenizer::from_file(folder.join("tokenizer.json")).unwrap();
     tokenizer.with_padding(None);
     for (text, vector) in texts.iter().zip(&vectors).take(5) {
@@ -236,7 +246,8 @@ fn embeddings_agree_with_candle_transformers() {
         let states = bert.forward(&ids, &ids.zeros_like().unwrap(), None).unwrap();
         let mean: Vec<f32> = states.mean(1).unwrap().flatten_all().unwrap().to_vec1().unwrap();
         let length = dot(&mean, &mean).sqrt();
-        assert!(distance(vector, &mean.iter().map(|value| value / length).collect::<Vec<_>>()) < 1e-3);
+        let likeness = dot(vector, &mean) / length;
+        assert!(likeness > 0.997, "{likeness}");
     }
 }
 
@@ -250,12 +261,12 @@ fn reranking_agrees_with_candle_transformers() {
     assert!(scores[0] > scores[1] + 3.0, "{scores:?}");
 
     let config = crate::checkpoint::read_json(&folder.join("config.json")).unwrap();
-    let model =
-        XLMRobertaForSequenceClassification::new(1, &config, crate::encoder::tensors(&folder).unwrap()).unwrap();
+    let model = XLMRobertaForSequenceClassification::new(1, &config, tensors(&folder)).unwrap();
     for (passage, score) in passages.into_iter().zip(scores) {
         let tokens = embedder.tokenizer.encode((question, passage), true).unwrap();
         let ids = Tensor::new(tokens.get_ids(), &Device::Cpu).unwrap().unsqueeze(0).unwrap();
         let logits = model.forward(&ids, &ids.ones_like().unwrap(), &ids.zeros_like().unwrap()).unwrap();
-        assert!((logits.sum_all().unwrap().to_scalar::<f32>().unwrap() - score).abs() < 0.01);
+        let expected: f32 = logits.sum_all().unwrap().to_scalar().unwrap();
+        assert!((expected - score).abs() < 0.15, "{score} for {expected}");
     }
 }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::random_model::Family;
 use super::{answer, question, seeded};
 use crate::model::{Model, PAGE, Segment};
-use crate::schedule::{Order, Scheduler};
+use crate::schedule::{Order, Room, Scheduler};
 use crate::{Cancel, Engine, Error, Event, Finish, Options, Priority, Request, Result};
 
 /// A prompt that holds this makes the model panic.
@@ -30,7 +30,7 @@ fn next_letter(tokens: &[u32]) -> u32 {
 }
 
 impl Model for Hashing {
-    fn forward(&mut self, batch: &[Segment], abandon: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>> {
+    fn forward(&mut self, batch: &[Segment], _: Option<&[u32]>, abandon: &dyn Fn() -> bool) -> Result<Vec<Vec<f32>>> {
         let slot = |segment: &Segment, position: usize| segment.pages[position / PAGE] * PAGE + position % PAGE;
         for segment in batch {
             assert!(!segment.tokens.contains(&POISON));
@@ -69,11 +69,9 @@ impl Model for Hashing {
 
 fn scheduler(pages: usize) -> (Sender<()>, Receiver<Pass>, Scheduler) {
     let ((release, gate), (passes, seen)) = (mpsc::channel(), mpsc::channel());
-    (
-        release,
-        seen,
-        Scheduler::start(Box::new(Hashing { slots: vec![0; pages * PAGE], passes, gate }), pages, 9.0).unwrap(),
-    )
+    let (model, room) =
+        (Hashing { slots: vec![0; pages * PAGE], passes, gate }, Room { all: pages, usual: 12, spare: 1 });
+    (release, seen, Scheduler::start(Box::new(model), room, 9.0).unwrap())
 }
 
 /// Lends its vocabulary to the replies.

@@ -88,6 +88,22 @@ impl Template {
                 None => messages.insert(0, Message::new(Role::System, NO_PREAMBLE)),
             }
         }
+        let mut text = self.fill(&messages).or_else(|refusal| match &messages[..] {
+            // Some templates have no place for a system message.
+            [system, user, rest @ ..] if (system.role, user.role) == (Role::System, Role::User) => {
+                let both = Message::new(Role::User, format!("{}\n\n{}", system.content, user.content));
+                self.fill(&[&[both], rest].concat())
+            }
+            _ => Err(refusal),
+        })?;
+        // Some templates open a thought whatever they are told.
+        if text.trim_end().ends_with(THINKING_TAGS[0]) {
+            text += &format!("\n{}\n\n", THINKING_TAGS[1]);
+        }
+        Ok(text)
+    }
+
+    fn fill(&self, messages: &[Message]) -> Result<String> {
         let turn = |message: &Message| {
             let role = match message.role {
                 Role::System => "system",
@@ -104,12 +120,7 @@ impl Template {
             date_string => DATE,
         };
         let rendered = self.environment.get_template(NAME).and_then(|template| template.render(variables));
-        let mut text = rendered.map_err(|error| Error::Template(error.to_string()))?;
-        // Some templates open a thought whatever they are told.
-        if text.trim_end().ends_with(THINKING_TAGS[0]) {
-            text += &format!("\n{}\n\n", THINKING_TAGS[1]);
-        }
-        Ok(text)
+        rendered.map_err(|error| Error::Template(error.to_string()))
     }
 }
 

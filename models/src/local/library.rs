@@ -242,6 +242,10 @@ impl Library {
             let before = pulled.notice.map_or(String::new(), |notice| notice + " ");
             pulled.notice = Some(format!("{before}For now, documents are searched by their words alone. {error}"));
         }
+        if self.0.catalog.can_chat(ready) {
+            let weights = self.0.shelf.weights(ready);
+            super::blocking(move |cancel| super::devices::try_rivals(&weights, cancel)).await?;
+        }
         self.0.prepare_prompts(ready).await?;
         Ok(pulled)
     }

@@ -3,6 +3,7 @@
 mod bench;
 mod catalog;
 mod chat;
+mod devices;
 mod download;
 mod finder;
 mod install;

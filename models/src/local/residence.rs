@@ -9,7 +9,7 @@ use ember_protocol::{Error, ModelPhase, Result};
 use parking_lot::Mutex;
 
 use super::library::{Choice, Shared, with_repair};
-use super::{blocking, worded};
+use super::{blocking, devices, worded};
 
 const IDLE_CHECK: Duration = Duration::from_secs(20);
 
@@ -86,13 +86,13 @@ impl Shared {
         let context = self.context(choice)?;
         let options =
             Options { context, spare: self.machine.spare_for(&self.inspect(choice)?, context), ..Options::default() };
-        let prompts = self.shelf.prompts(choice.entry);
+        let (prompts, devices) = (self.shelf.prompts(choice.entry), devices::in_order(choice));
         let (path, previous) = (choice.path.clone(), self.residence.loaded.lock().take());
         // The user's own file may be used before anything was downloaded. Without the folder, prompts are only slower.
         let _ = std::fs::create_dir_all(&self.shelf.folder);
         let engine = blocking(move |cancel| {
             drop(previous);
-            Ok(Arc::new(Engine::load(&path, options, cancel).map_err(worded)?.with_prompt_folder(prompts)))
+            Ok(Arc::new(Engine::load_on(&devices, &path, options, cancel).map_err(worded)?.with_prompt_folder(prompts)))
         })
         .await?;
         let last_used = self.state.clock.now().timestamp();

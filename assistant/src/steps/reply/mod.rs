@@ -15,7 +15,7 @@ pub(super) use honesty::honest;
 pub(super) use portrait::portrait;
 
 use crate::job::{Job, Performed, Show};
-use crate::placement::{self, Need};
+use crate::placement::Need;
 use crate::quality::{self, Rules};
 use crate::{excerpt, history, pattern};
 
@@ -56,10 +56,7 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
     if ember_mind::asks_of_memory(&asked.text) {
         job.catch_up().await;
     }
-    let prefix_for = |model: &ModelInfo| {
-        let room = placement::prompt_room(model).saturating_sub(job.count_tokens(&asked.text));
-        job.history(asked, room)
-    };
+    let prefix_for = |model: &ModelInfo| job.history(asked, history::room(model, job.count_tokens(&asked.text)));
     let expected = job.model_info(Need::Talk);
     let mut prefix = prefix_for(&expected)?;
     job.sees(&prefix.labels);

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use half::f16;
 
-use super::{LANES, Simd, intrinsics};
+use super::{Input, LANES, Simd, intrinsics, words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
@@ -33,6 +33,7 @@ impl Simd for Avx2 {
     type Floats = Floats;
 
     const TOKENS: usize = 4;
+    const SUMS: usize = 4;
 
     fn detect() -> Option<Self> {
         let present =
@@ -50,10 +51,33 @@ impl Simd for Avx2 {
         unsafe { enabled(work) }
     }
 
+    /// Small weights' sums stay in 16 bits. They reach at most 16 × 15 × 127 = 30,480, or 8 × 32 × 127 = 32,512.
     #[inline(always)]
-    fn store(self, a: Floats) -> [f32; LANES] {
-        // SAFETY: both types are 16 floats.
-        unsafe { std::mem::transmute(a) }
+    fn dots<const BITS: usize, const T: usize>(
+        self,
+        weights: impl Fn(usize) -> Ints,
+        inputs: &[Input; T],
+        half: usize,
+    ) -> [Ints; T] {
+        let (mut sums, words) = ([self.int(0); T], words::<BITS>(half));
+        // The compiler would leave a loop.
+        macro_rules! steps {
+            ($($step:literal)*) => {$(
+                if $step < words.len() {
+                    self.step::<BITS, T>(&mut sums, weights(words.start + $step), inputs, half, $step);
+                }
+            )*};
+        }
+        steps!(0 1 2 3 4 5 6 7);
+        for t in 0..if BITS < 8 { T } else { 0 } {
+            sums[t] = self.widen(sums[t]);
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn minus_32(sums: [i16; 2]) -> i32 {
+        bytemuck::cast([-32 * sums[0], -32 * sums[1]])
     }
 
     intrinsics! {
@@ -64,23 +88,6 @@ impl Simd for Avx2 {
         fn shift_left(a: Ints, bits: usize) -> Ints { both!(h => _mm256_sllv_epi32(a[h], _mm256_set1_epi32(bits as i32))) }
         fn shift_right(a: Ints, bits: usize) -> Ints { both!(h => _mm256_srav_epi32(a[h], _mm256_set1_epi32(bits as i32))) }
 
-        // Sums stay in 16 bits: 8 steps reach at most 8 × 2 × 15 × 127 = 30,480.
-        fn dot_nibbles(sums: Ints, weights: Ints, x: i32) -> Ints {
-            both!(h => pin(_mm256_add_epi16(sums[h], _mm256_maddubs_epi16(weights[h], _mm256_set1_epi32(x)))))
-        }
-        fn widen(sums: Ints) -> Ints { both!(h => _mm256_madd_epi16(sums[h], _mm256_set1_epi16(1))) }
-        fn dot(sums: Ints, weights: Ints, x: i32) -> Ints {
-            both!(h => add_pairs(sums[h], _mm256_maddubs_epi16(weights[h], _mm256_set1_epi32(x))))
-        }
-        // The instruction takes unsigned weights, so their signs move to `x`.
-        fn dot_signed(sums: Ints, weights: Ints, x: i32) -> Ints {
-            both!(h => {
-                let x = _mm256_sign_epi8(_mm256_set1_epi32(x), weights[h]);
-                add_pairs(sums[h], _mm256_maddubs_epi16(_mm256_abs_epi8(weights[h]), x))
-            })
-        }
-        fn signed_start(_correction: i32) -> Ints { [_mm256_setzero_si256(); 2] }
-
         fn float(value: f32) -> Floats { [_mm256_set1_ps(value); 2] }
         fn to_floats(a: Ints) -> Floats { both!(h => _mm256_cvtepi32_ps(a[h])) }
         fn load_halves(halves: &[f16; LANES]) -> Floats {
@@ -88,20 +95,49 @@ impl Simd for Avx2 {
         }
         fn mul(a: Floats, b: Floats) -> Floats { both!(h => _mm256_mul_ps(a[h], b[h])) }
         fn mul_add(a: Floats, b: Floats, c: Floats) -> Floats { both!(h => _mm256_fmadd_ps(a[h], b[h], c[h])) }
+        fn load(floats: [f32; LANES]) -> Floats { std::mem::transmute::<[f32; LANES], Floats>(floats) }
+        fn store(a: Floats) -> [f32; LANES] { std::mem::transmute::<Floats, [f32; LANES]>(a) }
     }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn add_pairs(sums: __m256i, pairs: __m256i) -> __m256i {
-    pin(_mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))))
+impl Avx2 {
+    #[inline(always)]
+    fn step<const BITS: usize, const T: usize>(
+        self,
+        sums: &mut [Ints; T],
+        weights: Ints,
+        inputs: &[Input; T],
+        half: usize,
+        step: usize,
+    ) {
+        for t in 0..T {
+            let x = self.int(inputs[t].words[words::<BITS>(half).start + step]);
+            sums[t] = match (BITS, step) {
+                (4, 0) => self.pairs(weights, x),
+                (6, 0) => self.add_16(self.int(inputs[t].minus_32[half]), self.pairs(weights, x)),
+                (4 | 6, _) => self.add_16(sums[t], self.pairs(weights, x)),
+                _ => self.add_32(sums[t], self.widen(self.signed_pairs(weights, x))),
+            };
+        }
+    }
+
+    intrinsics! {
+        fn pairs(weights: Ints, x: Ints) -> Ints { both!(h => _mm256_maddubs_epi16(weights[h], x[h])) }
+        // The instruction takes unsigned weights, so their signs move to `x`.
+        fn signed_pairs(weights: Ints, x: Ints) -> Ints {
+            both!(h => _mm256_maddubs_epi16(_mm256_abs_epi8(weights[h]), _mm256_sign_epi8(x[h], weights[h])))
+        }
+        fn widen(sums: Ints) -> Ints { both!(h => _mm256_madd_epi16(sums[h], _mm256_set1_epi16(1))) }
+        fn add_16(a: Ints, b: Ints) -> Ints { both!(h => pin(_mm256_add_epi16(a[h], b[h]))) }
+        fn add_32(a: Ints, b: Ints) -> Ints { both!(h => pin(_mm256_add_epi32(a[h], b[h]))) }
+    }
 }
 
-/// Keeps a running sum running. The compiler would regroup the additions into a tree that overflows the registers.
+/// Keeps the additions in their order. The compiler would regroup them in a way that overflows the registers.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn pin(mut sums: __m256i) -> __m256i {
     // SAFETY: the block holds no instruction.
-    unsafe { std::arch::asm!("/* {0} */", inout(ymm_reg) sums, options(pure, nomem, nostack, preserves_flags)) };
+    unsafe { std::arch::asm!("/* {0} */", inout(ymm_reg) sums, options(nomem, nostack, preserves_flags)) };
     sums
 }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use half::f16;
 
-use super::{LANES, Simd, intrinsics};
+use super::{Input, LANES, Simd, intrinsics, words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(());
@@ -14,6 +14,7 @@ impl Simd for Avx512 {
     type Floats = __m512;
 
     const TOKENS: usize = 8;
+    const SUMS: usize = 16;
 
     fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
@@ -33,15 +34,29 @@ impl Simd for Avx512 {
         unsafe { enabled(work) }
     }
 
+    /// The instruction takes unsigned weights, so 128 is added to a signed one, and the start takes it back.
     #[inline(always)]
-    fn widen(self, sums: __m512i) -> __m512i {
+    fn dots<const BITS: usize, const T: usize>(
+        self,
+        weights: impl Fn(usize) -> __m512i,
+        inputs: &[Input; T],
+        half: usize,
+    ) -> [__m512i; T] {
+        let mut sums = [self.int(0); T];
+        for t in 0..T {
+            sums[t] = self.int(match BITS {
+                4 => 0,
+                6 => inputs[t].minus_32[half],
+                _ => inputs[t].minus_128,
+            });
+        }
+        for word in words::<BITS>(half) {
+            let weights = if BITS == 8 { self.plus_128(weights(word)) } else { weights(word) };
+            for t in 0..T {
+                sums[t] = self.dot(sums[t], weights, inputs[t].words[word]);
+            }
+        }
         sums
-    }
-
-    #[inline(always)]
-    fn store(self, a: __m512) -> [f32; LANES] {
-        // SAFETY: both types are 16 floats.
-        unsafe { std::mem::transmute(a) }
     }
 
     intrinsics! {
@@ -52,22 +67,21 @@ impl Simd for Avx512 {
         fn shift_left(a: __m512i, bits: usize) -> __m512i { _mm512_sllv_epi32(a, _mm512_set1_epi32(bits as i32)) }
         fn shift_right(a: __m512i, bits: usize) -> __m512i { _mm512_srav_epi32(a, _mm512_set1_epi32(bits as i32)) }
 
-        fn dot_nibbles(sums: __m512i, weights: __m512i, x: i32) -> __m512i {
-            _mm512_dpbusd_epi32(sums, weights, _mm512_set1_epi32(x))
-        }
-        fn dot(sums: __m512i, weights: __m512i, x: i32) -> __m512i {
-            _mm512_dpbusd_epi32(sums, weights, _mm512_set1_epi32(x))
-        }
-        // The instruction takes unsigned weights, so 128 is added to each, and the start takes it back.
-        fn dot_signed(sums: __m512i, weights: __m512i, x: i32) -> __m512i {
-            _mm512_dpbusd_epi32(sums, _mm512_xor_si512(weights, _mm512_set1_epi8(i8::MIN)), _mm512_set1_epi32(x))
-        }
-        fn signed_start(correction: i32) -> __m512i { _mm512_set1_epi32(correction) }
-
         fn float(value: f32) -> __m512 { _mm512_set1_ps(value) }
         fn to_floats(a: __m512i) -> __m512 { _mm512_cvtepi32_ps(a) }
         fn load_halves(halves: &[f16; LANES]) -> __m512 { _mm512_cvtph_ps(_mm256_loadu_si256(halves.as_ptr().cast())) }
         fn mul(a: __m512, b: __m512) -> __m512 { _mm512_mul_ps(a, b) }
         fn mul_add(a: __m512, b: __m512, c: __m512) -> __m512 { _mm512_fmadd_ps(a, b, c) }
+        fn load(floats: [f32; LANES]) -> __m512 { std::mem::transmute::<[f32; LANES], __m512>(floats) }
+        fn store(a: __m512) -> [f32; LANES] { std::mem::transmute::<__m512, [f32; LANES]>(a) }
+    }
+}
+
+impl Avx512 {
+    intrinsics! {
+        fn dot(sums: __m512i, weights: __m512i, x: i32) -> __m512i {
+            _mm512_dpbusd_epi32(sums, weights, _mm512_set1_epi32(x))
+        }
+        fn plus_128(bytes: __m512i) -> __m512i { _mm512_xor_si512(bytes, _mm512_set1_epi8(i8::MIN)) }
     }
 }

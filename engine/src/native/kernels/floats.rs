@@ -45,26 +45,68 @@ pub(crate) fn gate(gate: &mut [f32], up: &[f32]) {
     }
 }
 
-/// Turns scores into softmax weights, short of the division. Returns what to divide by.
+/// Turns more scores into softmax weights, short of the division, and updates the highest score and the weights' sums.
+/// Returns what the earlier weights must be multiplied by.
 #[inline(always)]
-pub(crate) fn exponentiate(scores: &mut [[f32; LANES]], scale: f32) -> f32 {
-    let mut tops = [f32::NEG_INFINITY; LANES];
+pub(crate) fn soften(scores: &mut [[f32; LANES]], scale: f32, top: &mut f32, totals: &mut [f32; LANES]) -> f32 {
+    let higher = |a: f32, b: f32| if b > a { b } else { a };
+    let mut tops = [*top; LANES];
     for chunk in scores.iter() {
         for lane in 0..LANES {
-            tops[lane] = if chunk[lane] > tops[lane] { chunk[lane] } else { tops[lane] };
+            tops[lane] = higher(tops[lane], chunk[lane]);
         }
     }
-    let top = tops.into_iter().fold(f32::NEG_INFINITY, f32::max);
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            tops[lane] = higher(tops[lane], tops[lane + half]);
+        }
+    }
+    let fading = exp((std::mem::replace(top, tops[0]) - tops[0]) * scale);
     for score in scores.as_flattened_mut() {
-        *score = exp((*score - top) * scale);
+        *score = exp((*score - tops[0]) * scale);
     }
-    let mut totals = [0.0; LANES];
+    let mut sums = *totals;
+    for sum in &mut sums {
+        *sum *= fading;
+    }
     for chunk in scores.iter() {
         for lane in 0..LANES {
-            totals[lane] += chunk[lane];
+            sums[lane] += chunk[lane];
         }
     }
-    totals.iter().sum()
+    *totals = sums;
+    fading
+}
+
+/// Layer normalization, before its weight and bias.
+#[inline(always)]
+pub(crate) fn standardize(x: &mut [f32], epsilon: f32) {
+    let mean = sum_of(x, |value| value) / x.len() as f32;
+    let scale = (sum_of(x, |value| (value - mean) * (value - mean)) / x.len() as f32 + epsilon).sqrt().recip();
+    for value in x {
+        *value = (*value - mean) * scale;
+    }
+}
+
+#[inline(always)]
+fn sum_of(x: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    let mut sums = [0.0; LANES];
+    for chunk in x.as_chunks::<LANES>().0 {
+        for lane in 0..LANES {
+            sums[lane] += term(chunk[lane]);
+        }
+    }
+    sums.iter().sum()
+}
+
+/// With erf as in Abramowitz and Stegun's formula 7.1.28, good to 6 digits.
+#[inline(always)]
+pub(crate) fn gelu(x: f32) -> f32 {
+    let (z, mut series) = (x.abs() * std::f32::consts::FRAC_1_SQRT_2, 0.0);
+    for coefficient in [4.30638e-5, 2.765672e-4, 1.520143e-4, 9.270527e-3, 4.228201e-2, 7.052308e-2, 1.0] {
+        series = series * z + coefficient;
+    }
+    0.5 * (x + x.abs() * (1.0 - f32::recip(series).powi(16)))
 }
 
 #[cfg(test)]
@@ -75,6 +117,6 @@ mod tests {
             let x = step as f32 / 10.0;
             assert!((super::exp(x) / x.exp() - 1.0).abs() < 1e-6, "{x}");
         }
-        assert_eq!(super::exp(f32::NEG_INFINITY), 0.0);
+        assert_eq!([super::exp(f32::NEG_INFINITY), super::exp(0.0)], [0.0, 1.0]);
     }
 }

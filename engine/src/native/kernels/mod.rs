@@ -1,19 +1,33 @@
 //! The inner loops, written once over 16 lanes and compiled for each instruction set.
 //!
-//! Everything here is `#[inline(always)]` and avoids closures, so that it lands inside [`Simd::enter`], where the
+//! Everything here is `#[inline(always)]`, closures too, so that it lands inside [`Simd::enter`], where the
 //! instructions are enabled. A token's result never depends on which other tokens share its batch.
 
 #![allow(clippy::needless_range_loop, reason = "plain counted loops unroll into registers")]
 
-pub(super) mod attention;
+pub(crate) mod attention;
+#[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
-pub(super) mod floats;
+pub(crate) mod floats;
+mod input;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod plain;
 pub(super) mod products;
+mod q4k;
+mod q6k;
+mod q8;
 
-pub(crate) use avx2::Avx2;
-pub(crate) use avx512::Avx512;
 use half::f16;
+pub(super) use input::{GROUP, Input};
+#[cfg(target_arch = "aarch64")]
+pub(crate) use neon::Neon;
+pub(crate) use plain::Plain;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use {avx2::Avx2, avx512::Avx512};
+pub(super) use {q4k::Q4K, q6k::Q6K, q8::Q8};
 
 pub(super) const LANES: usize = 16;
 
@@ -23,8 +37,12 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     type Ints: Copy;
     type Floats: Copy;
 
-    /// How many tokens' sums fit in the registers. At most 8.
+    /// How many tokens' sums of products fit in the registers: 4 or 8.
     const TOKENS: usize;
+    /// How many sums of floats do.
+    const SUMS: usize;
+    /// How many of a row's weights lie side by side in a tile, in bytes.
+    const STEP: usize = 4;
 
     fn detect() -> Option<Self>;
     /// Runs `work`, which must be marked `#[inline(always)]`, with the instructions enabled.
@@ -38,33 +56,54 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// Keeps the sign.
     fn shift_right(self, a: Self::Ints, bits: usize) -> Self::Ints;
 
-    /// Adds, in each lane, the dot product of four weights below 16 and the four signed bytes of `x`.
-    /// After at most 8 steps, [`Self::widen`] gives the sums.
-    fn dot_nibbles(self, sums: Self::Ints, weights: Self::Ints, x: i32) -> Self::Ints;
-    fn widen(self, sums: Self::Ints) -> Self::Ints;
-    /// The same for weights below 128, with no need to widen.
-    fn dot(self, sums: Self::Ints, weights: Self::Ints, x: i32) -> Self::Ints;
-    /// The same for signed weights. The sums must begin as [`Self::signed_start`].
-    fn dot_signed(self, sums: Self::Ints, weights: Self::Ints, x: i32) -> Self::Ints;
-    /// `correction` is -128 times the sum of all the bytes of `x` to come.
-    fn signed_start(self, correction: i32) -> Self::Ints;
+    /// For each input, its dot products with 16 rows. `weights(n)` gives the bytes that meet the input's nth word.
+    ///
+    /// | `BITS` | Weights | Words |
+    /// |---|---|---|
+    /// | 4 | 0 to 15 | all 8 |
+    /// | 6 | -32 to 31, stored plus 32 | the 4 of one `half` |
+    /// | 8 | signed | all 8 |
+    fn dots<const BITS: usize, const T: usize>(
+        self,
+        weights: impl Fn(usize) -> Self::Ints,
+        inputs: &[Input; T],
+        half: usize,
+    ) -> [Self::Ints; T];
+
+    /// What [`Self::dots`] starts from to take 32 off each weight, given the sums of the input's even and odd pairs.
+    #[inline(always)]
+    fn minus_32(sums: [i16; 2]) -> i32 {
+        -32 * i32::from(sums[0] + sums[1])
+    }
 
     fn float(self, value: f32) -> Self::Floats;
     fn to_floats(self, a: Self::Ints) -> Self::Floats;
     fn load_halves(self, halves: &[f16; LANES]) -> Self::Floats;
-    fn store(self, a: Self::Floats) -> [f32; LANES];
     fn mul(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     /// `a * b + c`.
     fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
+    fn load(self, floats: [f32; LANES]) -> Self::Floats;
+    fn store(self, a: Self::Floats) -> [f32; LANES];
+}
+
+/// The words of an input that [`Simd::dots`] takes.
+#[inline(always)]
+fn words<const BITS: usize>(half: usize) -> std::ops::Range<usize> {
+    if BITS == 6 { 4 * half..4 * half + 4 } else { 0..8 }
 }
 
 /// Asks for the cache lines of `bytes` bytes from `start`, which need not be valid memory.
 #[inline(always)]
 fn prefetch<T>(start: *const T, bytes: usize) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     for line in 0..bytes.div_ceil(64) {
-        // SAFETY: every x86-64 processor has this instruction, and it never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.cast::<i8>().wrapping_add(64 * line)) }
+        let address = start.cast::<i8>().wrapping_add(64 * line);
+        // SAFETY: every such processor has the instruction, and it never faults.
+        unsafe {
+            #[cfg(target_arch = "x86_64")]
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+            #[cfg(target_arch = "aarch64")]
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+        }
     }
 }
 
@@ -74,7 +113,7 @@ macro_rules! intrinsics {
         #[inline(always)]
         fn $name(self, $($argument: $type),*) -> $result {
             // SAFETY: `self` exists only if the processor has these instructions. Loads are unaligned, and read
-            // exactly the array that they are given.
+            // exactly the array that they are given. A vector of floats is 16 floats.
             unsafe { $body }
         }
     )*};

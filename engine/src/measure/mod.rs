@@ -1,10 +1,14 @@
 //! Measures a loaded model, through the same scheduler as any request.
 
+mod rewrite;
+mod trial;
+
 use std::sync::mpsc;
 use std::time::Instant;
 
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
+pub use trial::try_devices;
 
 use crate::schedule::{Goal, Order};
 use crate::{Cancel, Engine, Error, Event, Finish, Message, Priority, Request, Result, Role, Sampling};
