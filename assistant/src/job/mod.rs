@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use ember_guard::credentials::{self, Redactor};
 use ember_models::{Completion, Finish, ModelInfo, Progress, Request};
-use ember_protocol::{Error, Event, Fact, Labels, Report, Result, Step, WorkSpec};
+use ember_protocol::{Brief, Error, Event, Fact, Labels, Report, Result, Step, WorkSpec};
 use ember_state::runs::RunHead;
 use ember_state::steps::Claim;
 use parking_lot::Mutex;
@@ -182,9 +182,16 @@ impl Job {
 
     /// The facts about the user that bear on a text, in their own words. Having any makes the step private.
     pub async fn memories(&self, about: &str) -> Vec<String> {
+        self.memories_for(about, &self.brief()).await
+    }
+
+    /// The same, under a brief that is not yet the step's own.
+    pub async fn memories_for(&self, about: &str, brief: &Brief) -> Vec<String> {
+        let parts = [&brief.lines, &brief.headings, &brief.outline].into_iter().find(|parts| !parts.is_empty());
+        let parts = parts.cloned().unwrap_or_default();
         self.catch_up().await;
         let (mind, about) = (self.core.mind.clone(), about.to_owned());
-        let facts = crate::blocking(move || mind.facts_for(&about)).await.unwrap_or_else(|error| {
+        let facts = crate::blocking(move || mind.facts_for(&about, &parts)).await.unwrap_or_else(|error| {
             self.caveat(format!("I couldn't look through my memories. {error}"));
             Vec::new()
         });

@@ -209,6 +209,6 @@ impl Host for Reading<'_> {
             job.catch_up().await;
         }
         let (mind, question) = (self.core.mind.clone(), question.to_owned());
-        blocking(move || mind.facts_for(&question)).await.is_ok_and(|facts| !facts.is_empty())
+        blocking(move || mind.facts_for(&question, &[])).await.is_ok_and(|facts| !facts.is_empty())
     }
 }

@@ -121,13 +121,20 @@ impl Mind {
         Ok(Recollection { facts, needs, messages, unknown })
     }
 
-    /// The facts that fit a step of a plan.
-    pub fn facts_for(&self, about: &str) -> Result<Vec<Fact>> {
+    /// The facts that fit a step of a plan, and the needs that bear on one of its parts: a trip has lunches.
+    pub fn facts_for(&self, about: &str, parts: &[String]) -> Result<Vec<Fact>> {
         if !self.is_on(BackgroundAgent::Memory) {
             return Ok(Vec::new());
         }
         // A step is a request, however it is worded.
-        self.store().with_sources(&self.relevant_facts(&self.cue(&format!("{}?", head(about, MAX_REQUEST_BYTES - 1))))?)
+        let relevant = |text| self.relevant_facts(&self.cue(&format!("{}?", head(text, MAX_REQUEST_BYTES - 1))));
+        let mut facts = relevant(about)?;
+        for part in parts {
+            let mut needs = relevant(part)?;
+            needs.retain(|fact| fact.kind() == Some(FactKind::Need) && facts.iter().all(|known| known.id != fact.id));
+            facts.extend(needs);
+        }
+        self.store().with_sources(&facts)
     }
 
     /// The facts about someone or something, or with no name all of them: the user's own first, and her needs first.

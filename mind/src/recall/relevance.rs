@@ -14,8 +14,8 @@ const MOST_FACTS: usize = 3;
 const MOST_ANSWERS: usize = 5;
 
 // The least bearing with which a fact is brought.
-const FOR_A_NEED: f32 = 0.22;
-const FOR_A_REQUEST: f32 = 0.3;
+const FOR_A_NEED: f32 = 0.235;
+const FOR_A_REQUEST: f32 = 0.29;
 const FOR_AN_ANSWER: f32 = 0.4;
 /// For a remark that asks for nothing, and for a fact about someone whom the request doesn't name.
 const UNASKED: f32 = 0.55;
@@ -64,6 +64,9 @@ fn bearing(cue: &Cue, fact: &FactRecord, is_question: bool) -> f32 {
         || occasions.into_iter().any(|occasion| Stems::of(occasion).are_in(&cue.stems));
     let likenesses: Vec<f32> = cue.meaning.iter().flat_map(|meaning| meaning.likenesses(&fact.vector)).collect();
     let Some((own, filed)) = likenesses.split_first() else { return if shares_a_word { UNASKED } else { 0.0 } };
-    let occasion = filed.iter().copied().filter(|_| !is_question).fold(*own, f32::max);
-    (own + 2.0 * occasion) / 3.0 + if shares_a_word { FOR_A_WORD } else { 0.0 }
+    // One occasion alone is often close by chance.
+    let mut closest: Vec<f32> = filed.iter().copied().filter(|_| !is_question).collect();
+    closest.sort_by(|a, b| b.total_cmp(a));
+    let mean = closest.iter().take(2).chain([own]).sum::<f32>() / (closest.len().min(2) + 1) as f32;
+    mean + if shares_a_word { FOR_A_WORD } else { 0.0 }
 }

@@ -84,6 +84,18 @@ async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
 }
 
 #[tokio::test]
+async fn a_need_that_bears_only_on_a_plans_meals_is_one_of_its_conditions() {
+    const ANSWERS: &[(&str, &str)] = &[
+        ("one clause/vegetarian", "never"),
+        ("its title/", "title: Ghent\nparts: 3 Day\ninside each: Morning, Dinner"),
+    ];
+    let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));
+    rig.tell("earlier", "Remember that I'm vegetarian").await;
+    let reply = rig.say("Plan three days in Ghent").await.reply;
+    assert!(reply.contains("*Keeping to: I'm vegetarian*"), "{reply}");
+}
+
+#[tokio::test]
 async fn what_still_fails_is_said() {
     let run = Rig::new(&Script::new(writer(true)).with_reader(reader("plan()", GHENT))).say(WALKS).await;
     assert!(run.reply.contains("Check “Day 2: Towers”: it may not keep to “no pork”."), "{}", run.reply);

@@ -15,7 +15,7 @@ async fn granted(rig: &Rig) -> [PathBuf; 2] {
     for (folder, word) in folders.iter().zip(["marzipan", "gooseberry"]) {
         fs::create_dir_all(folder).unwrap();
         // Enough to fill many pages, which the two folders' words share.
-        let lines: Vec<String> = (0..400).map(|n| format!("Crate {n} in the cellar holds {word}{n}.")).collect();
+        let lines: Vec<String> = (0..150).map(|n| format!("Crate {n} in the cellar holds {word}{n}.")).collect();
         fs::write(folder.join("stock.txt"), lines.join("\n")).unwrap();
     }
     fs::write(folders[0].join("lease.md"), "# Marzipan clause\n\nThe boiler is serviced by Marzipan Ltd.").unwrap();

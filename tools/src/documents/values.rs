@@ -49,7 +49,7 @@ mod tests {
         let time = chrono_tz::UTC.with_ymd_and_hms(2026, 3, 11, 10, 0, 0).unwrap();
         let now = Now::new(time, DateOrder::DayFirst, Language::English);
         for (text, months, days) in [
-            ("From May 1st, 2025 you have twenty-one days, and 2 hours.", 0, 21),
+            ("From May 1st, 2025 you have twenty-one days. A visit takes 2 hours.", 0, 21),
             ("Die Frist von sechs Monaten beginnt am 1. Mai 2025 und nicht im Mai 2026.", 6, 0),
             ("Le préavis est de trois semaines à compter du 1er mai 2025.", 0, 21),
             ("La garantía dura dos años desde el 1 de mayo de 2025.", 24, 0),

@@ -14,7 +14,7 @@ const MOST_CLAUSES: usize = 20;
 const LEAST_BUDGET: f64 = 25.0;
 
 /// The conditions in some texts, in their own words.
-pub(super) async fn conditions(texts: &[&str], asker: Asker<'_>) -> Result<Vec<Condition>> {
+pub async fn conditions(texts: &[&str], asker: Asker<'_>) -> Result<Vec<Condition>> {
     let label = async |clause: &str| {
         let grammar = Grammar::Regex(r"never|limit|budget|keep|none|(each|once): [^\n]{2,30}".into());
         let answer = CONDITION.ask(clause.into(), grammar, 12, asker.labels, asker.host).await?;

@@ -10,7 +10,7 @@ mod sums;
 
 pub use asks::asks;
 pub use brief::brief;
-pub use conditions::suspects;
+pub use conditions::{conditions, suspects};
 pub use criteria::{Comparison, comparison};
 use ember_language::when::Now;
 use ember_language::words;

@@ -58,6 +58,9 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
         Read::Clear(read) => read,
         Read::Question(question) => return Ok(ask(job, question)),
     };
+    let for_parts = job.memories_for(request, &brief).await;
+    let needs: Vec<&str> = for_parts.iter().filter(|need| !memories.contains(need)).map(String::as_str).collect();
+    brief.conditions.extend(work::conditions(&needs, asker).await?);
     job.preview(&super::answer::opening(&brief, form));
 
     let never: Vec<String> = brief.conditions_of(ConditionKind::Never).map(|never| never.words.clone()).collect();
