@@ -75,8 +75,9 @@ impl Mind {
         let was_asked = asked.iter().any(|fact| fact.filing.is_none());
         asked.retain(|fact| fact.filing.is_none() && fact.replaced_by.is_none());
 
-        let mut texts = self.statements(&told(&own), was_asked, priority).await?;
-        texts.retain(|text| is_backed(text, &own) && check_text(text).is_ok());
+        let told = told(&own);
+        let mut texts = self.statements(&told, was_asked, priority).await?;
+        texts.retain(|text| is_backed(text, &told) && check_text(text).is_ok());
         texts.dedup();
         let covers = |fact: &FactRecord| {
             let mut words = keywords(&fact.text);

@@ -25,6 +25,12 @@ async fn found(rig: &Rig, query: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether a search for a word gives a passage that has it. Others may come by their meaning.
+async fn has(rig: &Rig, word: &str) -> bool {
+    let passages = rig.call("documents.search", json!({ "query": word })).await.unwrap().passages;
+    passages.iter().any(|passage| passage.text.contains(word))
+}
+
 #[tokio::test]
 async fn a_fact_deep_in_an_attached_pdf_is_found_and_cited() {
     let script = Script::new(|_| "The frost heater's warranty lasts 27 months.");
@@ -47,17 +53,17 @@ async fn the_index_follows_the_folders() {
     std::os::unix::fs::symlink(rig.folder.path().join("outside.txt"), folder.join("link.txt")).unwrap();
     assert_eq!(found(&rig, "frost heater warranty").await[0], "handbook.pdf page 40");
     assert_eq!(found(&rig, "Can I keep a cat? \"NEAR( *").await[0], "lease.docx section “Pets”");
-    assert_eq!(found(&rig, "zebra").await, [""; 0]);
+    assert!(!has(&rig, "zebra").await);
     let tested =
         rig.ember.run(TestConnection { connection: Connection::Folder { path: folder.clone() } }).await.unwrap();
     assert!(tested.contains("3 documents") && tested.contains("scan.pdf has no text"), "{tested}");
 
     fs::write(folder.join("zoo.txt"), "The zebra eats at noon.").unwrap();
-    assert_eq!(found(&rig, "zebra").await, ["zoo.txt "]);
+    assert_eq!(found(&rig, "zebra").await[0], "zoo.txt ");
     fs::write(folder.join("zoo.txt"), "The okapi eats at noon, alone.").unwrap();
-    assert_eq!((found(&rig, "zebra").await.len(), found(&rig, "okapi").await.len()), (0, 1));
+    assert!(!has(&rig, "zebra").await && has(&rig, "okapi").await);
     fs::remove_file(folder.join("zoo.txt")).unwrap();
-    assert_eq!(found(&rig, "okapi").await, [""; 0]);
+    assert!(!has(&rig, "okapi").await);
 
     rig.set("folders", rig.ember.state().home.root().to_str().unwrap());
     fs::write(rig.ember.state().home.notes().join("own.md"), "frost heater").unwrap();
@@ -78,7 +84,7 @@ async fn every_kind_of_document_is_found_in_a_folder_and_no_binary_file_is() {
     assert_eq!(found(&rig, "paint the hall").await[0], "talk.pptx section “Plan”");
     assert_eq!(found(&rig, "boiler valve").await[0], "page.jpg ");
     assert_eq!(found(&rig, "okapi").await[0], "kim.eml ");
-    assert_eq!(found(&rig, "zebra").await, [""; 0]);
+    assert!(!has(&rig, "zebra").await);
     let refusal = rig.call("files.read", json!({ "path": folder.join("dump.txt") })).await.unwrap_err();
     assert!(refusal.message.contains("kind of file"), "{refusal}");
 }

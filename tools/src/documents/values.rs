@@ -2,8 +2,8 @@
 
 use chrono::NaiveDate;
 use ember_language::figures::{self, currency};
-use ember_language::pattern;
 use ember_language::when::{self, Length, Now};
+use ember_language::{Language, pattern};
 
 use super::tables::date_in;
 
@@ -20,9 +20,15 @@ pub fn dates<'a>(text: &'a str, now: &Now) -> Vec<(&'a str, NaiveDate)> {
 
 /// Each length of whole days or more.
 pub fn lengths(text: &str, now: &Now) -> Vec<Length> {
-    let mut now = *now;
-    now.language = ember_language::detect(text).unwrap_or(now.language);
-    let mut lengths = when::lengths_in(text, &now);
+    // A short clause may not show its language.
+    let known = ember_language::detect(text);
+    let languages = Language::ALL.into_iter().filter(|language| known.is_none_or(|known| known == *language));
+    let read = |language| {
+        let mut now = *now;
+        now.language = language;
+        when::lengths_in(text, &now)
+    };
+    let mut lengths = languages.map(read).find(|lengths| !lengths.is_empty()).unwrap_or_default();
     lengths.retain(|length| length.seconds == 0 && *length != Length::default());
     lengths
 }
@@ -40,7 +46,7 @@ pub fn is_relative(text: &str, now: &Now) -> bool {
 #[cfg(test)]
 mod tests {
     use chrono::TimeZone;
-    use ember_protocol::{DateOrder, Language};
+    use ember_protocol::DateOrder;
 
     use super::*;
 

@@ -10,7 +10,7 @@ use chrono::TimeZone;
 use ember_guard::Net;
 use ember_guard::gate::{self, Verdict};
 use ember_models::Library;
-use ember_protocol::{Call, Effect, Error, Labels, Language, Outcome, Result, ThingId};
+use ember_protocol::{Call, Effect, Labels, Language, Outcome, Result, ThingId};
 use ember_state::{Home, State};
 use serde_json::Value;
 

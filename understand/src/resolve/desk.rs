@@ -7,7 +7,7 @@ use chrono::TimeZone;
 use ember_guard::Net;
 use ember_guard::gate::{self, Verdict};
 use ember_models::Library;
-use ember_protocol::{Call, Error, Labels, Language, Outcome, Result};
+use ember_protocol::{Call, Labels, Language, Outcome, Result};
 use ember_state::{Home, State};
 use ember_tools::Context;
 use serde::de::DeserializeOwned;
