@@ -43,7 +43,9 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &N
         Errand::AddEvent(event) if !Topic::Reminder.is_in(&event.title) => Verbs::Only("remind"),
         Errand::Mail(_) if Topic::Reminder.is_in(message) => Verbs::Only("remind"),
         Errand::Mail(_) => Verbs::Only("invite"),
-        Errand::Edit(Edit { kind: Kind::Item | Kind::Note, .. }) => Verbs::Only("edit_note"),
+        Errand::Edit(edit @ Edit { kind: Kind::Item | Kind::Note, .. }) if !check.names_only_the_new(edit) => {
+            Verbs::Only("edit_note")
+        }
         other => Verbs::AllBut(notation::parts(other).0),
     })
 }
@@ -54,7 +56,7 @@ impl Check<'_> {
         match errand {
             Errand::AddItem(add) => self.is_no_item(add),
             Errand::Move(moved) => self.is_no_move(moved),
-            Errand::Edit(edit) => is_alone && self.is_no_edit(edit),
+            Errand::Edit(edit) => self.names_only_the_new(edit) || is_alone && self.is_no_edit(edit),
             Errand::Remove(remove) => remove.names.iter().any(|name| is_anchor(name, self.message)),
             Errand::Remind(remind) => {
                 is_alone && self.says_beside(&remind.what, Topic::Event) && !self.says(Topic::Reminder)
@@ -95,6 +97,15 @@ impl Check<'_> {
         let has_hour = has_day_and_hour(self.message, self.now);
         let takes_time = |errand: &Errand| !matches!(errand, Errand::IfFree(_)) && !notation::times(errand).is_empty();
         is_made_up || has_hour && !self.errands.iter().any(takes_time)
+    }
+
+    /// It would rename a thing that only its new name speaks of: "sweet potatoes" says nothing of the potatoes.
+    fn names_only_the_new(&self, edit: &Edit) -> bool {
+        let (name, title) = (words::stems(&edit.name), words::stems(edit.title.as_deref().unwrap_or_default()));
+        let times = |stems: &[String], stem| stems.iter().filter(|own| *own == stem).count();
+        let said = words::stems(self.message);
+        let is_only_in_title = |stem| title.contains(stem) && times(&said, stem) <= times(&title, stem);
+        self.things.last.is_empty() && (1..title.len()).contains(&name.len()) && name.iter().all(is_only_in_title)
     }
 
     /// It would change a list where the user speaks of a note, or leave out the hour that she gave.
@@ -253,6 +264,8 @@ mod tests {
             ("the gala starts at 8pm", r#"edit(event, "gala", title="gala")"#, Some("edit")),
             ("gala prep on Monday at 4", r#"edit(event, "gala", place="gala prep")"#, Some("edit")),
             ("call the gala a ball", r#"edit(event, "gala", title="ball")"#, None),
+            ("we need sweet potatoes", r#"edit(item, "potatoes", title="sweet potatoes")"#, Some("edit")),
+            ("make the potatoes sweet potatoes", r#"edit(item, "potatoes", title="sweet potatoes")"#, None),
             ("the fee is 9 now, fix my note", r#"edit(item, "fee", title="9")"#, Some("edit")),
             ("if 4pm today is free add a swim", "if_free(\"4pm today\")\nadd_item(\"swim\")", Some("add_item")),
             ("what time is the meeting", "clock()", Some("clock")),

@@ -79,6 +79,9 @@ impl Mind {
         let mut texts = self.statements(&told, was_asked, priority).await?;
         texts.retain(|text| is_backed(text, &told) && check_text(text).is_ok());
         texts.dedup();
+        // What an errand has stored is a task or an appointment, and tells nothing of the user.
+        let stored = if was_asked { None } else { self.stored_by(message)? };
+        texts.retain(|text| stored.as_ref().is_none_or(|stored| !Stems::telling(text).are_in(stored)));
         let covers = |fact: &FactRecord| {
             let mut words = keywords(&fact.text);
             words.retain(|word| !list("meta").has(word));
@@ -90,7 +93,6 @@ impl Mind {
 
         let filing: Vec<_> = texts.iter().map(|text| self.filing(text, message.time, priority)).collect();
         let filings = try_join_all(filing).await?;
-        let is_on_calendar = self.has_changed_something(message)? && !was_asked;
         let mut facts = Vec::new();
         for (text, filing) in texts.into_iter().zip(filings) {
             match (asked.first(), filing) {
@@ -98,7 +100,7 @@ impl Mind {
                     let id = if facts.is_empty() { asked.id.clone() } else { FactId::random() };
                     facts.push(FactRecord { id, text, filing: Some(filing.unwrap_or_default()), ..asked.clone() });
                 }
-                (None, Some(filing)) if !(is_on_calendar && filing.day.is_some()) => {
+                (None, Some(filing)) if !(stored.is_some() && filing.day.is_some()) => {
                     facts.push(self.new_fact(text, filing, message));
                 }
                 (None, _) => {}
@@ -117,9 +119,12 @@ impl Mind {
         Ok(items(&self.ask_without(query, &["he", "she"], priority).await?).map(tidy).collect())
     }
 
-    fn has_changed_something(&self, message: &Message) -> Result<bool> {
+    /// The words of the changes that a message's turn made, if it made any.
+    fn stored_by(&self, message: &Message) -> Result<Option<Stems>> {
         let actions = message.run.as_ref().map(|run| self.store().actions(run)).transpose()?.unwrap_or_default();
-        Ok(actions.iter().any(|record| record.action.has_changed_something()))
+        let changes = actions.iter().map(|record| &record.action).filter(|action| action.has_changed_something());
+        let arguments: String = changes.map(|action| action.arguments.to_string()).collect();
+        Ok((!arguments.is_empty()).then(|| Stems::of(&arguments)))
     }
 
     fn new_fact(&self, text: String, filing: Filing, source: &Message) -> FactRecord {

@@ -266,3 +266,12 @@ async fn a_transcript_may_be_one_json_array() {
     assert_eq!(ember.run(&["import", "good.json"]).await.stdout, "Imported 2 messages.\n");
     assert_eq!(ember.json(&["memory", "search", "oboe"]).await["hits"][0]["text"], "I play the oboe");
 }
+
+#[tokio::test]
+async fn what_an_errand_stores_is_no_fact_and_what_is_said_beside_it_is() {
+    let (script, said) = (Script::new(|_| ""), "I hate crowds, so I must book the gallery online");
+    script.reads(said, r#"add_item("I must book the gallery online", list="to-do")"#);
+    let rig = Rig::new(&script);
+    assert_eq!(rig.tell("chat", said).await.actions.len(), 1);
+    assert_eq!(facts(&rig).await, ["I hate crowds"]);
+}

@@ -43,9 +43,9 @@ fn in_line(line: &str) -> Vec<String> {
 pub(super) fn ends_sentence(before: &str) -> bool {
     let word = before.rsplit([' ', '\n', '(']).next().unwrap_or_default();
     let is_short = word.chars().count() <= 2 && !word.starts_with(char::is_lowercase) || word.len() == 1;
-    !(is_short && word.starts_with(char::is_alphanumeric))
-        && !pattern!(r"^(?:\p{L}\.)+\p{L}$").is_match(word)
-        && !ember_language::words::among(&word.to_lowercase(), ABBREVIATIONS)
+    let is_initials = pattern!(r"^(?:\p{L}\.)+\p{L}$").is_match(word);
+    let is_abbreviation = is_initials || ember_language::words::among(&word.to_lowercase(), ABBREVIATIONS);
+    !(is_abbreviation || is_short && word.starts_with(char::is_alphanumeric))
 }
 
 #[cfg(test)]
