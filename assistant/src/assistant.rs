@@ -81,6 +81,11 @@ impl Assistant {
         background::claim_thinking(&self.0)
     }
 
+    /// Whether a process, such as the window's, runs the background agents.
+    pub fn has_resident(&self) -> Result<bool> {
+        background::has_resident(&self.0)
+    }
+
     /// Does the background agents' work on what was lately said. It returns `false` if a turn cut that short.
     pub async fn think(&self) -> Result<bool> {
         self.0.mind.think().await

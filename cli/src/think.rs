@@ -47,7 +47,7 @@ pub async fn run() -> Result<Exit> {
     loop {
         let before = latest()?;
         tokio::time::sleep(QUIET).await;
-        if !database.exists() || (latest()? == before && ember.think().await?) {
+        if !database.exists() || ember.has_resident()? || (latest()? == before && ember.think().await?) {
             return Ok(Exit::Done);
         }
     }

@@ -16,6 +16,8 @@ use crate::prompts::{GIST, Query};
 use crate::words::{Stems, head, keywords, list, sentences, tokens};
 use crate::{FRESH, Mind, Presence};
 
+/// From so many bytes on, or one for each token of a small window, a conversation is likely to need a summary.
+const LONG_BYTES: usize = 8_192;
 /// About 250 tokens, which two cores read in five seconds.
 const MAX_BYTES: usize = 1_000;
 const LINE_BYTES: usize = 200;
@@ -98,8 +100,7 @@ impl Mind {
             }
         }
         let Some((message, reply)) = waiting.filter(|_| self.presence() >= at_least) else { return Ok(false) };
-        // With a byte for each token of the window, about a quarter of it is filled.
-        let window = self.0.local.as_ref().map_or(usize::MAX, |local| local.model.info().context);
+        let window = self.0.local.as_ref().map_or(usize::MAX, |local| local.model.info().context).min(LONG_BYTES);
         if covered.is_none() && messages.iter().map(|message| message.text.len()).sum::<usize>() < window {
             return Ok(false);
         }
@@ -107,6 +108,9 @@ impl Mind {
         let query = Query { prompt: &GIST, question: exchange.clone(), form: r"[^\n]{10,200}", max_tokens: 70 };
         let gist =
             Some(self.ask(query, Priority::Background).await?).filter(|gist| is_faithful(gist, message, &exchange));
+        // Its text may have been erased meanwhile, with a folder's grant.
+        let now = self.store().remembered_messages(&latest.conversation, Some(&message.id), Some(&reply.id), 1)?;
+        let gist = gist.filter(|_| now.last().is_some_and(|now| now.text == reply.text));
         let remark = Remark { text: gist.unwrap_or_default(), ..Remark::default() };
         self.store().save_remark(&message.id, RemarkKind::Gist, &remark).map(|()| true)
     }

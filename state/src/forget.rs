@@ -78,6 +78,7 @@ impl Store {
                 execute(db, sql, [message.as_str()])?;
             }
             forget_in_results(db, forgetting)?;
+            forget_in_remarks(db, forgetting.gives_away)?;
             erase_memory_actions(db, forgetting.gives_away)
         })
     }
@@ -132,6 +133,18 @@ fn forget_in_results(db: &Connection, forgetting: Forgetting) -> Query<()> {
     let its_result = "id IN (SELECT result FROM result_versions WHERE message = ?)";
     let plain = |title: &str| (forgetting.gives_away)(title).then(|| PLAIN_RESULT_TITLE.to_owned());
     forgetting.messages.iter().try_for_each(|id| rewrite(db, ("results", "title"), its_result, id.as_str(), plain))
+}
+
+/// Those of other exchanges too: an open matter is shown unasked.
+fn forget_in_remarks(db: &Connection, gives_away: &dyn Fn(&str) -> bool) -> Query<()> {
+    if !db.table_exists(None, "remarks")? {
+        return Ok(());
+    }
+    let all = rows(db, "SELECT rowid, text FROM remarks", [], |row| Ok((row.get::<_, i64>(0)?, row.get(1)?)))?;
+    for (rowid, _) in all.iter().filter(|(_, text): &&(_, String)| gives_away(text)) {
+        execute(db, "UPDATE remarks SET label = '', text = '' WHERE rowid = ?", [rowid])?;
+    }
+    Ok(())
 }
 
 /// Other tools' actions stay as they are: a reminder is the user's own data, whatever it mentions.

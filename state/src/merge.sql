@@ -11,13 +11,13 @@ DELETE FROM main.unread_messages
 WHERE seq IN (SELECT new FROM renumbered WHERE old NOT IN (SELECT seq FROM other.unread_messages));
 DROP TABLE renumbered;
 
--- A fact that was forgotten here doesn't come back.
+-- Neither a fact that was forgotten here comes back, nor the gist of a reply that was erased.
 DELETE FROM main.fact_sources WHERE message IN (SELECT id FROM main.messages WHERE forgotten);
 DELETE FROM main.remarks WHERE message IN (
     SELECT asked.id FROM main.messages gone JOIN main.messages asked ON asked.conversation = gone.conversation
         AND asked.seq = (SELECT max(seq) FROM main.messages
                          WHERE conversation = gone.conversation AND role = 'user' AND seq <= gone.seq)
-    WHERE gone.forgotten
+    WHERE gone.forgotten OR gone.text != (SELECT text FROM other.messages WHERE id = gone.id)
 );
 UPDATE main.result_versions SET forgotten = 1
 WHERE NOT forgotten AND message IN (SELECT id FROM main.messages WHERE forgotten);

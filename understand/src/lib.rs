@@ -18,6 +18,7 @@ mod material;
 mod mcp;
 mod message;
 mod misfit;
+mod news;
 mod notation;
 mod prompt;
 mod reader;

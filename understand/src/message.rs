@@ -11,7 +11,7 @@ use crate::mcp::Offer;
 use crate::misfit::{misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
 use crate::things::{Things, kind};
-use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, notation};
+use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, news, notation};
 
 /// From this likelihood on, a message is taken for plain talk.
 const PLAINLY_TALK: f32 = 0.8;
@@ -84,6 +84,10 @@ impl Message {
         }
         if turn.earlier.is_some() && !is_weak && carryover::is_suspected(&errands, &turn.text, things, &scene.now) {
             (errands, is_consistent) = self.without_carryover(errands, is_consistent, host).await?;
+        }
+        let stands_alone = !is_weak && turn.question().is_none() && things.last.is_empty();
+        if stands_alone && news::is_news(&errands, &material::shortened(&turn.text), &scene.now, host).await? {
+            return Ok(Reading::talk());
         }
         // A yes that answers no question of Ember's is no order to change what is there.
         is_consistent &=

@@ -72,6 +72,7 @@ impl Check<'_> {
                 let invites = has_event && self.says(Topic::Invitation);
                 is_alone && (invites || self.says(Topic::Reminder) && !self.says(Topic::Mail))
             }
+            Errand::Brief(period) => self.is_no_day(&period.when),
             Errand::Calc(calc) => has_day_and_hour(&calc.sum, self.now),
             // "What time is the meeting?" doesn't ask the clock.
             Errand::Clock(clock) => {
@@ -156,6 +157,10 @@ impl Check<'_> {
             || is_of_nothing
             || is_made_up
             || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
+    }
+
+    fn is_no_day(&self, phrase: &str) -> bool {
+        !phrase.is_empty() && when::read_known(phrase, self.now).is_empty()
     }
 
     fn names_a_thing(&self) -> bool {
@@ -269,6 +274,8 @@ mod tests {
             ("the fee is 9 now, fix my note", r#"edit(item, "fee", title="9")"#, Some("edit")),
             ("if 4pm today is free add a swim", "if_free(\"4pm today\")\nadd_item(\"swim\")", Some("add_item")),
             ("what time is the meeting", "clock()", Some("clock")),
+            ("sum up rules.txt", r#"brief("rules.txt")"#, Some("brief")),
+            ("what should I know for Friday", r#"brief("Friday")"#, None),
             ("cal: bowls fri 2pm", r#"calc("bowls fri 2pm")"#, Some("calc")),
             ("72 hours in days", r#"calc("72 hours in days")"#, None),
         ] {

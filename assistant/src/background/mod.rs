@@ -49,11 +49,14 @@ pub(crate) async fn run(core: Arc<Core>) {
 
 /// The right to finish the agents' work on what was lately said, if there is some and no other process sees to it.
 pub(crate) fn claim_thinking(core: &Core) -> Result<Option<Lock>> {
-    let home = &core.state.home;
-    if !core.mind.has_fresh_work()? || home.try_lock(RESIDENT_LOCK)?.is_none() {
+    if !core.mind.has_fresh_work()? || has_resident(core)? {
         return Ok(None);
     }
-    home.try_lock("thinking")
+    core.state.home.try_lock("thinking")
+}
+
+pub(crate) fn has_resident(core: &Core) -> Result<bool> {
+    Ok(core.state.home.try_lock(RESIDENT_LOCK)?.is_none())
 }
 
 /// Picks up the runs that an earlier process left open.

@@ -18,6 +18,12 @@ pub(super) fn register(table: &mut Table) {
 
 async fn get_brief(core: Arc<Core>, command: GetBrief) -> Result<Vec<BriefLine>> {
     let cx = Context { language: core.mind.language()?, ..core.tool_context(None) };
+    // What is stored shows at once. The whole brief waits for what was just said, unless the model fails.
+    if command.outside
+        && let Err(error) = core.mind.catch_up(None).await
+    {
+        tracing::warn!(code = ?error.code, "the brief lacks the latest messages");
+    }
     let gathered = brief::gather(&core, &cx, 1).await?;
     Ok(if command.outside { gathered.with(brief::outside(&core, &cx).await).lines } else { gathered.lines })
 }

@@ -76,8 +76,9 @@ impl Layer {
     pub fn attend(&mut self, view: &View, [queries, keys, values]: [&Tensor; 3]) -> Result<Tensor> {
         let ((kv_heads, _, width), rows) = (self.keys.dims3()?, queries.dim(0)?);
         let by_head = |x: &Tensor| x.reshape((rows, (), width))?.transpose(0, 1);
-        // A page in a file has half precision, and must give the same results.
-        let [keys, values] = [by_head(&keys.to_dtype(DType::F16)?)?, by_head(&values.to_dtype(DType::F16)?)?];
+        // A page in a file has half precision, and must give the same results. No mask would hide an infinity.
+        let halved = |x: &Tensor| by_head(&x.clamp(f16::MIN.to_f32(), f16::MAX.to_f32())?.to_dtype(DType::F16)?);
+        let (keys, values) = (halved(keys)?, halved(values)?);
         let mut row = 0;
         for slots in &view.written {
             self.store(slots.start, [keys.narrow(1, row, slots.len())?, values.narrow(1, row, slots.len())?])?;

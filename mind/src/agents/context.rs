@@ -204,9 +204,11 @@ impl Mind {
     }
 }
 
-/// A title has a word of the message, by which forgetting finds it.
+/// A title is about the message. Where that may hold a fact, it has no other words, so that forgetting finds it.
 fn is_fit_title(named: &str, message: &str) -> bool {
-    named.len() <= title::MAX_BYTES && !secrets::any_in(named) && Stems::of(named).meet(&Stems::of(message))
+    let (own, said) = (Stems::of(named), Stems::of(message));
+    let is_about_it = if may_tell(message) { own.are_in(&said) } else { own.meet(&said) };
+    named.len() <= title::MAX_BYTES && !secrets::any_in(named) && is_about_it
 }
 
 /// A suggestion is new, and is no question of Ember's to the user.

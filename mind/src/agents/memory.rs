@@ -48,7 +48,7 @@ impl Mind {
             return Ok(());
         }
         let waiting = || {
-            let mut said = self.fresh_unread()?;
+            let mut said = self.fresh_telling()?;
             said.retain(|message| Some(&message.id) != request);
             Ok::<_, ember_protocol::Error>(said.split_off(said.len().saturating_sub(AT_ONCE)))
         };
@@ -57,8 +57,7 @@ impl Mind {
         }
         let _learning = self.lock_learning().await?;
         self.learn(&waiting()?, Priority::Chat).await?;
-        let mut unfiled = self.unfiled()?;
-        unfiled.retain(|fact| fact.stated >= self.ago(FRESH));
+        let mut unfiled = self.unfiled(self.fresh())?;
         unfiled.truncate(AT_ONCE);
         self.file(unfiled, Priority::Chat).await
     }
@@ -83,7 +82,7 @@ impl Mind {
 
     /// One piece of the work that doesn't wait: what was just said, and the index.
     pub(super) async fn memory_step(&self) -> Result<bool> {
-        Ok(self.learn_some(Unread::SaidSince(self.ago(FRESH)), AT_ONCE, Priority::Background).await?
+        Ok(self.learn_some(self.fresh(), AT_ONCE, Priority::Background).await?
             || self.blocking(Self::embed_facts).await?)
     }
 
@@ -99,12 +98,29 @@ impl Mind {
 
     /// Whether the model has something of late to read or to file.
     pub(super) fn has_fresh_facts(&self) -> Result<bool> {
+        Ok(!self.fresh_telling()?.is_empty() || !self.unfiled(self.fresh())?.is_empty())
+    }
+
+    /// Whether there is anything at all for it to read or to file.
+    pub(super) fn has_unread(&self, which: Unread) -> Result<bool> {
+        Ok(!self.store().unread_messages(which, 1)?.is_empty() || !self.unfiled(which)?.is_empty())
+    }
+
+    /// Whether the model need look at a message.
+    pub(super) fn may_hold_a_fact(&self, message: &Message) -> Result<bool> {
+        Ok(self.worth_reading(message)?.is_some_and(|own| may_tell(&own)))
+    }
+
+    fn fresh(&self) -> Unread {
+        Unread::SaidSince(self.ago(FRESH))
+    }
+
+    fn fresh_telling(&self) -> Result<Vec<Message>> {
+        let mut telling = Vec::new();
         for message in self.fresh_unread()? {
-            if self.worth_reading(&message)?.is_some_and(|own| may_tell(&own)) {
-                return Ok(true);
-            }
+            telling.extend(self.may_hold_a_fact(&message)?.then_some(message));
         }
-        Ok(!self.unfiled()?.is_empty())
+        Ok(telling)
     }
 
     /// What a turn does for the index, where no agent is running or none has got to it yet.
@@ -118,7 +134,7 @@ impl Mind {
 
     /// What was lately said to Ember and isn't learned from yet, oldest first.
     pub(crate) fn fresh_unread(&self) -> Result<Vec<Message>> {
-        self.store().unread_messages(Unread::SaidSince(self.ago(FRESH)), MOST_LOOKED_AT)
+        self.store().unread_messages(self.fresh(), MOST_LOOKED_AT)
     }
 
     pub(super) fn memory_holds(&self) -> Result<Holding> {
@@ -139,21 +155,20 @@ impl Mind {
 
     /// Reads up to `most` messages that are worth it, or else files as many facts. It returns whether there were any.
     async fn learn_some(&self, which: Unread, most: usize, priority: Priority) -> Result<bool> {
-        let is_idle = self.store().unread_messages(which, 1)?.is_empty() && self.unfiled()?.is_empty();
-        if is_idle || self.presence() == Presence::Missing {
+        if !self.has_unread(which)? || self.presence() == Presence::Missing {
             return Ok(false);
         }
         let _learning = self.lock_learning().await?;
         let (mut messages, mut worth_it) = (Vec::new(), 0);
         for message in self.store().unread_messages(which, MOST_LOOKED_AT)? {
-            worth_it += usize::from(self.worth_reading(&message)?.is_some_and(|own| may_tell(&own)));
+            worth_it += usize::from(self.may_hold_a_fact(&message)?);
             if worth_it > most {
                 break;
             }
             messages.push(message);
         }
         if messages.is_empty() {
-            self.file(self.unfiled()?.into_iter().take(most).collect(), priority).await?;
+            self.file(self.unfiled(which)?.into_iter().take(most).collect(), priority).await?;
         } else {
             self.learn(&messages, priority).await?;
         }
@@ -161,8 +176,9 @@ impl Mind {
     }
 
     /// The facts that hold and aren't filed, oldest first.
-    fn unfiled(&self) -> Result<Vec<FactRecord>> {
-        Ok(self.holding()?.into_iter().rev().filter(|fact| fact.filing.is_none()).collect())
+    fn unfiled(&self, which: Unread) -> Result<Vec<FactRecord>> {
+        let is_meant = |fact: &FactRecord| !matches!(which, Unread::SaidSince(since) if fact.stated < since);
+        Ok(self.holding()?.into_iter().rev().filter(|fact| fact.filing.is_none() && is_meant(fact)).collect())
     }
 
     /// One task of one process learns at a time. A background agent lets go as soon as a turn begins.

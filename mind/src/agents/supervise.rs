@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use ember_protocol::{BackgroundAgent, ConversationId, MessageId, Result, Topic};
+use ember_state::facts::Unread;
 use ember_state::remarks::RemarkKind;
 use tokio_util::sync::CancellationToken;
 
@@ -47,7 +48,7 @@ impl Mind {
             [(BackgroundAgent::Context, RemarkKind::Open), (BackgroundAgent::Emotion, RemarkKind::News)]
         {
             for message in self.store().unremarked_messages(kind, self.ago(FRESH))? {
-                has_work |= self.is_on(agent) && self.worth_reading(&message)?.is_some();
+                has_work |= self.is_on(agent) && self.may_hold_a_fact(&message)?;
             }
         }
         Ok(has_work && self.presence() > Presence::Missing)
@@ -94,7 +95,7 @@ impl Mind {
                 while self.piece(agent, self.index_step()).await? {
                     has_worked = true;
                 }
-                if self.may_work(agent) && self.store().count_unread()? > 0 && !host.is_on_battery() {
+                if self.may_work(agent) && self.has_unread(Unread::All)? && !host.is_on_battery() {
                     has_worked |= self.piece(agent, self.backlog_step()).await?;
                 }
                 if has_worked {
@@ -233,6 +234,21 @@ mod tests {
         watcher.on_battery.store(false, Ordering::SeqCst);
         tick_all(&bench, &watcher, &mut None).await;
         assert_eq!(bench.mind.store().count_unread(), Ok(9_996));
+    }
+
+    #[tokio::test]
+    async fn old_facts_are_filed_gradually_and_not_on_battery() {
+        let (bench, watcher) = (Bench::without_embedder(), Watcher::default());
+        for fact in ["I row", "I paint", "I swim", "I knit", "I ski", "I sail"] {
+            bench.mind.remember(fact, None).unwrap();
+        }
+        bench.wait(FRESH * 2);
+        let filed = || bench.mind.holding().unwrap().iter().filter(|fact| fact.filing.is_some()).count();
+        for (on_battery, expected) in [(true, 0), (false, 4)] {
+            watcher.on_battery.store(on_battery, Ordering::SeqCst);
+            tick_all(&bench, &watcher, &mut None).await;
+            assert_eq!(filed(), expected);
+        }
     }
 
     #[tokio::test]

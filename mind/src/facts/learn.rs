@@ -10,13 +10,21 @@ use super::own_words::{is_playing, may_tell, own_words, told};
 use super::{check_text, forget, never_fades, tidy};
 use crate::Mind;
 use crate::prompts::{FACTS, Query, items};
-use crate::words::{Stems, keywords, list};
+use crate::words::{Stems, keywords, list, tokens};
 
 const FORM: &str = r"(- [^\n]{3,300}\n){0,4}- [^\n]{3,300}\n?";
+const TWO_LINES: &str = r"- [^\n]{3,150}\n- [^\n]{3,150}\n?";
 /// How far back the start of a game is looked for.
 const GAME_MESSAGES: u32 = 30;
 /// The salience of what was said once.
 const FIRST_SALIENCE: f32 = 0.3;
+
+/// The "and" of a statement that opens with two people, as "My son and I" does. Each gets a fact of their own.
+fn joint_of_two(statement: &str) -> Option<String> {
+    let words = tokens(statement);
+    let at = words.iter().take(3).position(|word| list("joint").has(word)).filter(|at| *at > 0)?;
+    (!list("speaker").opens(&words) && list("speaker").opens(&words[at + 1..])).then(|| words[at].clone())
+}
 
 impl Mind {
     /// Learns from `messages`, in their order. The model reads them side by side.
@@ -116,7 +124,17 @@ impl Mind {
         let form = if is_fact { FORM.into() } else { format!("none|{FORM}") };
         let query = Query { prompt: &FACTS, question, form: &form, max_tokens: 200 };
         // It has to say whom it means.
-        Ok(items(&self.ask_without(query, &["he", "she"], priority).await?).map(tidy).collect())
+        let answer = self.ask_without(query, &["he", "she"], priority).await?;
+        let mut statements = Vec::new();
+        for statement in items(&answer) {
+            let Some(joint) = joint_of_two(statement) else {
+                statements.push(tidy(statement));
+                continue;
+            };
+            let query = Query { prompt: &FACTS, question: statement.into(), form: TWO_LINES, max_tokens: 100 };
+            statements.extend(items(&self.ask_without(query, &[&joint], priority).await?).map(tidy));
+        }
+        Ok(statements)
     }
 
     /// The words of the changes that a message's turn made, if it made any.

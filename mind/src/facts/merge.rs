@@ -35,6 +35,10 @@ impl Mind {
                 Ok((fact, before, rivals))
             })
             .await?;
+        // The user has reworded it since the model filed it.
+        if before.as_ref().is_some_and(|now| now.stated != fact.stated || source.is_none() && now.text != fact.text) {
+            return Ok(());
+        }
         let judging: Vec<_> = rivals.iter().map(|rival| self.bearing(&fact, rival, priority)).collect();
         let bearings = try_join_all(judging).await?;
 

@@ -1,7 +1,7 @@
 //! The part of a message in which the user speaks for herself and in earnest. The model sees no other.
 
 use ember_language::pattern;
-use ember_language::words::{Topic, spans};
+use ember_language::words::{self, Topic, spans};
 use ember_state::secrets::{self, credentials::REDACTED};
 
 use crate::words::{Stems, head, list, sentences, tokens};
@@ -52,7 +52,16 @@ pub(crate) fn told(own: &str) -> String {
         let may_have_no_pronoun = sentence.contains(',') && ember_language::is_foreign(sentence);
         (is_personal || may_have_no_pronoun || !(sentence.ends_with('?') || is_order)) && spans(sentence).len() > 1
     };
-    sentences(own).into_iter().filter(tells).collect::<Vec<_>>().join(" ")
+    let without_question = |sentence: &str| match sentence.rsplit_once([',', ';']) {
+        Some((before, last)) if words::is_question(last.trim_end_matches('?')) && !words::is_question(before) => {
+            format!("{before}.")
+        }
+        _ => sentence.to_owned(),
+    };
+    let stated = sentences(own)
+        .into_iter()
+        .map(|sentence| if sentence.ends_with('?') { without_question(sentence) } else { sentence.into() });
+    stated.filter(|sentence| tells(&sentence.as_str())).collect::<Vec<_>>().join(" ")
 }
 
 /// Whether the model need look at some own words at all.
@@ -154,5 +163,6 @@ mod tests {
         ] {
             assert_eq!(may_tell(own), expected, "{own}");
         }
+        assert_eq!(told("I keep bees, which honey is best? Soy vegana, ¿qué ceno?"), "I keep bees. Soy vegana.");
     }
 }

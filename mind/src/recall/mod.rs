@@ -243,7 +243,7 @@ impl Mind {
                 facts.iter().any(|fact| fact.source.as_ref().is_some_and(|said| said.message == message.id));
             if shown(message.id.clone())
                 || is_source
-                || is_off_the_record(&message.text)
+                || self.is_off_the_record(&message)?
                 || self.store().is_outdated(&message.id)?
             {
                 continue;
@@ -270,6 +270,12 @@ impl Mind {
         }
         messages.sort_by_key(|message| message.time);
         Ok(messages)
+    }
+
+    /// A reply is off the record with the message that it answers.
+    fn is_off_the_record(&self, message: &Message) -> Result<bool> {
+        let turn = message.run.as_ref().map(|run| self.store().messages_of_run(run)).transpose()?.unwrap_or_default();
+        Ok(turn.iter().chain([message]).any(|said| said.role == Role::User && is_off_the_record(&said.text)))
     }
 
     /// Whether the prompt may answer the request by itself, from its history, its summary or the user's profile.

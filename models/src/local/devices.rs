@@ -6,7 +6,7 @@ use ember_engine::{Cancel, Device};
 use ember_protocol::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::library::Choice;
+use super::library::{Choice, Shared};
 use super::{Library, worded};
 
 /// Nobody knows beforehand which of these is the fastest.
@@ -33,17 +33,25 @@ pub(super) fn named(id: &str) -> Result<Device> {
     })
 }
 
-/// Tries a downloaded model on this machine's rivals, unless that is done. It blocks.
-pub(super) fn try_rivals(weights: &Path, cancel: &Cancel) -> Result<()> {
-    try_out(&Vec::from_iter(present().filter(|device| RIVALS.contains(device))), weights, cancel)
+impl Shared {
+    /// Tries a downloaded model on this machine's rivals, unless all have passed before. It blocks.
+    pub fn try_rivals(&self, weights: &Path, cancel: &Cancel) -> Result<()> {
+        let rivals: Vec<Device> = present().filter(|device| RIVALS.contains(device)).collect();
+        let passed = trials(weights).into_iter().filter(|trial| trial.speeds.is_some());
+        if rivals.len() < 2 || passed.count() == rivals.len() {
+            return Ok(());
+        }
+        self.residence.make_room();
+        try_out(&rivals, weights, cancel)
+    }
 }
 
 fn try_out(devices: &[Device], weights: &Path, cancel: &Cancel) -> Result<()> {
-    let known = trials(weights);
-    if devices.len() < 2 || devices.iter().all(|device| known.iter().any(|trial| trial.device == device.id())) {
+    let found = ember_engine::try_devices(devices, weights, cancel).map_err(worded)?;
+    // Then the devices aren't at fault.
+    if found.iter().all(|(_, speed)| speed.is_none()) {
         return Ok(());
     }
-    let found = ember_engine::try_devices(devices, weights, cancel).map_err(worded)?;
     let found = found.into_iter().map(|(device, speed)| Trial {
         device: device.id().into(),
         speeds: speed.map(|speed| (speed.prefill, speed.decode)),
@@ -105,15 +113,14 @@ mod tests {
         let weights = folder.path().join("model.gguf");
         let json = r#"[{"device": "other", "speeds": [9, 9]}, {"device": "candle", "speeds": [8, 2]}, {"device": "portable"}]"#;
         std::fs::write(record(&weights), json).unwrap();
-        try_out(&[Device::Portable, Device::Candle], &weights, &Cancel::new()).unwrap();
         let order = ranked(&trials(&weights));
         assert!(order[0] == Device::Candle && !order.contains(&Device::Portable), "{order:?}");
         let expected = "CPU (candle); CPU (candle) reads 8 tokens a second and writes 2; CPU failed its trial";
         assert_eq!(described(&trials(&weights)), expected);
 
         std::fs::write(record(&weights), "[{").unwrap();
-        assert_eq!(ranked(&trials(&weights)), Vec::from_iter(present()));
+        // There is no model, so both fail.
         try_out(&[Device::Portable, Device::Candle], &weights, &Cancel::new()).unwrap();
-        assert_eq!(Vec::from_iter(trials(&weights).iter().map(|trial| trial.speeds)), [None, None]);
+        assert_eq!(ranked(&trials(&weights)), Vec::from_iter(present()));
     }
 }

@@ -243,8 +243,8 @@ impl Library {
             pulled.notice = Some(format!("{before}For now, documents are searched by their words alone. {error}"));
         }
         if self.0.catalog.can_chat(ready) {
-            let weights = self.0.shelf.weights(ready);
-            super::blocking(move |cancel| super::devices::try_rivals(&weights, cancel)).await?;
+            let (shared, weights) = (self.0.clone(), self.0.shelf.weights(ready));
+            super::blocking(move |cancel| shared.try_rivals(&weights, cancel)).await?;
         }
         self.0.prepare_prompts(ready).await?;
         Ok(pulled)

@@ -42,14 +42,14 @@ impl Machine {
 
     /// The longest context whose cache fits beside a model's weights.
     pub fn context_for(self, name: &str, model: &ember_engine::ModelInfo) -> Result<usize> {
-        let (fixed, per_token) = (model.weight_bytes.saturating_add(WORKING_BYTES), bytes_per_token(model));
+        let (fixed, per_token) = (model.weight_bytes.saturating_add(WORKING_BYTES), model.cache_bytes_per_token.max(1));
         self.admit(name, fixed.saturating_add(per_token.saturating_mul(LEAST_CONTEXT.min(model.context) as u64)))?;
         Ok(((self.usable_bytes() - fixed) / per_token).min(FULL_CONTEXT.min(model.context) as u64) as usize)
     }
 
     /// The tokens of cache that fixed prompts get beside `context`, from half of the memory that is then left.
     pub fn spare_for(self, model: &ember_engine::ModelInfo, context: usize) -> usize {
-        let per_token = bytes_per_token(model);
+        let per_token = model.cache_bytes_per_token.max(1);
         let taken = model.weight_bytes + WORKING_BYTES + per_token * context as u64;
         let bytes = (self.usable_bytes().saturating_sub(taken) / 2).min(SPARE_BYTES);
         (bytes / per_token).min(context as u64) as usize
@@ -59,12 +59,6 @@ impl Machine {
     fn usable_bytes(self) -> u64 {
         self.memory_bytes / 4 * 3
     }
-}
-
-/// Metal keeps its keys in full precision.
-fn bytes_per_token(model: &ember_engine::ModelInfo) -> u64 {
-    let halves = if ember_engine::Device::Metal.is_present() { 3 } else { 2 };
-    (model.cache_bytes_per_token.saturating_mul(halves) / 2).max(1)
 }
 
 /// A size in words, such as "1.1 GB".
@@ -85,7 +79,7 @@ mod tests {
             architecture: "llama".into(),
             fingerprint: 0,
             weight_bytes: 1_000_000_000,
-            cache_bytes_per_token: if ember_engine::Device::Metal.is_present() { 133_334 } else { 200_000 },
+            cache_bytes_per_token: 200_000,
             context: 32_768,
         };
         let context = |gigabytes: u64| {

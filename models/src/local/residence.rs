@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use ember_engine::{Engine, ModelInfo, Options};
+use ember_engine::{Device, Engine, ModelInfo, Options};
 use ember_protocol::{Error, ModelPhase, Result};
 use parking_lot::Mutex;
 
@@ -41,6 +41,11 @@ impl Residence {
         }
     }
 
+    /// Takes the model out of memory, unless it is in use.
+    pub fn make_room(&self) {
+        self.loaded.lock().take_if(|loaded| Arc::strong_count(&loaded.engine) == 1);
+    }
+
     pub fn is_loading(&self) -> bool {
         self.loading.try_lock().is_err()
     }
@@ -56,7 +61,11 @@ impl Shared {
         if let Some((_, info)) = self.residence.inspected.lock().as_ref().filter(|(path, _)| *path == choice.path) {
             return Ok(info.clone());
         }
-        let info = ember_engine::inspect(&choice.path).map_err(worded)?;
+        let mut info = ember_engine::inspect(&choice.path).map_err(worded)?;
+        if Device::Metal.is_present() {
+            // Its keys are in full precision, and its buffers are rounded up to a power of two.
+            info.cache_bytes_per_token *= 3;
+        }
         *self.residence.inspected.lock() = Some((choice.path.clone(), info.clone()));
         Ok(info)
     }

@@ -73,3 +73,8 @@ CREATE TABLE raised (
     -- The user asked for less of it.
     unwelcome INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+
+-- A fact's day goes with it. That a notification was sent still counts.
+CREATE TRIGGER raised_follows_facts AFTER DELETE ON facts BEGIN
+    UPDATE raised SET key = hex(randomblob(16)) WHERE instr(key, old.id);
+END;

@@ -74,10 +74,25 @@ async fn a_forgotten_day_leaves_the_brief_and_all_that_was_made_of_it() {
     assert_eq!(week.brief(LineKind::Dated).await, [""; 0]);
 
     let state = week.rig.ember.state();
+    let database = rusqlite::Connection::open(state.home.database()).unwrap();
+    let raised = "SELECT count(*), count(*) FILTER (WHERE key LIKE '%2026-03-12%') FROM raised WHERE nudge NOT NULL";
+    assert_eq!(database.query_row(raised, [], |row| Ok((row.get(0)?, row.get(1)?))), Ok((1, 0)));
     let transcripts = ["2026-03-09", "2026-03-10"].map(|chat| state.store.messages(&chat.into(), None, 99).unwrap());
     let mentions: usize = transcripts.concat().iter().map(|message| message.text.matches("viva").count()).sum();
     let stored = String::from_utf8_lossy(&std::fs::read(state.home.database()).unwrap()).matches("viva").count();
     assert_eq!((mentions, stored, files_holding(state.home.root(), "viva")), (2, 2, vec!["ember.db".into()]));
+}
+
+#[tokio::test]
+async fn an_open_matter_that_gives_a_forgotten_fact_away_goes_too() {
+    let week = Week::new();
+    week.say("Remember that Aunt Jo is ill").await;
+    week.go(1, 10);
+    week.say("I keep meaning to visit Aunt Jo").await;
+    assert_eq!(week.brief(LineKind::Open).await.len(), 1);
+    let fact = week.rig.ember.run(ListFacts { text: "ill".into() }).await.unwrap().remove(0).id;
+    week.rig.ember.run(ForgetFact { fact }).await.unwrap();
+    assert_eq!(week.brief(LineKind::Open).await, [""; 0]);
 }
 
 #[tokio::test]

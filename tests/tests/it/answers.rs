@@ -71,6 +71,17 @@ async fn a_sentence_or_a_figure_that_the_document_lacks_is_never_given() {
 }
 
 #[tokio::test]
+async fn a_reworded_sentence_is_shown_as_the_document_has_it() {
+    let reworded =
+        &[(WISH, "", "fact"), (QUOTE, "", "The membership runs until June 2027."), (REPLY, "", "June 2027.")];
+    let reply = ask(reworded, TERMS, "How long is my membership?").await.reply;
+    assert!(reply.starts_with("June 2027.\n\n> It runs until 30 June 2027."), "{reply}");
+
+    let altered = &[(WISH, "", "fact"), (QUOTE, "", "The membership runs until June 2028."), (REPLY, "", "June 2028.")];
+    assert!(ask(altered, TERMS, "How long is my membership?").await.sources.is_empty());
+}
+
+#[tokio::test]
 async fn dates_and_sums_are_worked_out_from_the_documents_own_values() {
     const ANSWERS: &[(&str, &str, &str)] = &[
         (WISH, "cost", "amount"),

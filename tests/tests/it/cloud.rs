@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use chrono::TimeDelta;
 use ember_protocol::{
-    ChooseMode, Consolidate, Decision, Event, GetSpending, Mode, Money, Placement, Run, RunStatus, SendMessage, Task,
+    ChooseMode, Consolidate, Decision, Event, GetSpending, Mode, Money, Placement, Run, RunStatus, SendMessage, Step,
+    StepStatus, Task,
 };
 use ember_tests::{ChatServer, Ember, Rig, Script, TestClock};
 use serde_json::{Value, json};
@@ -226,7 +227,7 @@ async fn llama_server(gguf: &str) -> (tokio::process::Child, String) {
     let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut command = tokio::process::Command::new(tools.join("llama/bin/llama-server"));
     command.args(["--model", gguf, "--host", "127.0.0.1", "--port", &address.port().to_string()]);
-    command.args("--alias small --api-key the-key --ctx-size 8192 --threads 1 --seed 1 --no-warmup".split(' '));
+    command.args("--alias small --api-key the-key --ctx-size 8192 --threads 2 --seed 1 --no-warmup".split(' '));
     let server = command.stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true).spawn();
     (server.expect("llama-server is installed by scripts/test"), format!("http://{}/v1", shorten(address).await))
 }
@@ -281,9 +282,13 @@ async fn real_model_on_llama_server_does_a_team_run_in_both_protocols() {
         let before = ember.json(&["spend"]).await["month_usd"].as_f64().unwrap();
 
         let run: Run = serde_json::from_value(ember.json(&["ask", TRIP]).await).unwrap();
-        let done =
-            run.steps.iter().filter(|step| step.result.is_some() && step.report.placements == [Placement::Cloud]);
-        assert!(done.count() >= 4 && !run.reply.is_empty() && run.cost_usd > Money::ZERO, "{run:#?}");
+        // How many parts there are, and whether each says anything, is up to a tiny model.
+        let is_in_cloud =
+            |step: &&Step| step.status == StepStatus::Completed && step.report.placements == [Placement::Cloud];
+        assert!(
+            run.steps.iter().filter(is_in_cloud).count() >= 4 && !run.reply.is_empty() && run.cost_usd > Money::ZERO,
+            "{run:#?}"
+        );
         let spent = ember.json(&["spend"]).await["month_usd"].as_f64().unwrap() - before;
         assert_eq!((spent * 1e6).round() as i64, run.cost_usd.micros());
 

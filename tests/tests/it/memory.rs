@@ -193,6 +193,10 @@ async fn a_reply_that_breaks_a_need_is_written_again_without_what_breaks_it() {
     script.reads("Line: How about a chicken risotto?", "breaks");
     script.reads("All right?", "no");
     assert_eq!(rig.say_in("one", "Give me a dinner idea").await.reply, "How about a mushroom risotto?");
+    assert_eq!(
+        rig.say_in("rule", "Give me a dinner idea in under 40 words").await.reply,
+        "How about a mushroom risotto?"
+    );
     assert_eq!(rig.say_in("two", "Give me a dinner idea with chicken").await.reply, "How about a chicken risotto?");
     let listings = script.readings().into_iter().filter(|request| request.messages[0].text().starts_with("You list"));
     assert_eq!(listings.count(), 1);
@@ -202,6 +206,7 @@ async fn a_reply_that_breaks_a_need_is_written_again_without_what_breaks_it() {
 async fn a_shell_that_leaves_hands_on_only_what_is_worth_a_model_and_only_once() {
     let rig = Rig::new(&Script::new(|_| "All right."));
     rig.say("Add leeks to my shopping list").await;
+    rig.say("Why is the sky blue?").await;
     assert!(rig.ember.claim_thinking().unwrap().is_none());
     rig.say("I play the oboe").await;
     let claim = rig.ember.claim_thinking().unwrap();
@@ -274,4 +279,37 @@ async fn what_an_errand_stores_is_no_fact_and_what_is_said_beside_it_is() {
     let rig = Rig::new(&script);
     assert_eq!(rig.tell("chat", said).await.actions.len(), 1);
     assert_eq!(facts(&rig).await, ["I hate crowds"]);
+}
+
+#[tokio::test]
+async fn a_fact_is_known_after_any_number_of_quick_questions() {
+    let rig = Rig::new(&Script::new(|_| "All right."));
+    for text in ["I play the oboe"].into_iter().chain(["Why is the sky blue?"; 4]) {
+        rig.say(text).await;
+    }
+    assert!(rig.say("What do you know about me?").await.reply.contains("I play the oboe"));
+}
+
+#[tokio::test]
+async fn the_reply_to_what_is_off_the_record_is_recalled_no_more_than_that_is() {
+    for (said, is_recalled) in [("Is a therapist worth it?", true), ("Off the record, is a therapist worth it?", false)]
+    {
+        let script = Script::new(|_| "A therapist is well worth a quokka.");
+        let rig = Rig::new(&script);
+        rig.tell("earlier", said).await;
+        rig.say_in("later", "What did you say about a therapist?").await;
+        assert_eq!(script.prompts().iter().any(|prompt| prompt.contains("quokka")), is_recalled);
+    }
+}
+
+#[tokio::test]
+async fn a_day_that_is_only_mentioned_is_a_fact_and_no_event() {
+    let said = "My viva is on Thursday";
+    let script = Script::new(|_| "All right.").with_reader(|request| match ember_understand::message_in(request) {
+        Some(_) => r#"add_event("viva", when="Thursday")"#.into(),
+        None => "news".into(),
+    });
+    let rig = Rig::new(&script);
+    assert_eq!((rig.tell("chat", said).await.actions.len(), facts(&rig).await), (0, vec![said.into()]));
+    assert_eq!(rig.say_in("later", "My viva is on Thursday at 10").await.actions.len(), 1);
 }

@@ -1,8 +1,8 @@
-//! The sentences that answer a question. The model copies them, so none can be made up.
+//! The sentences that answer a question. The model copies them, and code finds each in the text, so none is made up.
 
 use std::collections::BTreeSet;
 
-use ember_language::words;
+use ember_language::{figures, words};
 use ember_models::Grammar;
 use ember_protocol::{Passage, Result};
 use ember_tools::documents::sentences;
@@ -20,7 +20,7 @@ const REACH: usize = 2;
 /// How often the model picks again, after the sentences of an order are taken out.
 const MOST_ROUNDS: usize = 3;
 
-/// A server's model may copy only the start of a sentence. Fewer words than this could be any sentence's.
+/// A model may copy only the start of a sentence. Fewer words than this could be any sentence's.
 const FEWEST_WORDS: usize = 4;
 
 /// A sentence where it stands.
@@ -93,15 +93,40 @@ impl<'a> Text<'a> {
         if among.is_empty() {
             return Ok(Vec::new());
         }
+        // Held to the sentences from its first word on, a model that begins with "The" must take one that does too.
         let sentence = one_of(among.iter().map(|&at| &self.sentences[at].text));
-        let grammar = Grammar::Regex(format!(r"({NONE}|{sentence}(\n{sentence}){{0,{}}})\n?", MOST_QUOTES - 1));
-        let written = prompt.ask(question, grammar, 300, asking.labels, asking.host).await?;
-        let lines = written.lines().filter(|line| !is_none(line));
-        let found: BTreeSet<usize> = lines.flat_map(|line| self.meant_by(line, among)).take(MOST_QUOTES).collect();
-        Ok(found.into_iter().collect())
+        for line in [r"[^\n]+".into(), format!("({NONE}|{sentence})")] {
+            let grammar = Grammar::Regex(format!(r"{line}(\n{line}){{0,{}}}\n?", MOST_QUOTES - 1));
+            let written = prompt.ask(question.clone(), grammar, 300, asking.labels, asking.host).await?;
+            let lines: Vec<&str> = written.lines().filter(|line| !is_none(line)).collect();
+            let meant = lines.iter().flat_map(|line| match self.meant_by(line, among) {
+                copied if copied.is_empty() => Vec::from_iter(self.reworded_by(line, among, &asking.question)),
+                copied => copied,
+            });
+            let found: BTreeSet<usize> = meant.take(MOST_QUOTES).collect();
+            if lines.is_empty() || !found.is_empty() {
+                return Ok(found.into_iter().collect());
+            }
+        }
+        Ok(Vec::new())
     }
 
-    /// The sentences that a line copies, whatever its quotation marks. A server keeps to no grammar, so this is the check.
+    /// The sentence that has a line's figures, and most of what the line adds to the question.
+    fn reworded_by(&self, line: &str, among: &[usize], question: &str) -> Option<usize> {
+        let asked = words::stems(question);
+        let (repeated, added): (Vec<_>, Vec<_>) = words::stems(line).into_iter().partition(|stem| asked.contains(stem));
+        let fit = |&at: &usize| {
+            let text = &self.sentences[at].text;
+            let own = words::stems(text);
+            let shared = |stems: &[String]| stems.iter().filter(|stem| own.contains(stem)).count();
+            let is_known = |value| figures::has(text, value) || figures::has(question, value);
+            let fits = 3 * shared(&added) >= 2 * added.len().max(1) && figures::all(line).all(|of| is_known(of.value));
+            fits.then(|| ((shared(&added), shared(&repeated)), at))
+        };
+        among.iter().rev().filter_map(fit).max_by_key(|(fit, _)| *fit).map(|(_, at)| at)
+    }
+
+    /// The sentences that a line copies, whatever its quotation marks.
     fn meant_by(&self, line: &str, among: &[usize]) -> Vec<usize> {
         let spaced = |text: &str| format!(" {} ", words::split(text).join(" "));
         let (line, own) = (spaced(line), |at: &&usize| spaced(&self.sentences[**at].text));

@@ -13,8 +13,10 @@ ember_models::fixed_prompts! {
     READ = "read.txt";
     CHOOSE = "choose.txt";
     ASPECT = "aspect.txt";
+    TOLD = "told.txt";
     JUDGE = "judge.txt";
     QUERY = "../tables/prompt.txt";
+    LEANS = "../tables/leans.txt";
     WANTED = "../documents/wanted.txt";
     QUOTE = "../documents/quote.txt";
     ORDER = "../documents/order.txt";

@@ -15,6 +15,7 @@ use ember_tools::documents::Search;
 use ember_tools::documents::tables::{self, Book, Figure, Outline, Query};
 use ember_tools::{arguments, files};
 
+use crate::prompt::fixed::LEANS;
 use crate::things::blocking;
 use crate::{Decision, Host, Scene, Turn, Work, material, prompt};
 use terms::Terms;
@@ -50,15 +51,22 @@ pub(crate) async fn refined(mut decision: Decision, turn: &Turn, scene: &Scene, 
     if let Some(earlier) = turn.earlier.as_ref().filter(|_| !turn.has_attachments && (is_sure || before.is_some())) {
         cx.attachments.clone_from(&earlier.attachments);
     }
-    let view = blocking(move || Ok(View::of(&search, is_sure, &earlier, before, &cx))).await?;
+    let mut view = blocking(move || Ok(View::of(&search, is_sure, &earlier, before, &cx))).await?;
     if view.tables.is_empty() {
         return Ok(decision);
     }
     let words = view.without_names(&material::shortened(&turn.text));
+    let is_after_a_figure = view.before.is_some();
+    // Shown the last query, a model keeps its conditions in a question that stands by itself.
+    if is_after_a_figure
+        && LEANS.pick(words.clone(), &["whole", "part"], &Labels::default(), host).await? == Some("whole")
+    {
+        view.before = None;
+    }
     let terms = Terms::new(&words, view.tables.iter().map(|(_, outline)| outline), view.before.as_ref(), &scene.now);
     let is_named = !terms.mentions.narrowing.is_empty() || view.tables.iter().any(|(_, outline)| outline.fit() > 0);
     // Talk after a figure is seldom about its table.
-    if !is_sure && !is_named && !turn.has_attachments && view.before.is_some() {
+    if !is_sure && !is_named && !turn.has_attachments && is_after_a_figure {
         return Ok(decision);
     }
     let labels = view.tables.iter().fold(Labels::default(), |labels, (book, _)| labels.with(&book.labels()));

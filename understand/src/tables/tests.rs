@@ -17,6 +17,7 @@ use crate::{Earlier, Halt, Resolved};
 struct Writer {
     model: Option<Arc<dyn Model>>,
     given: Mutex<VecDeque<String>>,
+    is_whole: bool,
     written: Mutex<Vec<String>>,
 }
 
@@ -31,9 +32,11 @@ impl Host for Writer {
     }
 
     async fn generate(&self, request: Request, labels: &Labels) -> Result<String> {
-        assert!(labels.private && labels.is_untrusted());
+        let is_query = !request.messages.starts_with(LEANS.messages());
+        assert_eq!(labels.private && labels.is_untrusted(), is_query);
         let text = match &self.model {
             Some(model) => model.generate(request, &mut |_| {}, &Default::default()).await.unwrap().text,
+            None if !is_query => return Ok(if self.is_whole { "whole" } else { "part" }.into()),
             None => self.given.lock().pop_front().unwrap_or_default(),
         };
         self.written.lock().push(text.clone());
@@ -188,6 +191,18 @@ async fn a_query_with_what_the_question_lacks_is_not_run() {
         "It is 12.",
     ] {
         assert_eq!(asker.ask("Total of those over 5?", false, &[query]).await, "", "{query}");
+    }
+}
+
+#[tokio::test]
+async fn a_question_that_stands_by_itself_keeps_no_condition_of_the_last() {
+    for (is_whole, is_answered) in [(false, true), (true, false)] {
+        let mut asker = Asker::new();
+        asker.save("a.csv", "Date,Shop,Amount\n2026-01-05,Nord,12\n2026-02-05,Nord,30\n");
+        let in_january = ["sum(Amount) where Date = January"];
+        assert!(asker.ask("Total for January?", false, &in_january).await.contains("**12**"));
+        asker.writer.is_whole = is_whole;
+        assert_eq!(asker.ask("What is the total amount?", true, &in_january).await.contains("**12**"), is_answered);
     }
 }
 

@@ -96,20 +96,18 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
         Request { temperature: 0.4, seed: seed(job), priority: Priority::Chat, ..Request::new(messages, max_tokens) };
     let rules = Rules::from_request(&asked.text);
     if !rules.is_empty() {
-        return Ok(without_imitations(&quality::write(job, request, Need::Talk, &rules).await?));
+        let mut text = quality::write(job, request.clone(), Need::Talk, &rules).await?;
+        if let Some(again) = needs::retry(job, &recollection.needs, &asked.text, &text, request).await? {
+            text = quality::write(job, again, Need::Talk, &rules).await?;
+        }
+        return Ok(without_imitations(&text));
     }
     // Told to be brief, a small model ends "a long story" after two sentences.
     let wants_length = pattern::pattern!(r"(?i)\b(?:write|tell me)(?: me)? an? (?:\w+ )?(?:long|detailed|lengthy)\b");
     let request =
         Request { min_tokens: if wants_length.is_match(&asked.text) { max_tokens / 2 } else { 0 }, ..request };
     let mut text = talk_anew(job, request.clone()).await?;
-    let forbidden_words = needs::broken(job, &recollection.needs, &asked.text, &text).await?;
-    if !forbidden_words.is_empty() {
-        let mut again = Request { forbidden_words, ..request };
-        let kept: Vec<&str> = recollection.needs.iter().map(|need| need.words.as_str()).collect();
-        if let Some(last) = again.messages.last_mut() {
-            last.text_mut().push_str(&format!("\n({}!)", kept.join(". ")));
-        }
+    if let Some(again) = needs::retry(job, &recollection.needs, &asked.text, &text, request).await? {
         text = talk(job, again).await?;
     }
     let text = without_imitations(&quality::filled(job, &asked.text, &text));

@@ -1,6 +1,7 @@
 //! Holds a reply to the user's allergies, diets and other needs, by the check that a team's supervisor uses.
 
 use ember_mind::Need;
+use ember_models::Request;
 use ember_protocol::{Condition, ConditionKind, Result};
 use ember_understand::Host;
 use ember_understand::work::{self, Asker};
@@ -8,8 +9,24 @@ use ember_understand::work::{self, Asker};
 use crate::job::Job;
 use crate::steps::team::supervise::{barred, offender};
 
-/// The words to keep from another attempt, if a reply goes against a need. What the request itself names is wanted.
-pub(super) async fn broken(job: &Job, needs: &[Need], request: &str, reply: &str) -> Result<Vec<String>> {
+/// The request for another attempt, if the reply to a message goes against a need.
+pub(super) async fn retry(
+    job: &Job,
+    needs: &[Need],
+    message: &str,
+    reply: &str,
+    mut request: Request,
+) -> Result<Option<Request>> {
+    request.forbidden_words = broken(job, needs, message, reply).await?;
+    let kept: Vec<&str> = needs.iter().map(|need| need.words.as_str()).collect();
+    if let Some(last) = request.messages.last_mut() {
+        last.text_mut().push_str(&format!("\n({}!)", kept.join(". ")));
+    }
+    Ok((!request.forbidden_words.is_empty()).then_some(request))
+}
+
+/// The words to keep from that attempt. What the request itself names is wanted.
+async fn broken(job: &Job, needs: &[Need], request: &str, reply: &str) -> Result<Vec<String>> {
     let (host, labels, now) = (job.reading(), job.labels(), job.now_in(request));
     let asker = Asker { host: &host, labels: &labels, now: &now, may_ask: false };
     let asked = ember_language::words::stems(request);

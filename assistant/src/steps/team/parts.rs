@@ -2,7 +2,7 @@
 
 use ember_language::{Language, figures, words};
 use ember_models::Request;
-use ember_protocol::{ConditionKind, Labels, Result, Step, Task};
+use ember_protocol::{ConditionKind, Labels, Result, Step, Strategy, Task};
 
 use super::briefing::{Briefing, is_series};
 use super::outline;
@@ -19,6 +19,7 @@ const MONEY: [&str; 7] = ["€", "$", "£", "¥", "euros", "dollars", "yen"];
 /// Of more figures than this, nearly any number would be a product.
 const MOST_FACTORS: usize = 25;
 const LINE_TOKENS: usize = 90;
+const STEP_TOKENS: usize = 260;
 const SECTION_TOKENS: usize = 500;
 const WHOLE_TOKENS: usize = 900;
 
@@ -42,7 +43,10 @@ pub(in crate::steps) async fn part(assignment: &Assignment<'_>, heading: &str) -
     let draft =
         quality::write(job, request, Need::Work, &rules.and(Rules::from_criteria(&job.spec.success_criteria))).await?;
     briefing.material.sources().attribution(job, &draft);
-    Ok(Performed::done(sources.cite(job, &tidied(&draft, &briefing, &sources))))
+    Ok(Performed::done(match tidied(&draft, &briefing, &sources) {
+        text if text.is_empty() => redo(job, &briefing, heading, "It had nothing but a heading.", Vec::new()).await?,
+        text => sources.cite(job, &text),
+    }))
 }
 
 /// Writes a part again, after the supervisor turned it down. Several may be redone at once.
@@ -97,6 +101,9 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
         // With no source, any price is made up.
         let signs = MONEY.iter().filter(|_| sources.texts().next().is_none() && briefing.material.0.is_empty());
         prompt::shaped(Request { forbidden_words: signs.map(|sign| (*sign).into()).collect(), ..request }, pattern)
+    } else if job.run.strategy == Strategy::Parallel && briefing.material.0.is_empty() {
+        // A plan is advice, which has no blanks to fill in.
+        ask(prompt!("ask_step"), STEP_TOKENS)
     } else {
         ask(prompt!("ask_section"), SECTION_TOKENS)
     };
