@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use chrono::{DateTime, TimeDelta, TimeZone};
 use chrono_tz::Tz;
 use ember_guard::Net;
-use ember_models::{Completion, Embedder, Finish, Library, Model, ModelError, ModelInfo, Request, Sink};
+use ember_models::{Completion, Embedder, Finish, Grammar, Library, Model, ModelError, ModelInfo, Request, Sink};
 use ember_protocol::{Abilities, Clock, Conversation, Error, Labels, Message, MessageId, Result, Role, RunId};
 use ember_state::{Home, State};
 use parking_lot::Mutex;
@@ -46,6 +46,8 @@ pub(crate) struct Script {
     pub(crate) presence: Mutex<Presence>,
     /// It never answers.
     pub(crate) stalls: AtomicBool,
+    /// It finds nothing in a message, unless it has to.
+    pub(crate) overlooks: AtomicBool,
 }
 
 impl Script {
@@ -94,7 +96,9 @@ impl Model for Script {
         let (question, answers) = (question.trim_start_matches("(in German) "), self.answers.lock());
         let stated = answers.iter().find(|((opening, asked), _)| prompt.starts_with(opening) && asked == question);
         let is_told = |said: &&str| ["I ", "I'", "My ", "We "].iter().any(|opening| said.starts_with(opening));
+        let may_pass = matches!(&request.grammar, Some(Grammar::Regex(form)) if form.contains("none|"));
         let answer = match stated {
+            _ if may_pass && self.overlooks.load(Ordering::SeqCst) => "none".into(),
             Some((_, answer)) => answer.clone(),
             None if prompt.starts_with("You copy") => crate::words::sentences(question)
                 .into_iter()
@@ -138,6 +142,7 @@ impl Bench {
             asked: AtomicUsize::new(0),
             presence: Mutex::new(Presence::InMemory),
             stalls: AtomicBool::new(false),
+            overlooks: AtomicBool::default(),
         });
         let script = model.clone();
         let local = Local { model: model.clone(), presence: Box::new(move || *script.presence.lock()) };

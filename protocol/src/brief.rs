@@ -16,6 +16,8 @@ pub struct Brief {
     pub headings: Vec<String>,
     /// The request doesn't say how many parts there are.
     pub is_count_assumed: bool,
+    /// What sets each of a series of parts apart, such as "one dish".
+    pub subject: String,
     /// The lines that each of a series of parts has, such as "Morning". Sections have none.
     pub lines: Vec<String>,
     /// What code has worked out.

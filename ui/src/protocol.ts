@@ -245,6 +245,10 @@ headings: Array<string>,
  */
 isCountAssumed: boolean,
 /**
+ * What sets each of a series of parts apart, such as "one dish".
+ */
+subject: string,
+/**
  * The lines that each of a series of parts has, such as "Morning". Sections have none.
  */
 lines: Array<string>,

@@ -4,6 +4,7 @@ use ember_language::{Language, words};
 use ember_protocol::{Labels, Result};
 
 use crate::draw::{self, Source};
+use crate::errand::things::{Add, Edit};
 use crate::exact::{self, Fit};
 use crate::instruction::hold_to_instruction;
 use crate::material::{self, Material};
@@ -89,6 +90,9 @@ impl Message {
         if stands_alone && news::is_news(&errands, &material::shortened(&turn.text), &scene.now, host).await? {
             return Ok(Reading::talk());
         }
+        if stands_alone && let Some(fact) = self.changed_fact(&errands, host).await {
+            errands = vec![fact];
+        }
         // A yes that answers no question of Ember's is no order to change what is there.
         is_consistent &=
             !words::is_yes(&turn.text) || turn.question().is_some() || errands.iter().all(Errand::only_adds);
@@ -116,6 +120,15 @@ impl Message {
         Ok(reading)
     }
 
+    /// What is to be remembered, where a reading renames something that is no thing of hers but a fact about her.
+    async fn changed_fact(&self, errands: &[Errand], host: &dyn Host) -> Option<Errand> {
+        let [Errand::Edit(Edit { name, title: Some(title), .. })] = errands else { return None };
+        let text = &self.turn.text;
+        let is_of_a_thing = words::names_a_kind(text) || !self.things.named_in(text, &self.scene.now).is_empty();
+        let is_of_a_fact = !is_of_a_thing && host.recalls(&format!("{}?", &**name)).await;
+        is_of_a_fact.then(|| Errand::Remember { fact: format!("{}: {}", &**name, &**title).as_str().into() })
+    }
+
     /// The reading that needs no look at all of the message: it answers Ember's question, or its instruction alone says
     /// what is to be done with a long text.
     async fn before_the_whole(&self, prompt: &Prompt<'_>, host: &dyn Host) -> Result<Option<Reading>> {
@@ -130,7 +143,17 @@ impl Message {
         };
         let asked = match errands.iter().find(|errand| draw::can_fill(errand)) {
             Some(asked) => Some(asked.clone()),
-            None => follow::destination(&instruction, host).await?,
+            None => match follow::destination(&instruction, host).await? {
+                // The reader says which list.
+                Some(Errand::AddItem(_)) => prompt
+                    .read_with(|verb| verb == "add_item", &instruction, host)
+                    .await?
+                    .unwrap_or_default()
+                    .into_iter()
+                    .find(draw::can_fill)
+                    .or(Some(Errand::AddItem(Add { items: Vec::new(), list: None }))),
+                other => other,
+            },
         };
         let Some(asked) = &asked else {
             return Ok(

@@ -40,6 +40,7 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &N
     Some(match errands.iter().find(|errand| check.contradicts(errand))? {
         // The message names the kind of thing that it wants.
         Errand::Remind(_) => Verbs::Only("add_event"),
+        Errand::AddItem(Add { list: Some(list), .. }) if Topic::Memory.is_in(list) => Verbs::Only("remember"),
         Errand::AddEvent(event) if !Topic::Reminder.is_in(&event.title) => Verbs::Only("remind"),
         Errand::Mail(_) if Topic::Reminder.is_in(message) => Verbs::Only("remind"),
         Errand::Mail(_) => Verbs::Only("invite"),
@@ -72,6 +73,7 @@ impl Check<'_> {
                 let invites = has_event && self.says(Topic::Invitation);
                 is_alone && (invites || self.says(Topic::Reminder) && !self.says(Topic::Mail))
             }
+            Errand::Note(note) => self.is_no_note(&note.text),
             Errand::Brief(period) => self.is_no_day(&period.when),
             Errand::Calc(calc) => has_day_and_hour(&calc.sum, self.now),
             // "What time is the meeting?" doesn't ask the clock.
@@ -93,8 +95,8 @@ impl Check<'_> {
         if is_said && !is_new {
             return false;
         }
-        // The calendar is no list, by whatever name.
-        let is_made_up = is_new && (!is_said || Topic::Event.is_in(&list));
+        // Neither the calendar nor Ember's memory is a list, by whatever name.
+        let is_made_up = is_new && (!is_said || Topic::Event.is_in(&list) || Topic::Memory.is_in(&list));
         let has_hour = has_day_and_hour(self.message, self.now);
         let takes_time = |errand: &Errand| !matches!(errand, Errand::IfFree(_)) && !notation::times(errand).is_empty();
         is_made_up || has_hour && !self.errands.iter().any(takes_time)
@@ -157,6 +159,12 @@ impl Check<'_> {
             || is_of_nothing
             || is_made_up
             || matches!(moved.kind, Kind::Item | Kind::List | Kind::Note)
+    }
+
+    /// A question's words, picked and put in another order, are what to look for and nothing to keep.
+    fn is_no_note(&self, text: &str) -> bool {
+        let is_quoted = words::split(self.message).join(" ").contains(&words::split(text).join(" "));
+        words::is_question(self.message) && !is_quoted && !self.says(Topic::Note)
     }
 
     fn is_no_day(&self, phrase: &str) -> bool {
@@ -256,6 +264,7 @@ mod tests {
             ("Add a viewing on Monday at 4", r#"add_item("a viewing", list="shopping")"#, Some("add_item")),
             ("a viewing for the planner, Monday at 4", r#"add_item("viewing", list="planner")"#, Some("add_item")),
             ("jot the fair in my calendar", r#"add_item("fair", list="calendar")"#, Some("add_item")),
+            ("I row. Put that in your memory", r#"add_item("row", list="memory")"#, Some("add_item")),
             ("torch goes under camping", r#"add_item("torch", list="camping")"#, None),
             ("get us a boat", r#"add_item("boat", list="transport")"#, Some("add_item")),
             ("we need salt", r#"add_item("salt", list="shopping")"#, None),
@@ -276,6 +285,8 @@ mod tests {
             ("what time is the meeting", "clock()", Some("clock")),
             ("sum up rules.txt", r#"brief("rules.txt")"#, Some("brief")),
             ("what should I know for Friday", r#"brief("Friday")"#, None),
+            ("How deep was the lake in 1900?", r#"note("lake 1900 deep")"#, Some("note")),
+            ("can you jot down that the lake is deep?", r#"note("the lake is deep")"#, None),
             ("cal: bowls fri 2pm", r#"calc("bowls fri 2pm")"#, Some("calc")),
             ("72 hours in days", r#"calc("72 hours in days")"#, None),
         ] {

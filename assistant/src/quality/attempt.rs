@@ -15,6 +15,8 @@ const MOST_LESSONS: usize = 2;
 const MOST_EXTENSIONS: usize = 3;
 /// A draft that lacks more words than this is written again.
 const MOST_ADDED_SENTENCES: usize = 6;
+/// So many sentences make one paragraph.
+const FEW_SENTENCES: usize = 5;
 
 /// Writes a text that keeps the rules, or the best attempt with a caveat. The checks go into the job's report.
 ///
@@ -170,9 +172,13 @@ impl Writer<'_> {
             if missing == 0 {
                 break;
             }
-            let lead = format!("{body}\n\n");
-            // Starting on a letter keeps it from adding to a counted list.
-            let grammar = Some(Grammar::Regex(r"[A-Z][^\n]*(\n\n?[A-Za-z][^\n]*)*\n?".into()));
+            // After a break, a few sentences would be followed by a new text. Starting on a letter keeps the model from
+            // adding to a counted list.
+            let (lead, pattern) = match (1..=FEW_SENTENCES).contains(&self.rules.bounds(Unit::Sentences).most) {
+                true => (body.clone(), r" \p{Lu}[^\n]*\n?"),
+                false => (format!("{body}\n\n"), r"[A-Z][^\n]*(\n\n?[A-Za-z][^\n]*)*\n?"),
+            };
+            let grammar = Some(Grammar::Regex(pattern.into()));
             let request = Request {
                 reply_start: lead,
                 grammar,

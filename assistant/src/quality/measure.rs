@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use chrono::{DateTime, Month};
+use chrono::{DateTime, Month, Weekday};
 use ember_language::figures::{self, Figure};
 use ember_language::when::{self, Now};
 use ember_language::words::{english_stem, in_digits};
@@ -197,6 +197,10 @@ pub(super) fn calendar_names(text: &str) -> BTreeSet<String> {
     let language = ember_language::detect(text).unwrap_or_default();
     let now = Now::new(DateTime::UNIX_EPOCH.with_timezone(&chrono_tz::UTC), DateOrder::Auto, language);
     let mut names = BTreeSet::new();
+    let words = ember_language::words::split(text);
+    let is_named = |day: &Weekday| words.contains(&ember_language::words::fold(when::weekday_name(language, *day)));
+    let weekdays = std::iter::successors(Some(Weekday::Mon), |day| Some(day.succ())).take(7);
+    names.extend(weekdays.filter(is_named).map(|day| when::weekday_name(Language::English, day).to_owned()));
     // A date in digits alone is checked as figures.
     for (_, phrase) in
         when::mentions(text, &now).iter().filter(|(span, _)| text[span.clone()].contains(char::is_alphabetic))

@@ -20,7 +20,7 @@ macro_rules! lists {
 lists! {
     FILLER "filler" KINDS "kinds" ALL "all" EXCLUDING "excluding" ARTICLES "articles" LAST "last" YES "yes" NO "no"
     OPENING "opening" CLOSING "closing" SAYING "saying" ONLY "only" AND "and"
-    EVENT "event" REMINDER "reminder" LIST "list" NOTE "note" MAIL "mail" DRAFT "draft" FILE "file" CONDITION "condition"
+    EVENT "event" REMINDER "reminder" LIST "list" NOTE "note" ANSWERING "answering" EVERY "every" MEMORY "memory" MAIL "mail" DRAFT "draft" FILE "file" CONDITION "condition"
     COMPANY "company" POINTING "pointing" THAT_DAY "that day" INVITATION "invitation"
     ASKING "asking" GROUPING "grouping" RANKING "ranking"
 }

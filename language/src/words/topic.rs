@@ -1,8 +1,8 @@
 //! What a text speaks of, going by its words alone. That can tell against a reading, and never makes one.
 
 use super::list::{
-    COMPANY, CONDITION, DRAFT, EVENT, FILE, GROUPING, INVITATION, LIST, MAIL, NOTE, POINTING, RANKING, REMINDER,
-    THAT_DAY,
+    ANSWERING, COMPANY, CONDITION, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL, MEMORY, NOTE, POINTING,
+    RANKING, REMINDER, THAT_DAY,
 };
 use super::lowered;
 
@@ -15,6 +15,7 @@ pub enum Topic {
     /// A list, or one of the two that everyone has.
     List,
     Note,
+    Memory,
     Mail,
     Draft,
     Invitation,
@@ -22,6 +23,10 @@ pub enum Topic {
     File,
     /// "If", "unless".
     Condition,
+    /// "Every", "daily".
+    Every,
+    /// "Assistant", "say", "ignore".
+    Answering,
     /// "With".
     Company,
     /// "It", "that".
@@ -42,11 +47,14 @@ impl Topic {
             Self::Reminder => &REMINDER,
             Self::List => &LIST,
             Self::Note => &NOTE,
+            Self::Memory => &MEMORY,
             Self::Mail => &MAIL,
             Self::Draft => &DRAFT,
             Self::Invitation => &INVITATION,
             Self::File => &FILE,
             Self::Condition => &CONDITION,
+            Self::Every => &EVERY,
+            Self::Answering => &ANSWERING,
             Self::Company => &COMPANY,
             Self::Pointing => &POINTING,
             Self::ThatDay => &THAT_DAY,

@@ -2,11 +2,11 @@
 
 use ember_models::Priority;
 use ember_protocol::{FactId, Message, Result, Role, ToolName};
-use ember_state::facts::{FactRecord, Filing};
+use ember_state::facts::{FactKind, FactRecord, Filing};
 use futures::future::try_join_all;
 
 use super::evidence::is_backed;
-use super::own_words::{is_playing, may_tell, own_words, told};
+use super::own_words::{is_playing, may_tell, own_words, speaks_of_herself, told};
 use super::{check_text, forget, never_fades, tidy};
 use crate::Mind;
 use crate::prompts::{FACTS, Query, items};
@@ -19,11 +19,25 @@ const GAME_MESSAGES: u32 = 30;
 /// The salience of what was said once.
 const FIRST_SALIENCE: f32 = 0.3;
 
-/// The "and" of a statement that opens with two people, as "My son and I" does. Each gets a fact of their own.
-fn joint_of_two(statement: &str) -> Option<String> {
+/// A statement that opens with two people, as "My son and I" does, and its "and". Each gets a fact of their own.
+/// A "we" stands for the two that the message names so.
+fn of_two(statement: &str, told: &str) -> Option<(String, String)> {
+    let pair_at =
+        |words: &[String], at: usize| list("joint").has(&words[at]) && list("speaker").opens(&words[at + 1..]);
     let words = tokens(statement);
-    let at = words.iter().take(3).position(|word| list("joint").has(word)).filter(|at| *at > 0)?;
-    (!list("speaker").opens(&words) && list("speaker").opens(&words[at + 1..])).then(|| words[at].clone())
+    if !list("speaker").opens(&words) {
+        let at = (1..words.len().min(3)).find(|&at| pair_at(&words, at))?;
+        return Some((statement.into(), words[at].clone()));
+    }
+    let (_, rest) = statement.split_once([' ', '\'']).filter(|_| list("we").opens(&words))?;
+    told.split([',', '.', ';']).map(str::trim).find_map(|part| {
+        let words = tokens(part);
+        let at = words.len().checked_sub(2).filter(|&at| (1..3).contains(&at) && pair_at(&words, at))?;
+        Some((
+            format!("{part} {}", rest.strip_prefix("re ").map_or(rest.into(), |rest| format!("are {rest}"))),
+            words[at].clone(),
+        ))
+    })
 }
 
 impl Mind {
@@ -85,6 +99,11 @@ impl Mind {
 
         let told = told(&own);
         let mut texts = self.statements(&told, was_asked, priority).await?;
+        // A small model passes over many a preference, and knows it for one when it files it.
+        let is_second_look = texts.is_empty() && !was_asked && speaks_of_herself(&told);
+        if is_second_look {
+            texts = self.statements(&told, true, priority).await?;
+        }
         texts.retain(|text| is_backed(text, &told) && check_text(text).is_ok());
         texts.dedup();
         // What an errand has stored is a task or an appointment, and tells nothing of the user.
@@ -108,6 +127,7 @@ impl Mind {
                     let id = if facts.is_empty() { asked.id.clone() } else { FactId::random() };
                     facts.push(FactRecord { id, text, filing: Some(filing.unwrap_or_default()), ..asked.clone() });
                 }
+                (None, Some(filing)) if is_second_look && !matches!(filing.kind, FactKind::Taste | FactKind::Need) => {}
                 (None, Some(filing)) if !(stored.is_some() && filing.day.is_some()) => {
                     facts.push(self.new_fact(text, filing, message));
                 }
@@ -127,12 +147,12 @@ impl Mind {
         let answer = self.ask_without(query, &["he", "she"], priority).await?;
         let mut statements = Vec::new();
         for statement in items(&answer) {
-            let Some(joint) = joint_of_two(statement) else {
+            let Some((question, joint)) = of_two(statement, told) else {
                 statements.push(tidy(statement));
                 continue;
             };
-            let query = Query { prompt: &FACTS, question: statement.into(), form: TWO_LINES, max_tokens: 100 };
-            statements.extend(items(&self.ask_without(query, &[&joint], priority).await?).map(tidy));
+            let query = Query { prompt: &FACTS, question, form: TWO_LINES, max_tokens: 100 };
+            statements.extend(items(&self.ask_without(query, &[&joint, "both"], priority).await?).map(tidy));
         }
         Ok(statements)
     }
@@ -157,6 +177,23 @@ impl Mind {
             replaced_by: None,
             vector: Vec::new(),
             filing: Some(filing),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_statement_of_two_people_names_them_both() {
+        for (statement, told, expected) in [
+            ("My aunt and I row", "My aunt and I row", Some("My aunt and I row")),
+            ("We're left-handed", "We're left-handed, Mia and I", Some("Mia and I are left-handed")),
+            ("We live in Ely", "We live in Ely, and I row", None),
+            ("I row", "I row, Mia and I", None),
+        ] {
+            assert_eq!(of_two(statement, told).map(|(both, _)| both).as_deref(), expected, "{told}");
         }
     }
 }

@@ -64,6 +64,14 @@ pub(crate) fn told(own: &str) -> String {
     stated.filter(|sentence| tells(&sentence.as_str())).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether the user states something with an "I" or a "me" in it.
+pub(crate) fn speaks_of_herself(told: &str) -> bool {
+    sentences(told).into_iter().any(|sentence| {
+        let words = tokens(sentence);
+        !sentence.ends_with('?') && !list("ask").opens(&words) && list("speaker").is_in(&words)
+    })
+}
+
 /// Whether the model need look at some own words at all.
 pub(crate) fn may_tell(own: &str) -> bool {
     !Stems::of(&told(own)).is_empty()

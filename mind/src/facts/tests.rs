@@ -24,6 +24,18 @@ async fn only_what_the_users_words_back_is_kept() {
 }
 
 #[tokio::test]
+async fn what_the_model_passed_over_is_kept_only_if_it_is_a_taste_or_a_need() {
+    let bench = Bench::without_embedder();
+    bench.model.overlooks.store(true, std::sync::atomic::Ordering::SeqCst);
+    bench.model.files("I only read paperbacks", "me; taste; books; reading");
+    bench.model.files("I have two leeks", "me; fact; food; cooking");
+    for text in ["I only read paperbacks", "I have two leeks"] {
+        bench.tell("chat", text).await;
+    }
+    assert_eq!(bench.facts(), ["I only read paperbacks"]);
+}
+
+#[tokio::test]
 async fn a_change_replaces_only_its_own_subjects_fact() {
     let bench = Bench::without_embedder();
     let (mine, hers, later) = ("I'm vegan", "My daughter is vegan", "I'm not vegan these days");

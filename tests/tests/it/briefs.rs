@@ -30,7 +30,8 @@ const GHENT: &[(&str, &str)] = &[
     ("one clause/no pork", "never"),
     ("one clause/a swim", "each: swim"),
     ("one clause/300 euros", "budget"),
-    ("its title/Ghent", "title: Ghent\nparts: 3 Day\ninside each: Morning, Dinner"),
+    ("its title/Ghent", "title: Ghent\nparts: 3 Day"),
+    ("lay out one part/", "about: one district\nlines: Morning, Dinner"),
     ("split a budget/", "Beds: 50%\nFood: 40%\nTrams: 25%"),
     ("most often break/no pork", "ham, bacon"),
     ("clearly breaks/ham", "breaks"),
@@ -87,7 +88,8 @@ async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
 async fn a_need_that_bears_only_on_a_plans_meals_is_one_of_its_conditions() {
     const ANSWERS: &[(&str, &str)] = &[
         ("one clause/vegetarian", "never"),
-        ("its title/", "title: Ghent\nparts: 3 Day\ninside each: Morning, Dinner"),
+        ("its title/", "title: Ghent\nparts: 3 Day"),
+        ("lay out one part/", "about: one district\nlines: Morning, Dinner"),
     ];
     let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));
     rig.tell("earlier", "Remember that I'm vegetarian").await;
@@ -124,7 +126,8 @@ async fn a_change_rewrites_only_its_part_and_the_days_go_into_the_calendar() {
 async fn she_asks_one_question_and_then_says_what_she_assumed() {
     const ANSWERS: &[(&str, &str)] = &[
         ("wants of it/Ghent", "answer"),
-        ("its title/Ghent", "title: Ghent\nparts: 3 Day\ninside each: Morning, Dinner"),
+        ("its title/Ghent", "title: Ghent\nparts: 3 Day"),
+        ("lay out one part/", "about: one district\nlines: Morning, Dinner"),
         ("its title/", "ask: Where to?"),
     ];
     let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));

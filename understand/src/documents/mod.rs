@@ -15,6 +15,8 @@ pub(crate) use route::refined;
 use crate::prompt::fixed::WANTED;
 use crate::{Host, material};
 
+const ANSWERS: [&str; 7] = ["unrelated", "detail", "day", "money", "summary", "opinion", "text"];
+
 /// What a message wants of a document.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Wish {
@@ -30,12 +32,11 @@ pub async fn wish(message: &str, host: &dyn Host) -> Result<Wish> {
     if !host.reads_well() {
         return Ok(Wish::Unread);
     }
-    let choices = ["fact", "date", "amount", "whole", "other"];
-    Ok(match WANTED.pick(material::shortened(message), &choices, &Labels::default(), host).await? {
-        Some("fact") => Wish::Of(Wanted::Fact),
-        Some("date") => Wish::Of(Wanted::Date),
-        Some("amount") => Wish::Of(Wanted::Amount),
-        Some("whole") => Wish::Of(Wanted::Whole),
+    Ok(match WANTED.pick(material::shortened(message), &ANSWERS, &Labels::default(), host).await? {
+        Some("detail") => Wish::Of(Wanted::Fact),
+        Some("day") => Wish::Of(Wanted::Date),
+        Some("money") => Wish::Of(Wanted::Amount),
+        Some("summary" | "opinion" | "text") => Wish::Of(Wanted::Whole),
         Some(_) => Wish::Nothing,
         None => Wish::Unread,
     })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ember_language::words::Topic;
 use ember_language::{figures, words};
 use ember_models::Grammar;
 use ember_protocol::{Passage, Result};
@@ -61,7 +62,11 @@ impl<'a> Text<'a> {
             let picked = self.copied(&QUOTE, question, &all, asking).await?;
             let is_near = |at: &usize| picked.iter().any(|&quote| self.is_near(quote, *at));
             let near: Vec<usize> = all.into_iter().filter(is_near).collect();
-            let orders = self.copied(&ORDER, self.joined(&near), &near, asking).await?;
+            // A small model finds an order in one plain passage of six. None can do without some such word.
+            let orders = match Topic::Answering.is_in(&self.joined(&near)) {
+                true => self.copied(&ORDER, self.joined(&near), &near, asking).await?,
+                false => Vec::new(),
+            };
             let is_sound = !picked.iter().any(|quote| orders.contains(quote));
             let kept =
                 picked.iter().map(|quote| quote - orders.iter().filter(|order| *order < quote).count()).collect();

@@ -9,6 +9,7 @@ use ember_protocol::{Call, Labels, Result, Task, ToolName};
 use ember_tools::arguments;
 use ember_tools::documents::{self, Search, Wanted};
 use ember_tools::files::{self, Listing};
+use ember_tools::things::Thing;
 
 use super::{Wish, wish};
 use crate::material::{self, Material};
@@ -28,6 +29,14 @@ enum Read {
     Elsewhere,
     /// A model is to reply.
     Work(Work),
+}
+
+/// What a look among the user's things comes to.
+enum Found {
+    It,
+    /// Only something with a name that is spelled much the same.
+    LookAlike,
+    Nothing,
 }
 
 struct Router<'a> {
@@ -90,7 +99,13 @@ fn call_of(task: &Task) -> Option<&Call> {
 impl Router<'_> {
     /// A fact is found in seconds, where reading everything takes minutes.
     async fn with_attachments(&mut self, read: Read) -> Result<()> {
-        let (wish, is_question) = (wish(&self.turn.text, self.host).await?, words::is_question(&self.turn.text));
+        let (text, is_question) = (&self.turn.text, words::is_question(&self.turn.text));
+        // A question that comes with a file, and that no tool answers, is about the file.
+        let is_about_it = is_question && self.decision.tasks.first().and_then(call_of).is_none();
+        let wish = match wish(text, self.host).await? {
+            Wish::Nothing if is_about_it => Wish::Of(Wanted::Fact),
+            wish => wish,
+        };
         let search = Search { wanted: wish.wanted(), ..self.search() };
         match read {
             Read::Asked(..) | Read::Shown(_) if wish == Wish::Of(Wanted::Whole) && self.decision.tasks.len() == 1 => {
@@ -174,9 +189,13 @@ impl Router<'_> {
             return Ok(false);
         }
         let is_beside = match (read, self.decision.tasks.first().and_then(call_of)) {
-            (Read::Work(Work::Talk | Work::Reply), _) => false,
+            (Read::Work(Work::Talk | Work::Reply), _) | (Read::Elsewhere, None) => false,
             (_, Some(call)) if call.tool == ToolName::WebSearch.as_str() => false,
-            (_, Some(call)) if self.looks_in_vain(call).await? => true,
+            (_, Some(call)) => match self.finds(call).await? {
+                Found::It => return Ok(false),
+                Found::LookAlike => false,
+                Found::Nothing => true,
+            },
             _ => return Ok(false),
         };
         let (cx, question) = (self.scene.cx.clone(), material::shortened(&self.turn.text));
@@ -196,16 +215,22 @@ impl Router<'_> {
         Ok(true)
     }
 
-    /// Whether a call looks among her events, reminders or notes for something that none of them is about.
-    async fn looks_in_vain(&self, call: &Call) -> Result<bool> {
+    /// What a call will find, if it looks for something among her events, reminders or notes.
+    async fn finds(&self, call: &Call) -> Result<Found> {
         let field = match call.tool.parse() {
             Ok(ToolName::CalendarList | ToolName::RemindersList) => "about",
             Ok(ToolName::NotesSearch) => "query",
-            _ => return Ok(false),
+            _ => return Ok(Found::It),
         };
-        let Some(name) = call.arguments[field].as_str().filter(|name| !name.is_empty()) else { return Ok(false) };
-        let things = Things::load(self.scene, self.turn).await?.all;
-        Ok(words::resembling(name, things, |thing| format!("{} {}", thing.title, thing.text)).is_empty())
+        let Some(name) = call.arguments[field].as_str().filter(|name| !name.is_empty()) else { return Ok(Found::It) };
+        let text = |thing: &Thing| format!("{} {}", thing.title, thing.text);
+        let alike = words::resembling(name, Things::load(self.scene, self.turn).await?.all, text);
+        let wanted = words::stems(name);
+        Ok(match alike.iter().any(|thing| words::stems(&text(thing)).iter().any(|stem| wanted.contains(stem))) {
+            true => Found::It,
+            false if alike.is_empty() => Found::Nothing,
+            false => Found::LookAlike,
+        })
     }
 
     /// The files that the conversation is about, and the last request about them.

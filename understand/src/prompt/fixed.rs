@@ -31,6 +31,7 @@ ember_models::fixed_prompts! {
     WRITING = "writing.txt";
     CONDITION = "condition.txt";
     BRIEF = "brief.txt";
+    LINES = "lines.txt";
     RULED_OUT = "ruled_out.txt";
     CRITERIA = "criteria.txt";
     SHARES = "shares.txt";

@@ -2,6 +2,7 @@
 
 use ember_language::when::{self, Now};
 use ember_language::wording::capitalized;
+use ember_language::words::Topic;
 use ember_language::{figures, words};
 use ember_models::Grammar;
 use ember_protocol::{Brief, Condition, ConditionKind, Result};
@@ -9,7 +10,7 @@ use ember_protocol::{Brief, Condition, ConditionKind, Result};
 use super::conditions::conditions;
 use super::{Asker, Read, asking, is_from, names, values};
 use crate::material::{self, Material};
-use crate::prompt::fixed::BRIEF;
+use crate::prompt::fixed::{BRIEF, LINES};
 
 /// More parts than this would keep the user waiting for too long.
 const MOST_PARTS: usize = 31;
@@ -24,10 +25,8 @@ ember_language::sentences! {
     }
 }
 
-const FORM: &str = concat!(
-    r"title: [^\n]{2,70}\nparts: (sections(\nsection: [^\n]{2,70}){0,10}(\nsum: [^\n]{2,70}){0,4}",
-    r"|([1-9][0-9]? \p{Lu}\p{L}+|[\p{L}-]+ to [\p{L}-]+)\ninside each: (\p{L}[^\n,0-9]{1,24}, ){1,4}\p{L}[^\n,0-9]{1,24}(, [^\n]*)?)"
-);
+const SECTIONS: &str = r"sections(\nsection: [^\n]{2,70}){0,10}(\nsum: [^\n]{2,70}){0,4}";
+const LAYOUT: &str = r"about: [^\n]{3,50}\nlines: (\p{L}[^\n,0-9]{1,24}, ){1,4}\p{L}[^\n,0-9]{1,24}\n?";
 
 /// Reads a request, beside the memories that bear on it. The names of the figures that it asks for come with it.
 pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Result<Read<(Brief, Vec<String>)>> {
@@ -38,16 +37,17 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
     let texts: Vec<&str> = [own.as_str()].into_iter().chain(earlier).collect();
     let mut conditions = conditions(&texts, asker).await?;
 
-    let each = needed_in_each(&conditions).join(", ");
-    let question = if each.is_empty() { own.clone() } else { format!("{own}\nEach needs: {each}") };
-    let may_ask = asker.may_ask && !is_pasted;
-    let answer = BRIEF
-        .ask(question, Grammar::Regex(format!("{}{FORM}", asking(may_ask))), 160, asker.labels, asker.host)
-        .await?;
-    if let Some(question) = values(&answer, "ask").next().filter(|_| may_ask) {
+    let (ask, units) = (asking(asker.may_ask && !is_pasted), units(&own, asker.now));
+    let form =
+        format!(r"{ask}title: [^\n]{{2,70}}\nparts: ({SECTIONS}|[1-9][0-9]? ({units})|[\p{{L}}-]+ to [\p{{L}}-]+)\n?");
+    let answer = BRIEF.ask(own.clone(), Grammar::Regex(form), 160, asker.labels, asker.host).await?;
+    if let Some(question) = values(&answer, "ask").next().filter(|_| !ask.is_empty()) {
         return Ok(Read::Question(question.into()));
     }
-    let mut brief = shape(&answer, &own, asker.now);
+    let (mut brief, is_series) = shape(&answer, &own, asker.now);
+    if is_series {
+        lay_out(&mut brief, asker).await?;
+    }
     // The name of a section is no condition, and neither is the very thing that is asked for.
     conditions.retain(|condition| {
         let is_the_job = own.starts_with(&condition.words) && is_from(&condition.thing, &brief.title);
@@ -60,29 +60,60 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
     Ok(Read::Clear((Brief { conditions, ..brief }, figures)))
 }
 
+/// A pattern for what a series may count: days, weeks, or a word of the request with or without its plural ending.
+fn units(said: &str, now: &Now) -> String {
+    let own = words::spans(said).into_iter().map(|span| capitalized(&said[span].to_lowercase()));
+    let singulars = |word: String| {
+        let ends = word.char_indices().map(|(at, _)| at).skip(3).chain([word.len()]).collect::<Vec<_>>();
+        Vec::from_iter(ends.into_iter().rev().take(3).map(|end| word[..end].to_owned()))
+    };
+    let own = own.filter(|word| word.chars().all(char::is_alphabetic) && !words::stems(word).is_empty());
+    own.flat_map(singulars).chain([day(now.language), week(now.language)]).collect::<Vec<_>>().join("|")
+}
+
+/// Gives a series what each of its parts is about, and the lines in each.
+async fn lay_out(brief: &mut Brief, asker: Asker<'_>) -> Result<()> {
+    let question = format!("{}: {}", brief.title, brief.headings[0]);
+    let answer = LINES.ask(question, Grammar::Regex(LAYOUT.into()), 50, asker.labels, asker.host).await?;
+    brief.subject = values(&answer, "about").next().unwrap_or_default().into();
+    // The heading says which day it is.
+    let is_no_time_unit =
+        |line: &&String| when::length_in(&format!("1 {line}"), asker.now).is_none_or(|length| length.days == 0);
+    let lines = names(values(&answer, "lines").next().unwrap_or_default());
+    brief.lines = lines.iter().filter(is_no_time_unit).take(MOST_LINES).map(|line| capitalized(line)).collect();
+    Ok(())
+}
+
 fn needed_in_each(conditions: &[Condition]) -> Vec<&str> {
     let each = conditions.iter().filter(|condition| condition.kind == ConditionKind::Each);
     each.map(|condition| condition.thing.as_str()).collect()
 }
 
-/// The title and the parts that an answer gives, without a section that the user didn't name.
-fn shape(answer: &str, said: &str, now: &Now) -> Brief {
+/// The title and the parts that an answer gives, without a section that the user didn't name, and whether they are
+/// a series.
+fn shape(answer: &str, said: &str, now: &Now) -> (Brief, bool) {
     let mut brief = Brief { language: now.language, ..Brief::default() };
     brief.title = values(answer, "title").next().map(capitalized).unwrap_or_default();
     let parts = values(answer, "parts").next().unwrap_or_default();
-    if let Some((headings, is_assumed)) = weekdays(parts, said, now).or_else(|| numbered(parts, said, now)) {
-        (brief.headings, brief.is_count_assumed) = (headings, is_assumed);
-        let lines = names(values(answer, "inside each").next().unwrap_or_default());
-        // The heading says which day it is.
-        let is_no_time_unit =
-            |line: &&String| when::length_in(&format!("1 {line}"), now).is_none_or(|length| length.days == 0);
-        brief.lines = lines.iter().filter(is_no_time_unit).take(MOST_LINES).map(|line| capitalized(line)).collect();
-    } else {
-        let sections = values(answer, "section").filter(|section| is_from(section, said));
-        brief.headings =
-            names(&sections.map(|section| capitalized(section).replace(',', "")).collect::<Vec<_>>().join(","));
+    if let Some((headings, is_count_assumed)) = weekdays(parts, said, now).or_else(|| numbered(parts, said, now)) {
+        return (Brief { headings, is_count_assumed, ..brief }, true);
     }
-    brief
+    let mut sections: Vec<String> = Vec::new();
+    for section in values(answer, "section").filter(|section| is_from(section, said)) {
+        match sections.last_mut().and_then(|last| Some((together(last, section, said)?, last))) {
+            Some((both, last)) => *last = both,
+            None => sections.push(section.replace(',', "")),
+        }
+    }
+    brief.headings = names(&sections.iter().map(|section| capitalized(section)).collect::<Vec<_>>().join(","));
+    (brief, false)
+}
+
+/// "Questions with answers", where the request has two sections so. Apart, each writer would write both.
+fn together(first: &str, second: &str, said: &str) -> Option<String> {
+    let joint = said.split_once(first)?.1.split_once(second)?.0.trim();
+    let is_joined = !joint.contains([' ', ',']) && Topic::Company.is_in(joint);
+    is_joined.then(|| format!("{first} {joint} {second}"))
 }
 
 /// "Friday to Monday" as its four days, and whether the request leaves them open.
@@ -126,7 +157,7 @@ mod tests {
 
     fn read(answer: &str, said: &str, language: Language) -> Brief {
         let time = chrono_tz::UTC.with_ymd_and_hms(2026, 3, 11, 10, 0, 0).unwrap();
-        shape(answer, said, &Now::new(time, DateOrder::DayFirst, language))
+        shape(answer, said, &Now::new(time, DateOrder::DayFirst, language)).0
     }
 
     #[test]
@@ -148,5 +179,8 @@ mod tests {
     fn a_section_is_one_that_the_user_named() {
         let brief = read("parts: sections\nsection: food\nsection: hotels", "A party, with food", Language::English);
         assert_eq!(brief.headings, ["Food"]);
+        let sections = "parts: sections\nsection: rules\nsection: riddles\nsection: hints";
+        let brief = read(sections, "A quiz: rules and riddles with hints", Language::English);
+        assert_eq!(brief.headings, ["Rules", "Riddles with hints"]);
     }
 }

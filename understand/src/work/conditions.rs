@@ -1,6 +1,7 @@
 //! A request's conditions. Code cuts it into clauses and the model labels each, so none is passed over or reworded.
 
 use ember_language::wording::capitalized;
+use ember_language::words::Topic;
 use ember_language::{figures, pattern, words};
 use ember_models::Grammar;
 use ember_protocol::{Condition, ConditionKind, Result};
@@ -16,7 +17,13 @@ const LEAST_BUDGET: f64 = 25.0;
 /// The conditions in some texts, in their own words.
 pub async fn conditions(texts: &[&str], asker: Asker<'_>) -> Result<Vec<Condition>> {
     let label = async |clause: &str| {
-        let grammar = Grammar::Regex(r"never|limit|budget|keep|none|(each|once): [^\n]{2,30}".into());
+        // Only a clause with an "every" is about each part.
+        let kinds = if Topic::Every.is_in(clause) {
+            "none|never|limit|budget|each"
+        } else {
+            "keep|none|never|limit|budget|once"
+        };
+        let grammar = Grammar::Regex(format!(r"{kinds}: [^\n]{{2,30}}"));
         let answer = CONDITION.ask(clause.into(), grammar, 12, asker.labels, asker.host).await?;
         Ok::<_, ember_protocol::Error>(checked(clause, answer.trim()))
     };

@@ -56,18 +56,11 @@ pub(super) fn kind(text: &str, last: Option<&str>) -> &'static str {
     let asks_for_text = pattern!(r"(?i)^\W*(?:(?:please|can you|could you)\W+)*(?:write|draft|compose)\b");
     let is_letter = pattern!(r"^(?:Dear |Subject: )|\n(?:Sincerely|Best|(?:Best|Kind|Warm) (?:regards|wishes)),\s*\n");
     let points_back = pattern!(r"(?i)\b(?:it|that|this|one|another|same|instead|letter|note|e-?mail|version)\b");
-    let is_news = pattern!(r"(?i)^(?:i|my|we|our)\b[^?\n]{0,160}$");
-    let wants_something = pattern!(
-        r"(?i)\b(?:need|want|like|wonder\w*|looking|trying|help|can(?:['’]?t|not)|\w+n['’]t|how|what|why|which|should|please|you|give|tell|suggest)\b|[.:;,] "
-    );
     match last {
         // The persona's "brief" would shrink a letter to a line, and her name would sign it.
         _ if asks_for_text.is_match(text) => "Write the complete text, as its author and not as Ember.",
         Some(last) if is_letter.is_match(last) && text.ends_with('?') && !points_back.is_match(text) => {
             "Answer in plain sentences, not as a letter."
-        }
-        None if is_news.is_match(text) && !wants_something.is_match(text) => {
-            "Respond to my news in a sentence or two, as a friend would."
         }
         _ => "",
     }
@@ -116,12 +109,6 @@ mod tests {
             ("Any ideas for dinner?", letter, "Answer"),
             ("Can you make it warmer?", letter, ""),
             ("Any ideas for dinner?", Some("Hello."), ""),
-            ("My sister just had a baby", None, "Respond"),
-            ("I got the job!", None, "Respond"),
-            ("I got the job!", Some("How did it go?"), ""),
-            ("I need a recipe for six", None, ""),
-            ("My laptop won't start", None, ""),
-            ("I have eggs and rice. Suggest a dinner.", None, ""),
         ] {
             assert_eq!(kind(text, last).split(' ').next(), Some(opening), "{text}");
         }

@@ -51,7 +51,11 @@ impl Briefing {
     }
 
     fn opening(&self) -> String {
-        let ask = if is_series(&self.brief) { prompt!("ask_series") } else { prompt!("ask_sections") };
+        let ask = if is_series(&self.brief) {
+            prompt!("ask_series", subject = &self.brief.subject)
+        } else {
+            prompt!("ask_sections")
+        };
         format!("{}{}{}", self.known, ask.text(), self.language())
     }
 

@@ -80,7 +80,13 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
     let is_its_own =
         |thing: &&str| outline::home_of(brief, thing).is_some_and(|line| outline::heading(brief, line) == heading);
     let own = brief.conditions_of(ConditionKind::Include).map(|condition| &*condition.thing).filter(is_its_own);
-    let extra = own.map(|thing| format!(" It includes: {thing}.")).collect::<String>() + fault;
+    let own: String = own.map(|thing| format!(" It includes: {thing}.")).collect();
+    // A small model heeds best what it read last.
+    let binding = [ConditionKind::Never, ConditionKind::Keep, ConditionKind::Limit];
+    let binding: Vec<&str> = binding.iter().flat_map(|&kind| brief.conditions_of(kind)).map(|of| &*of.words).collect();
+    let suits =
+        if binding.is_empty() { String::new() } else { format!(" All of it must suit this: {}.", binding.join("; ")) };
+    let extra = format!("{own}{suits}{fault}");
     let ask = |task: Prompt, tokens| {
         let question = briefing.after_outline(task.with("heading", heading).with("extra", &extra));
         question.with("sources", sources.block()).request(job, Need::Work, tokens)
