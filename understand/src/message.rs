@@ -126,7 +126,9 @@ impl Message {
         let text = &self.turn.text;
         let is_of_a_thing = words::names_a_kind(text) || !self.things.named_in(text, &self.scene.now).is_empty();
         let is_of_a_fact = !is_of_a_thing && host.recalls(&format!("{}?", &**name)).await;
-        is_of_a_fact.then(|| Errand::Remember { fact: format!("{}: {}", &**name, &**title).as_str().into() })
+        let start = text.find(&**name)?;
+        let end = start + text[start..].find(&**title)? + title.len();
+        is_of_a_fact.then(|| Errand::Remember { fact: text[start..end].into() })
     }
 
     /// The reading that needs no look at all of the message: it answers Ember's question, or its instruction alone says

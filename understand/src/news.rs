@@ -15,5 +15,6 @@ pub(crate) async fn is_news(errands: &[Errand], message: &str, now: &Now, host: 
     if !is_only_a_day || when::relation(message).is_some() || Topic::Event.is_in(message) {
         return Ok(false);
     }
-    Ok(TOLD.pick(message.into(), &["entry", "news"], &Labels::default(), host).await? == Some("news"))
+    Ok(TOLD.pick(message.into(), &["statement", "request", "jotting"], &Labels::default(), host).await?
+        == Some("statement"))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use chrono::{DateTime, Month, Weekday};
+use chrono::{DateTime, Month, TimeDelta, Weekday};
 use ember_language::figures::{self, Figure};
 use ember_language::when::{self, Now};
 use ember_language::words::{english_stem, in_digits};
@@ -195,15 +195,23 @@ pub(super) fn is_small_count(figure: &Figure, text: &str) -> bool {
 /// The weekdays and the months of dates that a text names, in English.
 pub(super) fn calendar_names(text: &str) -> BTreeSet<String> {
     let language = ember_language::detect(text).unwrap_or_default();
-    let now = Now::new(DateTime::UNIX_EPOCH.with_timezone(&chrono_tz::UTC), DateOrder::Auto, language);
-    let mut names = BTreeSet::new();
+    // "Now" names no month. What is named is the same on any day.
+    let [one, other] = [0, 200].map(|days| {
+        let time = (DateTime::UNIX_EPOCH + TimeDelta::days(days)).with_timezone(&chrono_tz::UTC);
+        calendar_names_at(text, &Now::new(time, DateOrder::Auto, language))
+    });
+    one.intersection(&other).cloned().collect()
+}
+
+fn calendar_names_at(text: &str, now: &Now) -> BTreeSet<String> {
+    let (language, mut names) = (now.language, BTreeSet::new());
     let words = ember_language::words::split(text);
     let is_named = |day: &Weekday| words.contains(&ember_language::words::fold(when::weekday_name(language, *day)));
     let weekdays = std::iter::successors(Some(Weekday::Mon), |day| Some(day.succ())).take(7);
     names.extend(weekdays.filter(is_named).map(|day| when::weekday_name(Language::English, day).to_owned()));
     // A date in digits alone is checked as figures.
     for (_, phrase) in
-        when::mentions(text, &now).iter().filter(|(span, _)| text[span.clone()].contains(char::is_alphabetic))
+        when::mentions(text, now).iter().filter(|(span, _)| text[span.clone()].contains(char::is_alphabetic))
     {
         names.extend(phrase.weekday().map(|day| when::weekday_name(Language::English, day).to_owned()));
         names.extend(

@@ -31,6 +31,8 @@ fn checked(answer: &str, text: &str, then: &Now) -> Option<Filing> {
         fields.find(|(key, _)| key.trim() == name).map_or("", |(_, value)| value.trim())
     };
     let kind = match field("kind") {
+        // What has ended for good must be able to replace what held before.
+        "passing" if list("ended").is_in(&tokens(text)) => FactKind::Plain,
         "passing" => return None,
         "need" => FactKind::Need,
         "taste" => FactKind::Taste,
@@ -80,6 +82,7 @@ mod tests {
             ("Mein Examen ist am Freitag", Language::German, "who: ich; kind: big day", " 2026-06-05"),
             ("Dad's birthday is 9 May", Language::English, "who: Dad; kind: yearly", "Dad 2027-05-09"),
             ("My viva was on Thursday", Language::English, "who: me; kind: big day", " "),
+            ("I'm not a smoker any more", Language::English, "who: me; kind: passing", " "),
             ("We move next month", Language::English, "who: we; kind: day", " "),
             ("I swim on Thursday", Language::English, "who: sister; kind: fact", " "),
         ] {

@@ -35,6 +35,8 @@ pub struct Recollection {
     pub needs: Vec<Need>,
     /// Earlier messages, oldest first, each cut to the part that matters.
     pub messages: Vec<Message>,
+    /// The request is a question, and the facts have every word of it.
+    pub is_answered: bool,
     /// The request asks about something said before, and nothing is known of it.
     pub unknown: bool,
 }
@@ -97,6 +99,14 @@ impl Mind {
                 records.push(fact);
             }
         }
+        // Beside the fact that answers, a small model reasons from the others too.
+        let answers = |fact: &FactRecord| cue.stems.len() > 1 && cue.stems.are_in(&Stems::of(&fact.text));
+        let is_answered = request.trim_end().ends_with('?') && records.iter().any(answers);
+        records.retain(|fact| {
+            !is_answered
+                || answers(fact)
+                || fact.kind() == Some(FactKind::Need) && !cue.question.needs_memory() && is_of_user(fact)
+        });
         let need = |fact: &FactRecord| {
             let filing = fact.filing.as_ref().filter(|filing| filing.kind == FactKind::Need)?;
             let need = Need { fact: fact.id.clone(), words: fact.text.clone(), suspects: filing.suspects.clone() };
@@ -118,7 +128,7 @@ impl Mind {
         }
         let unknown =
             facts.is_empty() && messages.is_empty() && cue.question.needs_memory() && !self.is_in_view(&cue, in_view);
-        Ok(Recollection { facts, needs, messages, unknown })
+        Ok(Recollection { facts, needs, messages, is_answered, unknown })
     }
 
     /// The facts that fit a step of a plan, and the needs that bear on one of its parts: a trip has lunches.

@@ -83,10 +83,19 @@ async fn a_reworded_sentence_is_shown_as_the_document_has_it() {
 }
 
 #[tokio::test]
+async fn a_deadline_is_worked_out_though_only_its_start_was_quoted() {
+    let answers =
+        &[(WISH, "", "date"), (QUOTE, "", "It runs until 30 June 2027."), (DATE, "", "6 weeks before 30 June 2027")];
+    let reply = ask(answers, TERMS, "By which day must I give warning?").await.reply;
+    assert!(reply.contains("May 19, 2027**") || reply.contains("19 May 2027**"), "{reply}");
+    assert!(reply.contains("> Give six weeks"), "{reply}");
+}
+
+#[tokio::test]
 async fn dates_and_sums_are_worked_out_from_the_documents_own_values() {
     const ANSWERS: &[(&str, &str, &str)] = &[
         (WISH, "cost", "money"),
-        (WISH, "", "day"),
+        (WISH, "", "date"),
         (QUOTE, "cost?", "Leaving early costs 3 months' fees."),
         (QUOTE, "", "Give six weeks' warning before it ends."),
         (DATE, "By when", "6 weeks before 30 June 2027"),

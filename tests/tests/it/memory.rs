@@ -307,9 +307,21 @@ async fn a_day_that_is_only_mentioned_is_a_fact_and_no_event() {
     let said = "My viva is on Thursday";
     let script = Script::new(|_| "All right.").with_reader(|request| match ember_understand::message_in(request) {
         Some(_) => r#"add_event("viva", when="Thursday")"#.into(),
-        None => "news".into(),
+        None => "statement".into(),
     });
     let rig = Rig::new(&script);
     assert_eq!((rig.tell("chat", said).await.actions.len(), facts(&rig).await), (0, vec![said.into()]));
     assert_eq!(rig.say_in("later", "My viva is on Thursday at 10").await.actions.len(), 1);
+}
+
+#[tokio::test]
+async fn a_change_that_names_no_thing_of_hers_changes_the_fact() {
+    let script = Script::new(|_| "All right.").with_reader(|request| match ember_understand::message_in(request) {
+        Some(_) => r#"edit(item, "my lucky number", title="nine")"#.into(),
+        None => "none".into(),
+    });
+    let rig = Rig::new(&script);
+    rig.say("Remember that my lucky number is seven").await;
+    let run = rig.say_in("later", "Switch my lucky number to nine").await;
+    assert_eq!(run.reply, "I'll remember that: “My lucky number to nine”.");
 }

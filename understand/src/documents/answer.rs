@@ -68,7 +68,11 @@ async fn reply(
     asking: &Asking<'_>,
 ) -> Result<(Option<String>, Vec<usize>)> {
     let worked_out = match wanted {
-        Wanted::Date => derived::date(text, &quotes, asking).await?,
+        Wanted::Date => {
+            let clause = derived::clause(text, &quotes, asking);
+            let worked_out = derived::date(text, &[&quotes[..], clause.as_slice()].concat(), asking).await?;
+            worked_out.map(|(reply, more)| (reply, [&more[..], clause.as_slice()].concat()))
+        }
         Wanted::Amount => derived::sum(text, &quotes, asking).await?,
         Wanted::Fact | Wanted::Whole => None,
     };

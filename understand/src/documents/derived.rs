@@ -71,6 +71,16 @@ pub(super) async fn date(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>)
     Ok(day.map(|day| (comes_to(language, now.date(day), working), Vec::from_iter(source))))
 }
 
+/// The sentence with a length of time that fits the question better than the quotes do. Asked for a deadline, a model
+/// may quote only the date that it counts from.
+pub(super) fn clause(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>) -> Option<usize> {
+    let asked = words::stems(&asking.question);
+    let fit = |at: &usize| words::stems(&text.sentences[*at].text).iter().filter(|stem| asked.contains(stem)).count();
+    let has_length = |at: &usize| !values::lengths(&text.sentences[*at].text, asking.now).is_empty();
+    let others = (0..text.sentences.len()).filter(|at| text.is_beside(*at, quotes) && has_length(at));
+    others.max_by_key(fit).filter(|best| !quotes.iter().any(|quote| has_length(quote) || fit(quote) >= fit(best)))
+}
+
 /// The single days that a question names. One with no year is the nearest.
 fn days_in<'a>(question: &'a str, now: &Now) -> impl Iterator<Item = (&'a str, NaiveDate)> {
     when::mentions(question, now).into_iter().filter_map(move |(span, phrase)| {

@@ -15,7 +15,7 @@ pub(crate) use route::refined;
 use crate::prompt::fixed::WANTED;
 use crate::{Host, material};
 
-const ANSWERS: [&str; 7] = ["unrelated", "detail", "day", "money", "summary", "opinion", "text"];
+const ANSWERS: [&str; 7] = ["unrelated", "detail", "date", "money", "summary", "opinion", "text"];
 
 /// What a message wants of a document.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub async fn wish(message: &str, host: &dyn Host) -> Result<Wish> {
     }
     Ok(match WANTED.pick(material::shortened(message), &ANSWERS, &Labels::default(), host).await? {
         Some("detail") => Wish::Of(Wanted::Fact),
-        Some("day") => Wish::Of(Wanted::Date),
+        Some("date") => Wish::Of(Wanted::Date),
         Some("money") => Wish::Of(Wanted::Amount),
         Some("summary" | "opinion" | "text") => Wish::Of(Wanted::Whole),
         Some(_) => Wish::Nothing,

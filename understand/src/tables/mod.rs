@@ -59,7 +59,7 @@ pub(crate) async fn refined(mut decision: Decision, turn: &Turn, scene: &Scene, 
     let is_after_a_figure = view.before.is_some();
     // Shown the last query, a model keeps its conditions in a question that stands by itself.
     if is_after_a_figure
-        && LEANS.pick(words.clone(), &["whole", "part"], &Labels::default(), host).await? == Some("whole")
+        && LEANS.pick(words.clone(), &["complete", "fragment"], &Labels::default(), host).await? == Some("complete")
     {
         view.before = None;
     }

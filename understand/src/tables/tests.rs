@@ -36,7 +36,7 @@ impl Host for Writer {
         assert_eq!(labels.private && labels.is_untrusted(), is_query);
         let text = match &self.model {
             Some(model) => model.generate(request, &mut |_| {}, &Default::default()).await.unwrap().text,
-            None if !is_query => return Ok(if self.is_whole { "whole" } else { "part" }.into()),
+            None if !is_query => return Ok(if self.is_whole { "complete" } else { "fragment" }.into()),
             None => self.given.lock().pop_front().unwrap_or_default(),
         };
         self.written.lock().push(text.clone());

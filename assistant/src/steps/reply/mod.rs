@@ -72,6 +72,7 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
         _ => None,
     });
     let (kind, voice) = (guidance::kind(&asked.text, last), job.settings().voice.clone());
+    let kind = if recollection.is_answered { "Answer from what I have told you, in a sentence." } else { kind };
     let is_talk = job.spec.task != Task::Draft;
     // A text that the user asked for has a tone and a length of its own.
     let guidance = if is_talk { job.mind().guidance(asked)? } else { Guidance::default() };

@@ -76,7 +76,11 @@ mod tests {
             (Purpose::Translate, "Olu, die 1.250 Euro für Wohnung 7 sind am Dienstag, 4. Mai fällig.", true),
             (Purpose::Translate, "Olu, die 1.250 Euro für Wohnung 7 sind am Donnerstag, 4. Mai fällig.", false),
             (Purpose::Rewrite, "Please pay 1,250 euros by Tuesday 4 May.", false),
-            (Purpose::Rewrite, "Pay 1,250 euros for flat 7 by this Tuesday to avoid a fee on 4 May.", true),
+            (
+                Purpose::Rewrite,
+                "It's now late. Pay 1,250 euros for flat 7 by this Tuesday to avoid a fee on 4 May.",
+                true,
+            ),
             (Purpose::Summarize, "The rent is due on 4 May.", true),
             (Purpose::Summarize, "The rent is due on 4 June.", false),
             (Purpose::Reply, "I can pay 1,520 euros.", false),

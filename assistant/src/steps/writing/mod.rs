@@ -116,7 +116,8 @@ async fn write(job: &Job, given: &Given) -> Result<String> {
         }
         written = quality::write(job, request, Need::Talk, &rules.naming(lost)).await?;
     }
-    let written = words::unquoted(&written);
+    // A letter may greet with a colon.
+    let written = words::unquoted(if *purpose == Purpose::Reply { &written } else { without_lead_in(&written, text) });
     Ok(match purpose {
         Purpose::Proofread => {
             format!("{written}\n\n{}", changes::listed(job.now_in(instruction).language, text, &written))
@@ -125,10 +126,29 @@ async fn write(job: &Job, given: &Given) -> Result<String> {
     })
 }
 
+/// A result without a first line that announces it, as "Here is the text:" does.
+fn without_lead_in<'a>(written: &'a str, given: &str) -> &'a str {
+    let announces = |text: &str| text.lines().next().is_some_and(|line| line.trim_end().ends_with(':'));
+    let rest =
+        written.split_once("\n\n").filter(|(first, _)| !first.contains('\n') && announces(first) && !announces(given));
+    rest.map_or(written, |(_, rest)| rest)
+}
+
 /// Who wrote a message, if it says.
 async fn sender(job: &Job, text: &str) -> Result<Option<String>> {
     let question = prompt!("sender", text = faithful::ends(text)).request(job, Need::Talk, 12);
     let question = prompt::shaped(Request { temperature: 0.0, priority: Priority::Chat, ..question }, r"[^\n]{2,40}");
     let name = words::tidy(&prompt::ask(job, question, Need::Talk).await?);
     Ok(Some(name).filter(|name| name.starts_with(char::is_uppercase) && text.contains(name.as_str())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_models_own_announcement_is_taken_off() {
+        assert_eq!(without_lead_in("Here it is:\n\nAll is well.", "All is wel."), "All is well.");
+        assert_eq!(without_lead_in("Bring these:\n\nA hat.", "Bring this:\n\nA hat."), "Bring these:\n\nA hat.");
+    }
 }
