@@ -34,6 +34,7 @@ use tokio::sync::watch;
 pub use agents::Host;
 pub use agents::context::{Matter, MatterKind};
 pub use agents::emotion::{Aside, Dated};
+pub use agents::memory::Topics;
 pub use crisis::crisis;
 pub use facts::own_words::is_off_the_record;
 pub use facts::{Doomed, only_asks_to_forget};

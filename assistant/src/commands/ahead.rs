@@ -20,7 +20,7 @@ async fn get_brief(core: Arc<Core>, command: GetBrief) -> Result<Vec<BriefLine>>
     let cx = Context { language: core.mind.language()?, ..core.tool_context(None) };
     // What is stored shows at once. The whole brief waits for what was just said, unless the model fails.
     if command.outside
-        && let Err(error) = core.mind.catch_up(None).await
+        && let Err(error) = core.mind.catch_up(None, ember_mind::Topics::Dated).await
     {
         tracing::warn!(code = ?error.code, "the brief lacks the latest messages");
     }

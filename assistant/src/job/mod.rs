@@ -10,6 +10,7 @@ mod stopwatch;
 use std::sync::Arc;
 
 use ember_guard::credentials::{self, Redactor};
+use ember_mind::Topics;
 use ember_models::{Completion, Finish, ModelInfo, Progress, Request};
 use ember_protocol::{Brief, Error, Event, Fact, Labels, Report, Result, Step, WorkSpec};
 use ember_state::runs::RunHead;
@@ -201,9 +202,13 @@ impl Job {
 
     /// Learns from what the user said just before this run, where an answer must not miss it.
     pub async fn catch_up(&self) {
+        self.catch_up_on(Topics::All).await;
+    }
+
+    pub async fn catch_up_on(&self, topics: Topics) {
         let learning = async {
             let asked = self.core.state.store.messages_of_run(&self.run.id)?;
-            self.core.mind.catch_up(asked.first().map(|message| &message.id)).await
+            self.core.mind.catch_up(asked.first().map(|message| &message.id), topics).await
         };
         let _waiting = self.stopwatch.pause();
         if let Some(Err(error)) = self.cancel.run_until_cancelled(learning).await {

@@ -24,7 +24,7 @@ pub(super) async fn tell(job: &Job, call: &Call, days: u32) -> Result<Performed>
     if let Acted::Waiting = job.act(call.clone(), Author::User).await? {
         return Ok(Performed::Waiting);
     }
-    job.catch_up().await;
+    job.catch_up_on(ember_mind::Topics::Dated).await;
     let (found, now) = (job.day_brief(days).await?, job.tool_context().now());
     job.sees(&found.labels);
     job.uses(&found.facts);

@@ -29,6 +29,14 @@ const EMBED_BYTES_AT_A_TURN: usize = 300;
 /// The embedder reads no further into a message than about this.
 const EMBEDDED_BYTES: usize = 1_200;
 
+/// What an answer must not miss.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topics {
+    All,
+    /// What has a day.
+    Dated,
+}
+
 impl Mind {
     /// Learns from all unread messages and indexes them, and returns how many facts hold afterwards.
     pub async fn consolidate(&self) -> Result<usize> {
@@ -43,13 +51,17 @@ impl Mind {
     }
 
     /// Learns now from the last few things that the user said before `request`, for an answer that depends on them.
-    pub async fn catch_up(&self, request: Option<&MessageId>) -> Result<()> {
+    pub async fn catch_up(&self, request: Option<&MessageId>, on: Topics) -> Result<()> {
         if !self.is_on(BackgroundAgent::Memory) {
             return Ok(());
         }
         let waiting = || {
             let mut said = self.fresh_telling()?;
-            said.retain(|message| Some(&message.id) != request);
+            let names_a_day = |text: &str| {
+                let now = self.now_in(ember_language::detect(text).unwrap_or_default());
+                ember_language::when::mentions(text, &now).iter().any(|(_, phrase)| phrase.names_day())
+            };
+            said.retain(|message| Some(&message.id) != request && (on == Topics::All || names_a_day(&message.text)));
             Ok::<_, ember_protocol::Error>(said.split_off(said.len().saturating_sub(AT_ONCE)))
         };
         if waiting()?.is_empty() || self.presence() == Presence::Missing {

@@ -89,6 +89,10 @@ async fn a_deadline_is_worked_out_though_only_its_start_was_quoted() {
     let reply = ask(answers, TERMS, "By which day must I give warning?").await.reply;
     assert!(reply.contains("May 19, 2027**") || reply.contains("19 May 2027**"), "{reply}");
     assert!(reply.contains("> Give six weeks"), "{reply}");
+
+    let unsure = &[(WISH, "", "date"), (QUOTE, "", "It runs until 30 June 2027."), (REPLY, "", "By 30 June 2027.")];
+    let reply = ask(unsure, TERMS, "By which day must I give warning?").await.reply;
+    assert!(reply.starts_with("This is what it says:") && reply.contains("> Give six weeks"), "{reply}");
 }
 
 #[tokio::test]

@@ -68,16 +68,17 @@ async fn reply(
     asking: &Asking<'_>,
 ) -> Result<(Option<String>, Vec<usize>)> {
     let worked_out = match wanted {
-        Wanted::Date => {
-            let clause = derived::clause(text, &quotes, asking);
-            let worked_out = derived::date(text, &[&quotes[..], clause.as_slice()].concat(), asking).await?;
-            worked_out.map(|(reply, more)| (reply, [&more[..], clause.as_slice()].concat()))
-        }
+        Wanted::Date => derived::date(text, &quotes, asking).await?,
         Wanted::Amount => derived::sum(text, &quotes, asking).await?,
         Wanted::Fact | Wanted::Whole => None,
     };
     if let Some((reply, more)) = worked_out {
         return Ok((Some(reply), [quotes, more].concat()));
+    }
+
+    // The quoted date may be only what the wanted one counts from, so it isn't given as the answer.
+    if let Some(clause) = derived::clause(text, &quotes, asking).filter(|_| wanted == Wanted::Date) {
+        return Ok((None, [quotes, vec![clause]].concat()));
     }
 
     let context: Vec<usize> = quotes.iter().filter_map(|&quote| text.context(quote)).collect();

@@ -40,7 +40,8 @@ type WorkedOut = Option<(String, Vec<usize>)>;
 
 /// The day that lies a quoted length of time from a date in the text or the question.
 pub(super) async fn date(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>) -> Result<WorkedOut> {
-    let now = asking.now;
+    let (now, clause) = (asking.now, clause(text, quotes, asking));
+    let quotes = &[quotes, clause.as_slice()].concat();
     let mut lengths = values::lengths(&text.joined(quotes), now);
     let in_view = in_view(text, quotes, |sentence| !values::dates(sentence, now).is_empty());
     let written = in_view.iter().flat_map(|&at| {
@@ -54,7 +55,9 @@ pub(super) async fn date(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>)
     }
     let in_english = |length: &Length| spoken(Language::English, *length);
     let (length, date) = (one_of(lengths.iter().map(in_english)), one_of(dates.iter().map(|(words, ..)| words)));
-    let grammar = Grammar::Regex(format!(r"({NONE}|{length} (before|after) {date})\n?"));
+    // A model that has quoted the date to count from can't say that there is none.
+    let others = if clause.is_some() { "stated" } else { "stated|unknown" };
+    let grammar = Grammar::Regex(format!(r"({others}|{length} (before|after) {date})\n?"));
     let question = format!("{}\nQuestion: {}", text.joined(&in_view), asking.question);
     let answer = DATE.ask(question, grammar, 40, asking.labels, asking.host).await?;
 
@@ -68,7 +71,7 @@ pub(super) async fn date(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>)
         "before" => (length.back().after(from), before(language, words, start)),
         _ => (length.after(from), after(language, words, start)),
     };
-    Ok(day.map(|day| (comes_to(language, now.date(day), working), Vec::from_iter(source))))
+    Ok(day.map(|day| (comes_to(language, now.date(day), working), source.into_iter().chain(clause).collect())))
 }
 
 /// The sentence with a length of time that fits the question better than the quotes do. Asked for a deadline, a model
