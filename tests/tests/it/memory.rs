@@ -323,5 +323,5 @@ async fn a_change_that_names_no_thing_of_hers_changes_the_fact() {
     let rig = Rig::new(&script);
     rig.say("Remember that my lucky number is seven").await;
     let run = rig.say_in("later", "Switch my lucky number to nine").await;
-    assert_eq!(run.reply, "I'll remember that: “My lucky number to nine”.");
+    assert_eq!(run.reply, "I'll remember that: “my lucky number to nine”.");
 }
