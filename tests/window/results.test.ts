@@ -15,6 +15,12 @@ const versions = (): string[] => JSON.parse(ember.command("results", "list", "--
 const focus = () => ember.browser.execute(() => document.activeElement?.ariaLabel ?? document.activeElement?.querySelector(":scope > span > strong")?.textContent);
 const notes = () => (existsSync(join(ember.folder, "home/notes")) ? readdirSync(join(ember.folder, "home/notes")) : []);
 
+/** A suggestion under the reply begins with "Save" too. */
+async function save(choice: string): Promise<void> {
+  await ember.browser.$(`${PANE} [aria-haspopup='menu']`).click();
+  await ember.press(choice);
+}
+
 beforeAll(async () => {
   ember = Ember.with({ ...(await cloud(({ end }) => end(ESSAY))), "local.enabled": "false" });
   await ember.open();
@@ -45,13 +51,13 @@ test("an earlier version is looked at and gone back to", async () => {
 });
 
 test("it is saved as a note that can be undone, and as files", async () => {
-  await ember.press("Save", "As a note");
+  await save("As a note");
   await expect.poll(notes).toEqual(["Loops in short.md"]);
   await ember.press("Undo: Save as a note");
   await expect.poll(notes).toEqual([]);
 
   for (const [choice, typed, name] of [["As Markdown…", "loops.md", "loops.md"], ["As a Word document…", "loops", "loops.docx"]] as const) {
-    await ember.press("Save", choice);
+    await save(choice);
     await pick("Save the result", join(ember.folder, typed));
     await expect.poll(() => ember.text(PANE)).toContain(`Saved as ${name}.`);
   }

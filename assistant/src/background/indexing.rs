@@ -27,6 +27,10 @@ pub(super) async fn run(core: Arc<Core>) {
         while Instant::now() < rested && conditions() == seen && !core.closing.is_cancelled() {
             core.closing.run_until_cancelled(tokio::time::sleep(2 * BEAT)).await;
         }
+        if conditions().0 != seen.0 {
+            // The command or an editor may have changed them, which the shell hears of in no other way.
+            core.changed(Topic::Settings);
+        }
     }
 }
 
