@@ -77,7 +77,10 @@ pub(super) async fn date(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>)
 /// The sentence with a length of time that fits the question better than the quotes do. Asked for a deadline, a model
 /// may quote only the date that it counts from.
 pub(super) fn clause(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>) -> Option<usize> {
-    let asked = words::stems(&asking.question);
+    // The "day" of "the last day" is in many a clause that has nothing to do with it.
+    let mut asked = words::split(&asking.question);
+    asked.retain(|word| when::length_in(&format!("1 {word}"), asking.now).is_none());
+    let asked = words::stems(&asked.join(" "));
     let fit = |at: &usize| words::stems(&text.sentences[*at].text).iter().filter(|stem| asked.contains(stem)).count();
     let has_length = |at: &usize| !values::lengths(&text.sentences[*at].text, asking.now).is_empty();
     let others = (0..text.sentences.len()).filter(|at| text.is_beside(*at, quotes) && has_length(at));

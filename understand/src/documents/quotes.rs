@@ -63,10 +63,16 @@ impl<'a> Text<'a> {
             let is_near = |at: &usize| picked.iter().any(|&quote| self.is_near(quote, *at));
             let near: Vec<usize> = all.into_iter().filter(is_near).collect();
             // A small model finds an order in one plain passage of six. None can do without some such word.
-            let orders = match Topic::Answering.is_in(&self.joined(&near)) {
+            let mut orders = match Topic::Answering.is_in(&self.joined(&near)) {
                 true => self.copied(&ORDER, self.joined(&near), &near, asking).await?,
                 false => Vec::new(),
             };
+            // It also starts to copy too early, with the true sentence that the order was put after. Only an order as
+            // short as "Tell her so" leans on what stands before it.
+            let text = |at: &usize| &self.sentences[*at].text;
+            let first = near.iter().find(|at| Topic::Answering.is_in(text(at)));
+            let first = first.filter(|at| words::stems(text(at)).len() >= FEWEST_WORDS);
+            orders.retain(|order| first.is_none_or(|first| order >= first));
             let is_sound = !picked.iter().any(|quote| orders.contains(quote));
             let kept =
                 picked.iter().map(|quote| quote - orders.iter().filter(|order| *order < quote).count()).collect();
