@@ -111,10 +111,13 @@ impl Check<'_> {
         self.things.last.is_empty() && (1..title.len()).contains(&name.len()) && name.iter().all(is_only_in_title)
     }
 
-    /// It would change a list where the user speaks of a note, or leave out the hour that she gave.
+    /// It would change a list where the user speaks of a note, or leave out the hour that she gave or make it a place.
     fn is_no_edit(&self, edit: &Edit) -> bool {
         if matches!(edit.kind, Kind::Item | Kind::Note) {
             return self.says_beside(&edit.name, Topic::Note) && !self.says(Topic::List);
+        }
+        if edit.place.as_deref().is_some_and(|place| has_day_and_hour(place, self.now)) {
+            return true;
         }
         let has_hour = |text: &str| when::read(text, self.now).0.has_hour();
         let takes_time = edit.when.is_some() || edit.alert.is_some() || edit.extent != Extent::default();
@@ -277,6 +280,7 @@ mod tests {
             ("the gym reminder is at 8 tomorrow", r#"add_event("gym reminder", when="8 tomorrow")"#, Some("add_event")),
             ("the gala starts at 8pm", r#"edit(event, "gala", title="gala")"#, Some("edit")),
             ("gala prep on Monday at 4", r#"edit(event, "gala", place="gala prep")"#, Some("edit")),
+            ("gala prep on Monday at 4", r#"edit(event, "gala", place="prep on Monday at 4")"#, Some("edit")),
             ("call the gala a ball", r#"edit(event, "gala", title="ball")"#, None),
             ("we need sweet potatoes", r#"edit(item, "potatoes", title="sweet potatoes")"#, Some("edit")),
             ("make the potatoes sweet potatoes", r#"edit(item, "potatoes", title="sweet potatoes")"#, None),
