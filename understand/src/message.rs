@@ -124,10 +124,10 @@ impl Message {
     async fn changed_fact(&self, errands: &[Errand], host: &dyn Host) -> Option<Errand> {
         let [Errand::Edit(Edit { name, title: Some(title), .. })] = errands else { return None };
         let text = &self.turn.text;
-        let is_of_a_thing = words::names_a_kind(text) || !self.things.named_in(text, &self.scene.now).is_empty();
-        let is_of_a_fact = !is_of_a_thing && host.recalls(&format!("{}?", &**name)).await;
         let start = text.find(&**name)?;
         let end = start + text[start..].find(&**title)? + title.len();
+        let is_of_a_thing = words::names_a_kind(text) || !self.things.named_in(text, &self.scene.now).is_empty();
+        let is_of_a_fact = !is_of_a_thing && host.recalls(&format!("{}?", &**name)).await;
         is_of_a_fact.then(|| Errand::Remember { fact: text[start..end].into() })
     }
 

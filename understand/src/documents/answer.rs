@@ -77,7 +77,9 @@ async fn reply(
     }
 
     // The quoted date may be only what the wanted one counts from, so it isn't given as the answer.
-    if let Some(clause) = derived::clause(text, &quotes, asking).filter(|_| wanted == Wanted::Date) {
+    if wanted == Wanted::Date
+        && let Some(clause) = derived::clause(text, &quotes, asking)
+    {
         return Ok((None, [quotes, vec![clause]].concat()));
     }
 
