@@ -3,11 +3,11 @@
 
 use std::sync::LazyLock;
 
+use ember_language::{compile_pattern, pattern};
 use ember_language::{sentences, words};
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::pattern::{self, pattern};
 use crate::table;
 
 /// What a sentence says about Ember.
@@ -159,7 +159,7 @@ impl Wordings {
         }
         let compile = |wanted: &str| {
             let sources = patterns.iter().filter(|(kind, _)| *kind == wanted).map(|(_, source)| source.as_str());
-            pattern::compile(&format!(r"\b(?:{})\b", sources.collect::<Vec<_>>().join("|")))
+            compile_pattern(&format!(r"\b(?:{})\b", sources.collect::<Vec<_>>().join("|")))
         };
         let denials = [(Tools::Things, "things"), (Tools::Web, "web"), (Tools::Mail, "mail"), (Tools::Files, "files")];
         Self {

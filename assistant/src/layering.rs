@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use ember_language::pattern;
 use regex::Regex;
 use walkdir::WalkDir;
-
-use crate::pattern::pattern;
 
 /// Each top-level module, with the names that it takes from the crate's root.
 type Imports = BTreeMap<String, BTreeSet<String>>;

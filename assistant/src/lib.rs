@@ -22,7 +22,6 @@ mod job;
 #[cfg(test)]
 mod layering;
 mod logs;
-mod pattern;
 mod permissions;
 mod persona;
 mod placement;

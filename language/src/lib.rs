@@ -12,5 +12,6 @@ pub mod words;
 
 pub use detect::{detect, foreign_name, is_foreign, name};
 pub use ember_protocol::Language;
+pub use macros::compile_pattern;
 #[doc(hidden)]
 pub use regex;

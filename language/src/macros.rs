@@ -30,13 +30,22 @@ macro_rules! sentences {
     )*};
 }
 
-/// A regular expression, compiled once. Its `\b` is the ASCII one, which compiles many times faster.
+/// A regular expression that is [compiled](crate::compile_pattern) on first use. Several literals are joined.
 #[macro_export]
 macro_rules! pattern {
-    ($($part:expr),+ $(,)?) => {{
-        static PATTERN: ::std::sync::LazyLock<$crate::regex::Regex> = ::std::sync::LazyLock::new(|| {
-            $crate::regex::Regex::new(&concat!($($part),+).replace(r"\b", r"(?-u:\b)")).expect("the pattern is valid")
-        });
+    ($source:expr $(,)?) => {{
+        static PATTERN: ::std::sync::LazyLock<$crate::regex::Regex> =
+            ::std::sync::LazyLock::new(|| $crate::compile_pattern(&$source));
         &*PATTERN
     }};
+    ($($part:expr),+ $(,)?) => {
+        $crate::pattern!(concat!($($part),+))
+    };
+}
+
+/// Compiles a pattern of Ember's own, whose `\b`, `\d` and `\w` are ASCII. Their Unicode forms take milliseconds each
+/// to compile, which a short-lived command would pay on every start. `\pL` is any letter.
+pub fn compile_pattern(source: &str) -> regex::Regex {
+    let ascii = source.replace(r"\b", r"(?-u:\b)").replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]");
+    regex::Regex::new(&ascii).expect("the pattern is valid")
 }

@@ -158,8 +158,7 @@ impl Mind {
         if self.is_private(&message.conversation) {
             return Ok(());
         }
-        // One agent's failure must not cost the other the message.
-        self.attune(|user| user.hear(&message.text, self.now())).and(self.index_latest())
+        self.attune(|user| user.hear(&message.text, self.now()))
     }
 
     fn is_attending(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::mcp::Offer;
 use crate::misfit::{misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
 use crate::things::{Things, kind};
-use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, news, notation};
+use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, notation, second_look};
 
 /// From this likelihood on, a message is taken for plain talk.
 const PLAINLY_TALK: f32 = 0.8;
@@ -86,12 +86,17 @@ impl Message {
         if turn.earlier.is_some() && !is_weak && carryover::is_suspected(&errands, &turn.text, things, &scene.now) {
             (errands, is_consistent) = self.without_carryover(errands, is_consistent, host).await?;
         }
-        let stands_alone = !is_weak && turn.question().is_none() && things.last.is_empty();
-        if stands_alone && news::is_news(&errands, &material::shortened(&turn.text), &scene.now, host).await? {
-            return Ok(Reading::talk());
-        }
-        if stands_alone && let Some(fact) = self.changed_fact(&errands, host).await {
-            errands = vec![fact];
+        if let [only] = &errands[..]
+            && !is_weak
+            && turn.question().is_none()
+        {
+            let meant =
+                match second_look::meant(only, &material::shortened(&turn.text), things, &scene.now, host).await? {
+                    Some(Errand::Talk {}) => return Ok(Reading::talk()),
+                    None if things.last.is_empty() => self.changed_fact(only, host).await,
+                    meant => meant,
+                };
+            errands = meant.map_or(errands, |meant| vec![meant]);
         }
         // A yes that answers no question of Ember's is no order to change what is there.
         is_consistent &=
@@ -121,8 +126,8 @@ impl Message {
     }
 
     /// What is to be remembered, where a reading renames something that is no thing of hers but a fact about her.
-    async fn changed_fact(&self, errands: &[Errand], host: &dyn Host) -> Option<Errand> {
-        let [Errand::Edit(Edit { name, title: Some(title), .. })] = errands else { return None };
+    async fn changed_fact(&self, errand: &Errand, host: &dyn Host) -> Option<Errand> {
+        let Errand::Edit(Edit { name, title: Some(title), .. }) = errand else { return None };
         let text = &self.turn.text;
         let start = text.find(&**name)?;
         let end = start + text[start..].find(&**title)? + title.len();

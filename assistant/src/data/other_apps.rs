@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use chrono::DateTime;
+use ember_language::pattern;
 use ember_protocol::{Error, Labels, MAX_MESSAGE_BYTES, Message, Result, Role, Timestamp};
 use ember_state::{chatgpt_marks, secrets};
 use serde::Deserialize;
@@ -12,7 +13,6 @@ use serde_json::Value;
 
 use super::json_list::{Item, List};
 use crate::excerpt;
-use crate::pattern::pattern;
 
 const MAX_CONVERSATION_BYTES: usize = 200_000_000;
 const NO_MESSAGES: &str = r#"a conversation has neither "mapping" nor "chat_messages""#;

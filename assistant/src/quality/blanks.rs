@@ -1,12 +1,12 @@
 //! The blanks of a draft: filled where the profile knows the value, and left where nobody gave one.
 
 use ember_language::figures;
+use ember_language::pattern;
 use ember_protocol::{Placement, ProfileSettings};
 use regex::Captures;
 
 use super::measure;
 use crate::job::Job;
-use crate::pattern::pattern;
 
 /// The model's answer to `question`, with the user's name and city in their places.
 pub(crate) fn filled(job: &Job, question: &str, text: &str) -> String {

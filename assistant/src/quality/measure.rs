@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use chrono::{DateTime, Month, TimeDelta, Weekday};
 use ember_language::figures::{self, Figure};
+use ember_language::pattern;
 use ember_language::when::{self, Now};
 use ember_language::words::{english_stem, in_digits};
 use ember_protocol::{DateOrder, Language};
-
-use crate::pattern::pattern;
 
 /// What is counted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -205,6 +204,7 @@ pub(super) fn calendar_names(text: &str) -> BTreeSet<String> {
 
 fn calendar_names_at(text: &str, now: &Now) -> BTreeSet<String> {
     let (language, mut names) = (now.language, BTreeSet::new());
+    // The time parser passes over a weekday that seems to open a range, as in "by Tuesday to avoid a fee".
     let words = ember_language::words::split(text);
     let is_named = |day: &Weekday| words.contains(&ember_language::words::fold(when::weekday_name(language, *day)));
     let weekdays = std::iter::successors(Some(Weekday::Mon), |day| Some(day.succ())).take(7);

@@ -1,7 +1,8 @@
 //! What code can put right in a draft without changing what it says.
 
+use ember_language::pattern;
+
 use super::{Rule, Rules, Unit, measure};
-use crate::pattern::pattern;
 
 /// A draft with the repairs that its rules need. A text that keeps them comes back as it is.
 pub(super) fn repair(draft: &str, rules: &Rules) -> String {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use ember_language::figures;
+use ember_language::pattern;
 
 use super::measure::{self, Unit};
-use crate::pattern::pattern;
 
 /// Something that a text must be.
 #[derive(Debug, Clone, PartialEq)]

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use ember_language::figures;
+use ember_language::pattern;
 use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
-
-use crate::pattern::pattern;
 
 /// A grammar's pattern for one sentence. A full stop within it, as in "3.5" or "St. Ives", doesn't end it.
 pub(super) const SENTENCE: &str =

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use ember_language::pattern;
 use ember_protocol::{Call, ErrorCode, Passage, Result, Source, Step};
 use serde_json::json;
 use unicode_segmentation::UnicodeSegmentation;
@@ -11,7 +12,6 @@ use super::prose::{self, keywords};
 use crate::distinct::add_new;
 use crate::excerpt;
 use crate::job::{Acted, Author, Job};
-use crate::pattern::pattern;
 
 /// The tools that take a query and return passages.
 pub(super) const SEARCHES: [&str; 4] = ["web.search", "documents.search", "notes.search", "mail.search"];

@@ -5,6 +5,7 @@ mod dry_run;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ember_language::pattern;
 use ember_mind::Observation;
 use ember_protocol::{
     Conversation, ConversationId, EditMessage, Error, ErrorCode, Event, Labels, MAX_MESSAGE_BYTES, Message, MessageId,
@@ -16,7 +17,6 @@ use ember_state::temporary::Lifetime;
 use ember_state::turns::Position;
 
 use crate::core::Core;
-use crate::pattern::pattern;
 use crate::{actions, blocking, excerpt, plan, private_chats, run, snapshot};
 pub use dry_run::DryRun;
 pub(crate) use dry_run::dry_run;

@@ -57,8 +57,7 @@ fn logits_agree_with_candle_transformers() {
         let found = logits(&engine, tokens, 69);
         assert_eq!(found.len(), expected.len());
         let off = found.iter().zip(&expected).map(|(a, b)| divergence(a, b)).fold(0.0, f32::max);
-        println!("{:?}: {off}", engine.device());
-        assert!(off < 0.02);
+        assert!(off < 0.02, "{:?}: {off}", engine.device());
     }
 }
 
@@ -92,7 +91,6 @@ fn chunked_cached_and_batched_runs_agree_with_a_plain_one() {
             // processor, and rounding to 8 bits magnifies that at a few positions.
             let has_kernels = !matches!(engine.device(), crate::Device::Metal | crate::Device::Candle);
             let agrees = if has_kernels { found == expected } else { mean < 0.01 && worst < 0.1 };
-            println!("{:?}: {mean} and {worst}", engine.device());
             assert!(agrees, "{:?}: {mean} on average, {worst} at worst", engine.device());
         };
         engine.clear_cache();

@@ -24,8 +24,8 @@ const TRY_LOCK_AGAIN: Duration = Duration::from_millis(50);
 const EMBED_BYTES: usize = 1_500;
 /// The same when a wait is unlikely or was asked for.
 const EMBED_BYTES_IN_BULK: usize = 24_000;
-/// The same within a turn: room for the message and the reply before it, and not for a backlog.
-const EMBED_BYTES_AT_A_TURN: usize = 300;
+/// The same before a search: room for a message and the reply before it, and not for a backlog.
+const EMBED_BYTES_AT_A_SEARCH: usize = 300;
 /// The embedder reads no further into a message than about this.
 const EMBEDDED_BYTES: usize = 1_200;
 
@@ -135,13 +135,13 @@ impl Mind {
         Ok(telling)
     }
 
-    /// What a turn does for the index, where no agent is running or none has got to it yet.
-    pub(crate) fn index_latest(&self) -> Result<()> {
-        if self.is_on(BackgroundAgent::Memory) {
-            self.embed_facts()?;
-            self.embed_some(EMBED_BYTES_AT_A_TURN)?;
+    /// Brings the index up to date before a search, where no agent is running or none has got to it yet.
+    pub(crate) fn index_latest(&self) {
+        if self.is_on(BackgroundAgent::Memory)
+            && let Err(error) = self.embed_facts().and_then(|_| self.embed_some(EMBED_BYTES_AT_A_SEARCH))
+        {
+            tracing::warn!(code = ?error.code, "the latest messages are searched by their words alone");
         }
-        Ok(())
     }
 
     /// What was lately said to Ember and isn't learned from yet, oldest first.

@@ -59,6 +59,7 @@ impl Mind {
         for agent in WORKING {
             while self.piece(agent, self.step(agent, Presence::OnDisk)).await? {}
         }
+        self.piece(BackgroundAgent::Memory, self.index_step()).await?;
         Ok(!self.is_attending())
     }
 

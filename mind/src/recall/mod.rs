@@ -73,6 +73,7 @@ struct Cue {
 impl Mind {
     /// Searches all messages and facts by words and by meaning, or by words alone while there is no embedder.
     pub fn search(&self, text: &str, limit: usize) -> Result<Recalled> {
+        self.index_latest();
         let cue = self.cue(text);
         let mut hits = Vec::new();
         // A query of nothing but small words, such as a line of a song, is looked up as it is.
@@ -91,6 +92,7 @@ impl Mind {
         if !self.is_on(BackgroundAgent::Memory) {
             return Ok(Recollection::default());
         }
+        self.index_latest();
         let cue = self.cue(request);
         let own = in_view.last();
         let mut records = self.relevant_facts(&cue)?;
@@ -136,6 +138,7 @@ impl Mind {
         if !self.is_on(BackgroundAgent::Memory) {
             return Ok(Vec::new());
         }
+        self.index_latest();
         // A step is a request, however it is worded.
         let relevant = |text| self.relevant_facts(&self.cue(&format!("{}?", head(text, MAX_REQUEST_BYTES - 1))));
         let mut facts = relevant(about)?;

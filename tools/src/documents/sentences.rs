@@ -1,6 +1,6 @@
 //! A passage as the sentences that can be quoted from it.
 
-use ember_language::pattern;
+use ember_language::{Language, detect, pattern};
 
 /// A line this long that doesn't end a sentence was broken by the page's width.
 const WRAPPED_CHARS: usize = 45;
@@ -16,7 +16,7 @@ pub fn sentences(text: &str) -> Vec<Vec<String>> {
         let mut is_open = false;
         for line in paragraph.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")) {
             let is_apart = line.starts_with(['#', '|']) || line.contains(" | ");
-            let is_item = pattern!(r"^(?:[-*•–]|\(?[0-9a-z]{1,2}[.)]|[0-9]+(?:\.[0-9]+)+|\p{Lu}[\w -]{0,25}:) ");
+            let is_item = pattern!(r"^(?:[-*•–]|\(?[0-9a-z]{1,2}[.)]|[0-9]+(?:\.[0-9]+)+|\p{Lu}[\w\pL -]{0,25}:) ");
             let goes_on = !is_apart && !is_item.is_match(&line) && (is_open || line.starts_with(char::is_lowercase));
             is_open = !is_apart && line.chars().count() >= WRAPPED_CHARS;
             match lines.last_mut().filter(|_| goes_on) {
@@ -42,6 +42,12 @@ fn in_line(line: &str) -> Vec<String> {
 /// Whether a full stop after this text ends a sentence, as those of "Dr. Lee" and "am 3. Mai" don't. In doubt it doesn't.
 pub(super) fn ends_sentence(before: &str) -> bool {
     let word = before.rsplit([' ', '\n', '(']).next().unwrap_or_default();
+    // Only German writes "the third" so, and a clause's number follows no word.
+    let is_count = word.starts_with(|c: char| c.is_ascii_digit())
+        && before[..before.len() - word.len()].strip_suffix(' ').is_some_and(|rest| !rest.ends_with(['.', ':', '#']));
+    if is_count && detect(before).is_some_and(|language| language != Language::German) {
+        return true;
+    }
     let is_short = word.chars().count() <= 2 && !word.starts_with(char::is_lowercase) || word.len() == 1;
     let is_initials = pattern!(r"^(?:\p{L}\.)+\p{L}$").is_match(word);
     let is_abbreviation = is_initials || ember_language::words::among(&word.to_lowercase(), ABBREVIATIONS);
@@ -61,6 +67,10 @@ mod tests {
             (
                 "Ab dem 3. Mai gilt Abs. 2, z. B. Nr. 4 nicht. Danke.",
                 "Ab dem 3. Mai gilt Abs. 2, z. B. Nr. 4 nicht./Danke.",
+            ),
+            (
+                "The gates of the park shut at 10. Dogs are kept on a lead. 4. Bikes are pushed.",
+                "The gates of the park shut at 10./Dogs are kept on a lead./4. Bikes are pushed.",
             ),
             (
                 "Fees\nA member who brings a guest on a public holiday pays\nThe Club £5.",

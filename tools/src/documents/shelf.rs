@@ -98,7 +98,7 @@ pub(super) fn named(Search { query, file, .. }: &Search, cx: &Context) -> Result
         let named: Vec<PathBuf> = named.iter().copied().filter(stands_alone).take(MAX_FILES).cloned().collect();
         (!named.is_empty()).then_some(named)
     };
-    let may_name_one = !file.is_empty() || ember_language::pattern!(r"\w\.[A-Za-z]").is_match(query);
+    let may_name_one = !file.is_empty() || ember_language::pattern!(r"[\w\pL]\.[A-Za-z]").is_match(query);
     let granted = || index::granted_files(&cx.state).take_while(|_| may_name_one).map(|entry| entry.into_path());
     match among(cx.attachments.clone()).or_else(|| among(granted().collect())) {
         Some(named) => Ok(named),

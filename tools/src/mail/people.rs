@@ -9,7 +9,7 @@ use crate::{Context, rank};
 
 /// The addresses written in a text.
 pub fn addresses_in(text: &str) -> Vec<&str> {
-    pattern!(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
+    pattern!(r"[\w\pL.%+'-]+@[\w\pL-]+(?:\.[\w\pL-]+)+")
         .find_iter(text)
         .map(|found| found.as_str().trim_start_matches('\''))
         .collect()

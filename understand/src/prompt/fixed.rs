@@ -14,6 +14,8 @@ ember_models::fixed_prompts! {
     CHOOSE = "choose.txt";
     ASPECT = "aspect.txt";
     TOLD = "told.txt";
+    STOCK = "stock.txt";
+    ALLOWED = "allowed.txt";
     JUDGE = "judge.txt";
     QUERY = "../tables/prompt.txt";
     LEANS = "../tables/leans.txt";

@@ -1,7 +1,8 @@
 //! Lengths and counts: "under 100 words", "exactly three bullet points", "a 2-paragraph note".
 
+use ember_language::pattern;
+
 use super::{Text, is_about_how, is_just_negated};
-use crate::pattern::pattern;
 use crate::quality::measure::Unit;
 use crate::quality::rule::{Bounds, Rule};
 

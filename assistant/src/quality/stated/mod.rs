@@ -8,8 +8,9 @@ mod phrases;
 mod tests;
 mod words;
 
+use ember_language::pattern;
+
 use super::rule::Rule;
-use crate::pattern::pattern;
 
 /// Rules stand before or after pasted text, so only this much of each end is read.
 const END_BYTES: usize = 1_500;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use ember_language::pattern;
+
 use super::{Text, is_about_how, is_just_negated};
-use crate::pattern::pattern;
 use crate::quality::rule::Rule;
 
 /// Leads from "end with" to the phrase. Its group is there when the words announce a phrase that needs no quotes.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use ember_language::pattern;
+
 use super::{Text, counts, is_about_how, is_negated};
-use crate::pattern::pattern;
 use crate::quality::rule::{Bounds, Rule};
 
 /// A quoted word or short phrase.

@@ -1,9 +1,8 @@
 //! The note after a message that says how to reply to it. A small model needs far more of one than a capable one.
 
+use ember_language::pattern;
 use ember_mind::{Guidance, Tone};
 use ember_protocol::{Language, Level, VoiceSettings};
-
-use crate::pattern::pattern;
 
 ember_language::sentences! {
     short() {

@@ -1,10 +1,10 @@
 //! Holds a reply to what Ember has done, and to the tools that she has.
 
+use ember_language::pattern;
 use ember_protocol::{Language, Result, Role, Settings};
 
 use crate::claims::{self, Claim, Tools};
 use crate::job::Job;
-use crate::pattern::pattern;
 
 /// How many messages back the user's language is looked for.
 const RECENT_MESSAGES: u32 = 6;

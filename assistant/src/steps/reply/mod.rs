@@ -8,6 +8,7 @@ mod portrait;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use ember_language::pattern;
 use ember_mind::{Guidance, Recollection};
 use ember_models::{ChatMessage, Finish, ModelInfo, Priority, Request};
 use ember_protocol::{Error, ErrorCode, Language, Level, Message, Result, Role, Task};
@@ -17,7 +18,7 @@ pub(super) use portrait::portrait;
 use crate::job::{Job, Performed, Show};
 use crate::placement::Need;
 use crate::quality::{self, Rules};
-use crate::{excerpt, history, pattern};
+use crate::{excerpt, history};
 
 /// A longer reply is kept as a result, where a word on something else doesn't belong.
 const ASIDE_AFTER_BYTES: usize = 700;
@@ -104,7 +105,7 @@ async fn answer(job: &Job, asked: &Message) -> Result<String> {
         return Ok(without_imitations(&text));
     }
     // Told to be brief, a small model ends "a long story" after two sentences.
-    let wants_length = pattern::pattern!(r"(?i)\b(?:write|tell me)(?: me)? an? (?:\w+ )?(?:long|detailed|lengthy)\b");
+    let wants_length = pattern!(r"(?i)\b(?:write|tell me)(?: me)? an? (?:\w+ )?(?:long|detailed|lengthy)\b");
     let request =
         Request { min_tokens: if wants_length.is_match(&asked.text) { max_tokens / 2 } else { 0 }, ..request };
     let mut text = talk_anew(job, request.clone()).await?;
@@ -126,8 +127,7 @@ async fn talk_anew(job: &Job, mut request: Request) -> Result<String> {
     else {
         return Ok(text);
     };
-    let wants_change =
-        pattern::pattern!(r"(?i)\b(?:make it|another|different|instead|else|more|less|again|shorter|longer)\b");
+    let wants_change = pattern!(r"(?i)\b(?:make it|another|different|instead|else|more|less|again|shorter|longer)\b");
     if *last != text || now == before || !wants_change.is_match(now) {
         return Ok(text);
     }
@@ -137,7 +137,7 @@ async fn talk_anew(job: &Job, mut request: Request) -> Result<String> {
 
 /// The reply without what a model copies from earlier turns: a speaker's name, and a source that it never read.
 fn without_imitations(text: &str) -> String {
-    pattern::pattern!(r"^Ember: *|\n+Source: [^\n]*$").replace_all(text, "").into_owned()
+    pattern!(r"^Ember: *|\n+Source: [^\n]*$").replace_all(text, "").into_owned()
 }
 
 async fn talk(job: &Job, request: Request) -> Result<String> {

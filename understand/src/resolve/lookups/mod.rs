@@ -59,7 +59,7 @@ impl Open {
 /// The first address in a text, exactly as it was typed.
 fn address_in(text: &str) -> Option<&str> {
     let format = pattern!(
-        r#"(?i)(https?://[^\s<>"“”]+)|(?:^|[\s("“])((?:[a-z0-9-]+\.)+[a-z]{2,}(?:[:/][^\s<>"“”]*)?)(?:[^@\w]|$)"#
+        r#"(?i)(https?://[^\s<>"“”]+)|(?:^|[\s("“])((?:[a-z0-9-]+\.)+[a-z]{2,}(?:[:/][^\s<>"“”]*)?)(?:[^@\w\pL]|$)"#
     );
     let found = format.captures_iter(text).min_by_key(|found| found.get(1).is_none())?;
     let mut address = found.get(1).or(found.get(2))?.as_str();
