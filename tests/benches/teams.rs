@@ -1,7 +1,8 @@
 //! A team against the same model in one bare prompt, on the jobs in `cases/teams.txt`.
 //!
-//! `EMBER_MODEL=smollm3-3b cargo bench -p ember-tests --bench teams [-- WORDS OF A JOB]`. It leaves each job's two
-//! results in `target/tmp/teams` in a random order, for a reader who isn't to see `key.txt`.
+//! `EMBER_MODEL=smollm3-3b cargo bench -p ember-tests --bench teams [-- WORDS|OF|JOBS] [--together]`. It leaves each
+//! job's two results in `target/tmp/teams` in a random order, for a reader who isn't to see `key.txt`. `--together`
+//! leaves out the run of one step at a time, which takes half of the time.
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
 use std::fmt::Write;
@@ -35,7 +36,9 @@ struct Turn {
 #[tokio::main]
 async fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).unwrap_or_default();
-    let jobs: Vec<Job> = jobs().filter(|job| job.request.contains(&wanted)).collect();
+    let is_timed = !std::env::args().any(|argument| argument == "--together");
+    let is_wanted = |(job, _): &(Job, usize)| wanted.split('|').any(|words| job.request.contains(words));
+    let (jobs, numbers): (Vec<Job>, Vec<usize>) = jobs().zip(1..).filter(is_wanted).unzip();
     let (first, model) = Recorder::rig("smollm3-3b", MOST_TOKENS).await;
     first.say("put lentils down for the next shop").await;
     let yardstick = model.writing_time(YARDSTICK_TOKENS).await;
@@ -44,16 +47,17 @@ async fn main() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("teams");
     std::fs::create_dir_all(&folder).unwrap();
     let (mut key, mut kept, mut times, mut first_texts) = (String::new(), [0; 2], [Duration::ZERO; 2], Vec::new());
-    for ((job, bare), number) in jobs.iter().zip(bare).zip(1..) {
-        let (team, in_turn) = (job.ask(&model, false).await, job.ask(&model, true).await);
+    for ((job, bare), number) in jobs.iter().zip(bare).zip(numbers) {
+        let team = job.ask(&model, false).await;
+        let in_turn = if is_timed { job.ask(&model, true).await.whole } else { Duration::ZERO };
         let broken = [job.broken_by(&without_echoes(&team.reply)), job.broken_by(&bare)];
         println!(
             "{number}: first text {:.1?}, done in {:.1?}, or one at a time {:.1?}\n  the team breaks {:?}\n  the bare \
              prompt breaks {:?}",
-            team.first_text, team.whole, in_turn.whole, broken[0], broken[1]
+            team.first_text, team.whole, in_turn, broken[0], broken[1]
         );
         kept = [0, 1].map(|side| kept[side] + job.constraints.len() - broken[side].len());
-        times = [times[0] + team.whole, times[1] + in_turn.whole];
+        times = [times[0] + team.whole, times[1] + in_turn];
         first_texts.push(team.first_text);
         let (a, b, own) = if rand::random() { (&team.reply, &bare, "A") } else { (&bare, &team.reply, "B") };
         let pair = format!("{}\n\n======== A\n\n{a}\n\n======== B\n\n{b}\n", job.prompt());
@@ -67,7 +71,9 @@ async fn main() {
         "of {all} constraints the team keeps {}, and the bare prompt {} (target: 90%, and more)",
         kept[0], kept[1]
     );
-    println!("the team is {:.2} times sooner than one at a time (target: 1.4)", times[1].div_duration_f64(times[0]));
+    if is_timed {
+        println!("the team is {:.2} times sooner than one at a time (target: 1.4)", times[1].div_duration_f64(times[0]));
+    }
     println!(
         "first text: median {:.1?}, worst {:.1?} (target: within {YARDSTICK_TOKENS} tokens, which take {yardstick:.1?})",
         first_texts[first_texts.len() / 2],
