@@ -72,7 +72,10 @@ async fn main() {
         kept[0], kept[1]
     );
     if is_timed {
-        println!("the team is {:.2} times sooner than one at a time (target: 1.4)", times[1].div_duration_f64(times[0]));
+        println!(
+            "the team is {:.2} times sooner than one at a time (target: 1.4)",
+            times[1].div_duration_f64(times[0])
+        );
     }
     println!(
         "first text: median {:.1?}, worst {:.1?} (target: within {YARDSTICK_TOKENS} tokens, which take {yardstick:.1?})",

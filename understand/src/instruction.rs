@@ -3,11 +3,22 @@
 use ember_language::words;
 use ember_protocol::{Labels, Result};
 
+use crate::errand::things::Note;
 use crate::errand::{Job, Quote};
 use crate::material::{self, Layout, Material};
 use crate::misfit::names_kind_of;
 use crate::prompt::Prompt;
 use crate::{Errand, Host, Reading, notation, work};
+
+/// Reads an instruction without its material. The reader takes nearly any such for work on a text, so that is
+/// asked about.
+pub(crate) async fn read_alone(instruction: &str, prompt: &Prompt<'_>, host: &dyn Host) -> Result<Vec<Errand>> {
+    let errands = prompt.read(instruction, host).await?.unwrap_or_default();
+    if matches!(errands[..], [Errand::Write(_)]) && work::is_to_be_kept(instruction, host).await? {
+        return Ok(vec![Errand::Note(Note { text: material::PLACEHOLDER.into(), title: None })]);
+    }
+    Ok(errands)
+}
 
 /// Keeps a message's material from asking for anything: the model reads the instruction again without it, and what
 /// only the material asked for is dropped or proposed.
@@ -53,7 +64,7 @@ pub(crate) async fn hold_to_instruction(
         return Ok(());
     }
     let asked = match &instruction {
-        Some(instruction) => prompt.read(&material::shortened(instruction), host).await?.unwrap_or_default(),
+        Some(instruction) => read_alone(&material::shortened(instruction), prompt, host).await?,
         None => Vec::new(),
     };
     if matches!(asked[..], [Errand::Write(_)]) {

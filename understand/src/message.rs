@@ -6,7 +6,7 @@ use ember_protocol::{Labels, Result};
 use crate::draw::{self, Source};
 use crate::errand::things::{Add, Edit};
 use crate::exact::{self, Fit};
-use crate::instruction::hold_to_instruction;
+use crate::instruction::{hold_to_instruction, read_alone};
 use crate::material::{self, Material};
 use crate::mcp::Offer;
 use crate::misfit::{misfit, moves_to_no_time, without_echoes};
@@ -83,6 +83,9 @@ impl Message {
         if !is_weak && let Some(reading) = follow::read(&errands, turn, scene, things, host).await? {
             return Ok(reading);
         }
+        if let Some(earlier) = &turn.earlier {
+            errands = carryover::without_repeats(errands, &turn.text, earlier, things);
+        }
         if turn.earlier.is_some() && !is_weak && carryover::is_suspected(&errands, &turn.text, things, &scene.now) {
             (errands, is_consistent) = self.without_carryover(errands, is_consistent, host).await?;
         }
@@ -144,7 +147,7 @@ impl Message {
         }
         let Some(material) = Material::find(&self.turn.text).filter(Material::is_long) else { return Ok(None) };
         let Some(instruction) = material.instruction().map(|own| material::shortened(&own)) else { return Ok(None) };
-        let errands = prompt.read(&instruction, host).await?.unwrap_or_default();
+        let errands = read_alone(&instruction, prompt, host).await?;
         let is_writing = |errand: &Errand| {
             matches!(errand, Errand::Write(_) | Errand::Plan(_) | Errand::Compare(_) | Errand::Report(_))
         };

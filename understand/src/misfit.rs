@@ -53,7 +53,7 @@ pub(crate) fn misfit(errands: &[Errand], message: &str, things: &Things, now: &N
 
 impl Check<'_> {
     fn contradicts(&self, errand: &Errand) -> bool {
-        let is_alone = self.errands.iter().all(|other| other.tool() == errand.tool());
+        let is_alone = self.errands.iter().all(|other| other.tool() == errand.tool() || !other.has_consequences());
         match errand {
             Errand::AddItem(add) => self.is_no_item(add),
             Errand::Move(moved) => self.is_no_move(moved),

@@ -1,6 +1,6 @@
 //! A spoken time as the pieces that were said.
 
-use chrono::{NaiveDate, Weekday};
+use chrono::{DateTime, NaiveDate, Weekday};
 use chrono_tz::Tz;
 
 use super::day::Date;
@@ -48,6 +48,15 @@ impl Phrase {
     pub fn end_as_start(self) -> Self {
         match &self.end {
             Some(end) if !self.has_start() => (**end).clone(),
+            _ => self,
+        }
+    }
+
+    /// The second day of "from Friday to Saturday", for something that is on the first.
+    pub fn away_from(self, old: DateTime<Tz>, now: &Now) -> Self {
+        let start = Self { end: None, ..self.clone() };
+        match &self.end {
+            Some(end) if end.names_day() && start.names_day() && start.fits(old, now) => (**end).clone(),
             _ => self,
         }
     }

@@ -42,6 +42,8 @@ impl Resolver<'_> {
         }
         let in_message = || when::relation(&message).filter(|_| self.times.is_alone && !phrase.names_day());
         if let Some((relation, name)) = when::relation(time).or_else(in_message) {
+            // A name that the user never said is the model's own, and stands for whatever she pointed at.
+            let name = if self.times.is_said(name) { name } else { "it" };
             let is_unnamed = words::is_pointer(&when::read(name, &now).1);
             let has_distance =
                 when::distance(time, &now).is_some() || when::relation(time).is_some() && !phrase.is_timed();

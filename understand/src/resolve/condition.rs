@@ -1,11 +1,12 @@
 //! Errands that stand under a condition: look, and then act or don't.
 
-use ember_language::words::Topic;
+use ember_language::words::{self, Topic};
 use ember_protocol::{Task, ToolName};
 use ember_tools::calendar::View;
 use ember_tools::lists;
 
 use super::{Halt, Resolved, Resolver, say, sentences};
+use crate::errand::Quote;
 use crate::{Errand, notation, prompt};
 
 impl Resolver<'_> {
@@ -14,6 +15,7 @@ impl Resolver<'_> {
             // The condition is about something other than free time.
             return self.only_if(&self.turn.text).await.err().map(Err).into_iter().collect();
         }
+        self.is_doubtful |= self.times.parse(time).is_empty() && !words::stems(time).is_empty();
         // "If I'm free then" is about the time of what it guards.
         let guarded =
             self.reading.errands.iter().filter(|errand| errand.has_consequences()).flat_map(notation::times).next();
@@ -28,6 +30,13 @@ impl Resolver<'_> {
 
     /// Looks, and has the model say whether a condition holds. What it can't tell is left to the user.
     pub async fn only_if(&mut self, condition: &str) -> Result<(), Halt> {
+        if self.is_about_the_new_items(condition) {
+            // Adding looks for itself, and says what was there.
+            if let Some(looked) = self.looked.take() {
+                self.tasks.retain(|task| !matches!(task, Task::Call { call, .. } if *call == looked.call));
+            }
+            return Ok(());
+        }
         let lists =
             || Topic::List.is_in(condition).then(|| Resolved::new(ToolName::ListsShow, &lists::Show::default()));
         let looked = match self.looked.take().or_else(lists).filter(|_| self.host.reads_well()) {
@@ -51,6 +60,15 @@ impl Resolver<'_> {
             None => self.is_doubtful = true,
         }
         Ok(())
+    }
+
+    /// Whether all that a condition guards is to put the very things that it names on a list.
+    fn is_about_the_new_items(&self, condition: &str) -> bool {
+        let named = words::stems(condition);
+        let is_named = |item: &Quote| words::stems(item).iter().all(|word| named.contains(word));
+        let mut guarded = self.reading.errands.iter().filter(|errand| errand.has_consequences()).peekable();
+        guarded.peek().is_some()
+            && guarded.all(|errand| matches!(errand, Errand::AddItem(add) if add.items.iter().all(is_named)))
     }
 
     /// Whether the message may state a condition that the reading lost, and that matters: something was to be looked

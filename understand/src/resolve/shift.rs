@@ -85,6 +85,9 @@ impl Resolver<'_> {
             );
         }
         let mut said = self.times.of_move(to, &errand.name, span.start);
+        if !thing.is_all_day && span.start.date_naive() == span.end.date_naive() {
+            said = said.away_from(span.start, &now);
+        }
         // "Postpone it until 5" is a new start, and for an event that has one, "until 5" may be its end.
         if thing.kind.is_some() || said.names_day() {
             said = said.end_as_start();

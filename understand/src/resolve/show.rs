@@ -92,6 +92,10 @@ impl Resolver<'_> {
                 Some(self.listing(kind(&thing), Some(about), &Phrase::default(), thing.list.clone()))
             }
             None if errand.kind != Kind::Item && self.host.recalls(&self.scene.said).await => None,
+            // "Any evenings out next week?" names no title, and the week itself answers it.
+            None if errand.kind == Kind::Event && on.names_day() && !self.is_exact => {
+                Some(self.listing(Kind::Event, None, &on, list))
+            }
             None => Some(self.listing(errand.kind, Some(name), &on, list)),
         })
     }

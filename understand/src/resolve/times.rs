@@ -136,6 +136,12 @@ impl Times {
         self.is_alone && when::read(&self.message, &self.now).0.has_hour()
     }
 
+    /// Whether some words have one that the user said, or none that tells anything.
+    pub fn is_said(&self, text: &str) -> bool {
+        let (own, wanted) = (words::stems(&format!("{} {}", self.message, self.earlier)), words::stems(text));
+        wanted.is_empty() || wanted.iter().any(|word| own.iter().any(|other| words::alike(word, other)))
+    }
+
     /// The message without an errand's titles.
     pub fn message_without(&self, quotes: &[&str]) -> String {
         quotes

@@ -16,6 +16,7 @@ use ember_language::when::Now;
 use ember_language::words;
 use ember_models::Grammar;
 use ember_protocol::{Labels, Result};
+pub(crate) use purpose::is_to_be_kept;
 pub use purpose::{Given, Purpose, given, purpose};
 pub use sums::work_out;
 

@@ -31,8 +31,7 @@ pub struct Given {
 
 /// What an instruction asks for, if it is one of the purposes.
 pub async fn purpose(instruction: &str, host: &dyn Host) -> Result<Option<Purpose>> {
-    let choices = ["reply", "proofread", "translate", "rewrite", "summarize", "other"];
-    Ok(match WRITING.pick(material::shortened(instruction), &choices, &Labels::default(), host).await? {
+    Ok(match label(instruction, host).await? {
         Some("reply") => Some(Purpose::Reply),
         Some("proofread") => Some(Purpose::Proofread),
         Some("translate") => Some(Purpose::Translate),
@@ -40,6 +39,16 @@ pub async fn purpose(instruction: &str, host: &dyn Host) -> Result<Option<Purpos
         Some("summarize") => Some(Purpose::Summarize),
         _ => None,
     })
+}
+
+/// Whether an instruction hands over a text to be kept, and asks for no work on it.
+pub(crate) async fn is_to_be_kept(instruction: &str, host: &dyn Host) -> Result<bool> {
+    Ok(label(instruction, host).await? == Some("keep"))
+}
+
+async fn label(instruction: &str, host: &dyn Host) -> Result<Option<&'static str>> {
+    let choices = ["reply", "proofread", "translate", "rewrite", "summarize", "keep", "other"];
+    WRITING.pick(material::shortened(instruction), &choices, &Labels::default(), host).await
 }
 
 /// The text that a message gives to be worked on. Where only line breaks part it from the instruction, that is the
