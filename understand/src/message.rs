@@ -9,7 +9,7 @@ use crate::exact::{self, Fit};
 use crate::instruction::{hold_to_instruction, read_alone};
 use crate::material::{self, Material};
 use crate::mcp::Offer;
-use crate::misfit::{misfit, moves_to_no_time, without_echoes};
+use crate::misfit::{Verbs, misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
 use crate::things::{Things, kind};
 use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, notation, second_look};
@@ -203,7 +203,10 @@ impl Message {
                 .filter(|again| matches!(again[..], [Errand::Edit(_)])),
             None => return Ok(Some((first, true))),
         };
-        let errands = second.map_or(first.clone(), |second| without_echoes(second, &text));
+        let mut errands = second.map_or(first.clone(), |second| without_echoes(second, &text));
+        if let Some(verbs @ Verbs::Only(_)) = misfit(&errands, &text, &self.things, now).filter(|_| errands != first) {
+            errands = prompt.read_with(|verb| verbs.has(verb), &text, host).await?.unwrap_or(errands);
+        }
         // A second choice must not turn a question into a change, or a change into a removal.
         let gains = |test: fn(&Errand) -> bool| errands.iter().any(test) && !first.iter().any(test);
         let is_bolder = gains(Errand::has_consequences) || gains(removes);

@@ -232,6 +232,8 @@ pub(crate) fn without_echoes(errands: Vec<Errand>, message: &str) -> Vec<Errand>
                 !Topic::List.is_in(message)
                     && add.items.iter().all(|item| words::fold(title).contains(&words::fold(item)))
             }
+            // What comes off one list goes on another only where the user speaks of one.
+            (Errand::AddItem(add), Errand::Remove(remove)) => !Topic::List.is_in(message) && add.items == remove.names,
             (Errand::Move(moved), Errand::Remind(remind)) => {
                 moved.to.is_some() && moved.to == remind.when && words::is_pointer(&moved.name)
             }

@@ -6,9 +6,9 @@ use ember_models::Grammar;
 use ember_protocol::{Labels, Result};
 
 use crate::errand::Kind;
-use crate::errand::things::{Add, Remove, Tick};
-use crate::prompt::fixed::{ALLOWED, STOCK, TOLD};
-use crate::things::{Things, is_called};
+use crate::errand::things::{Add, Event, Move, Remind, Remove, Tick};
+use crate::prompt::fixed::{AGAIN, ALLOWED, Fixed, STOCK, TOLD};
+use crate::things::{Things, is_called, kind};
 use crate::{Errand, Host};
 
 const SHOPPING: &str = "shopping";
@@ -23,6 +23,7 @@ pub(crate) async fn meant(
 ) -> Result<Option<Errand>> {
     Ok(match errand {
         Errand::AddEvent(_) if things.last.is_empty() => is_news(message, now, host).await?.then_some(Errand::Talk {}),
+        Errand::Move(moved) => another(moved, message, things, now, host).await?,
         Errand::Cannot {} => asks_what_is_allowed(message, host).await?.then_some(Errand::Talk {}),
         Errand::Remove(Remove { kind: Kind::Item, names, ticked: false, .. })
         | Errand::Done(Tick { kind: Kind::Item, names, .. }) => {
@@ -49,13 +50,35 @@ async fn is_news(message: &str, now: &Now, host: &dyn Host) -> Result<bool> {
     Ok(form == Some("statement"))
 }
 
-/// Asked for a label, a small model gives every "can I" the same one. It does begin to reword them differently.
 async fn asks_what_is_allowed(message: &str, host: &dyn Host) -> Result<bool> {
-    if !words::is_question(message) {
-        return Ok(false);
+    Ok(words::is_question(message) && opens_with(&ALLOWED, ["Is", "Please"], message, host).await?)
+}
+
+/// A second thing like the last one, where a message that takes that to another day wants both.
+async fn another(moved: &Move, message: &str, things: &Things, now: &Now, host: &dyn Host) -> Result<Option<Errand>> {
+    let ([last], Some(to)) = (&things.last[..], &moved.to) else { return Ok(None) };
+    let (phrase, distance) = (when::read_known(to, now), when::distance(to, now));
+    let is_another_day = phrase.names_day() || distance.as_ref().is_some_and(|(by, _)| by.seconds == 0);
+    let says_more = !words::split(&when::read(message, now).1).is_empty();
+    if !(words::is_pointer(&moved.name) && is_another_day && !phrase.is_repeated() && says_more)
+        || !opens_with(&AGAIN, ["Add", "Move"], message, host).await?
+    {
+        return Ok(None);
     }
-    let grammar = Grammar::Regex("Please|Is".into());
-    Ok(ALLOWED.ask(message.into(), grammar, 2, &Labels::default(), host).await?.starts_with("Is"))
+    let hour = last.time.as_ref().filter(|_| !phrase.is_timed() && distance.is_none() && !last.is_all_day);
+    let when = Some(hour.map_or(to.clone(), |old| format!("{} {}", &**to, old.start.format("%H:%M")).as_str().into()));
+    Ok(match kind(last) {
+        Kind::Event => Some(Errand::AddEvent(Event { title: moved.name.clone(), when, ..Event::default() })),
+        Kind::Reminder => Some(Errand::Remind(Remind { what: moved.name.clone(), when })),
+        _ => None,
+    })
+}
+
+/// Whether the model begins to reword a message with the first of two words. Asked for a label instead, a small one
+/// gives the same to nearly all.
+async fn opens_with(prompt: &Fixed, [one, other]: [&str; 2], message: &str, host: &dyn Host) -> Result<bool> {
+    let grammar = Grammar::Regex(format!("{one}|{other}"));
+    Ok(prompt.ask(message.into(), grammar, 2, &Labels::default(), host).await?.starts_with(one))
 }
 
 async fn has_run_out(message: &str, host: &dyn Host) -> Result<bool> {

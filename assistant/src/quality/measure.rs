@@ -175,7 +175,16 @@ pub(super) fn figures(text: &str) -> impl Iterator<Item = String> {
     let spelled = in_digits(text);
     let numbers: Vec<String> =
         figures::all(text).chain(figures::all(&spelled)).map(|figure| figure.value.to_string()).collect();
-    links(text).chain(numbers)
+    links(text).chain(numbers).chain(on_the_other_clock(text).map(|hour| hour.to_string()))
+}
+
+/// A text's afternoon hours as the other clock counts them: 20 for "8pm", and 8 for "20h".
+pub(super) fn on_the_other_clock(text: &str) -> impl Iterator<Item = f64> {
+    let hours = pattern!(r"(?i)\b(\d\d?)(?:[:.]\d\d)? ?p\.?m\b|\b(1[3-9]|2[0-3]) ?(?::\d\d|h(?:\b|\d)|Uhr)");
+    hours.captures_iter(text).filter_map(|found| {
+        let (hour, shift) = found.get(1).map(|hour| (hour, 12.0)).or(found.get(2).map(|hour| (hour, -12.0)))?;
+        Some(hour.as_str().parse::<f64>().ok()? + shift)
+    })
 }
 
 /// The figures and links that a text asserts. A small count, as in "3 options" or "Day 2", is the writer's own.

@@ -156,7 +156,9 @@ impl Rule {
                 unless(strays.is_empty(), &format!("The sources don't have {}.", strays.join(", ")))
             }
             Self::Keeps(figure) => {
-                let is_kept = figures::all(figure).all(|own| figures::has(text, own.value));
+                let is_there =
+                    |value| figures::has(text, value) || measure::on_the_other_clock(text).any(|hour| hour == value);
+                let is_kept = figures::all(figure).all(|own| is_there(own.value));
                 unless(is_kept, &format!("It lacks {figure}."))
             }
             Self::Dates { kept, known } => {

@@ -16,6 +16,7 @@ ember_models::fixed_prompts! {
     TOLD = "told.txt";
     STOCK = "stock.txt";
     ALLOWED = "allowed.txt";
+    AGAIN = "again.txt";
     JUDGE = "judge.txt";
     QUERY = "../tables/prompt.txt";
     LEANS = "../tables/leans.txt";

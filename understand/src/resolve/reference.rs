@@ -199,7 +199,10 @@ impl Resolver<'_> {
             return Ok(None);
         }
         let labels = candidates.iter().fold(Labels::private(), |labels, thing| labels.with(&thing.labels));
-        let titles: Vec<&str> = candidates.iter().map(|thing| thing.title.as_str()).collect();
+        // A note that was given no title has only its first words for one.
+        let is_untitled = |thing: &Thing| thing.text.starts_with(&thing.title);
+        let titles: Vec<&str> =
+            candidates.iter().map(|thing| if is_untitled(thing) { &*thing.text } else { &*thing.title }).collect();
         let Some(at) = prompt::choose(name, &titles, &labels, self.host).await? else { return Ok(None) };
         let is_named = shares_a_word(&candidates[at]) || self.scene.language() != Language::English;
         // A title that someone else wrote may have talked the model into its choice.

@@ -21,6 +21,14 @@ ember_language::sentences! {
         it: "Quale?",
         pt: "Qual?",
     }
+    pub(super) days_off(count) {
+        en: "That's in {count} days.",
+        de: "Das ist in {count} Tagen.",
+        fr: "C'est dans {count} jours.",
+        es: "Es dentro de {count} días.",
+        it: "È tra {count} giorni.",
+        pt: "É daqui a {count} dias.",
+    }
     pub(super) in_all(count) {
         en: "That's {count} in all.",
         de: "Insgesamt: {count}.",

@@ -25,7 +25,21 @@ impl Resolver<'_> {
             return named.into_iter().map(each).collect();
         }
         let count = self.count(&errand).map(|count| Err(Halt::Say(sentences::in_all(self.scene.language(), count))));
-        self.show(errand).await.transpose().into_iter().chain(count).collect()
+        let besides = self.besides(&errand);
+        self.show(errand).await.transpose().into_iter().chain(count).chain(besides).collect()
+    }
+
+    /// What else answers a question about one thing: how far off it is, or the note that speaks of what is on no list.
+    fn besides(&self, errand: &Show) -> Option<Result<Resolved, Halt>> {
+        let (name, now) = (errand.about.as_deref().filter(|_| !self.is_exact)?, &self.scene.now);
+        let text = |thing: &Thing| format!("{} {}", thing.title, thing.text);
+        let found = words::resembling(name, self.things.select(|_| true, &Phrase::default(), now), text);
+        let [thing] = &found[..] else { return None };
+        if (errand.kind, kind(thing)) == (Kind::Item, Kind::Note) && errand.list.is_none() {
+            return Some(Ok(self.listing(Kind::Note, Some(name.into()), &Phrase::default(), None)));
+        }
+        let days = (thing.time.as_ref()?.start.date_naive() - now.today()).num_days();
+        (days > 1 && errand.on.is_none()).then(|| Err(Halt::Say(sentences::days_off(self.scene.language(), days))))
     }
 
     /// How many things a question covers, where it asks that and there are some.

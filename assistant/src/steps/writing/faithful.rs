@@ -88,6 +88,10 @@ mod tests {
             let checks = rules(&Given { purpose, instruction: String::new(), text: text.into() }).check(written);
             assert_eq!(checks.iter().all(|check| check.verdict == Verdict::Passed), is_faithful, "{written}");
         }
+        let hour = Given { purpose: Purpose::Translate, instruction: String::new(), text: "Come at 8pm.".into() };
+        for (written, is_faithful) in [("Viens à 20h.", true), ("Viens à 21h.", false)] {
+            assert_eq!(rules(&hour).check(written).iter().all(|check| check.verdict == Verdict::Passed), is_faithful);
+        }
         assert_eq!(gone("Olu, tell Bea that I left. Thanks.", "Tell Bea that I have left."), ["Olu"]);
     }
 }
