@@ -39,10 +39,6 @@ sentences! {
         en: "This is what it says:", de: "Dazu steht dort:", fr: "Voici ce qui est écrit :",
         es: "Esto es lo que dice:", it: "Ecco cosa c'è scritto:", pt: "Eis o que está escrito:",
     }
-    source(name) {
-        en: "Source: {name}", de: "Quelle: {name}", fr: "Source : {name}",
-        es: "Fuente: {name}", it: "Fonte: {name}", pt: "Fonte: {name}",
-    }
     page(number) {
         en: "page {number}", de: "Seite {number}", fr: "page {number}",
         es: "página {number}", it: "pagina {number}", pt: "página {number}",
@@ -206,7 +202,7 @@ fn quoted(excerpt: &Passage, language: Language) -> String {
     format!(
         "{}\n\n{}",
         lines.join("\n>\n"),
-        source(language, sources::name(&Source { place, ..excerpt.source.clone() }))
+        sources::source(language, sources::name(&Source { place, ..excerpt.source.clone() }))
     )
 }
 

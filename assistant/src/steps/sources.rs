@@ -13,6 +13,13 @@ use crate::distinct::add_new;
 use crate::excerpt;
 use crate::job::{Acted, Author, Job};
 
+ember_language::sentences! {
+    pub(super) source(name) {
+        en: "Source: {name}", de: "Quelle: {name}", fr: "Source : {name}",
+        es: "Fuente: {name}", it: "Fonte: {name}", pt: "Fonte: {name}",
+    }
+}
+
 /// The tools that take a query and return passages.
 pub(super) const SEARCHES: [&str; 4] = ["web.search", "documents.search", "notes.search", "mail.search"];
 
@@ -112,7 +119,7 @@ impl Sources {
             job.report(|report| add_new(&mut report.sources, source.clone()));
             add_new(&mut names, name(source));
         }
-        if names.is_empty() { String::new() } else { format!("Source: {}", names.join("; ")) }
+        if names.is_empty() { String::new() } else { source(job.tool_context().language, names.join("; ")) }
     }
 
     /// The sources that support a text's sentences. A text too short for that gets the one closest in its words.

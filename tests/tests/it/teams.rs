@@ -55,6 +55,17 @@ fn assert_within_best_range(script: &Script) {
 }
 
 #[tokio::test]
+async fn a_team_denies_none_of_her_tools() {
+    let script = Script::new(|request| match is_for(request, "Beds") {
+        true => "Sleep near the station. I can't access your calendar.".into(),
+        false => team_member(request),
+    });
+    let reply = Rig::new(&script).say("Plan my Tokyo trip").await.reply;
+    assert!(reply.contains("near the station") && !reply.contains("can't access"), "{reply}");
+    assert!(reply.contains("I keep your reminders, calendar"), "{reply}");
+}
+
+#[tokio::test]
 async fn a_trip_is_one_plan_with_no_made_up_price() {
     let script = Script::new(team_member);
     let run = Rig::new(&script).say("Plan my Tokyo trip").await;

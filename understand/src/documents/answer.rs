@@ -67,8 +67,9 @@ async fn reply(
     mut quotes: Vec<usize>,
     asking: &Asking<'_>,
 ) -> Result<(Option<String>, Vec<usize>)> {
+    let clause = if wanted == Wanted::Date { derived::clause(text, &quotes, asking) } else { None };
     let worked_out = match wanted {
-        Wanted::Date => derived::date(text, &quotes, asking).await?,
+        Wanted::Date => derived::date(text, &quotes, clause, asking).await?,
         Wanted::Amount => derived::sum(text, &quotes, asking).await?,
         Wanted::Fact | Wanted::Whole => None,
     };
@@ -77,9 +78,7 @@ async fn reply(
     }
 
     // The quoted date may be only what the wanted one counts from, so it isn't given as the answer.
-    if wanted == Wanted::Date
-        && let Some(clause) = derived::clause(text, &quotes, asking)
-    {
+    if let Some(clause) = clause {
         return Ok((None, [quotes, vec![clause]].concat()));
     }
 

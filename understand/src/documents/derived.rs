@@ -38,26 +38,37 @@ sentences! {
 /// A reply, and the sentences besides the quotes that its values are from.
 type WorkedOut = Option<(String, Vec<usize>)>;
 
-/// The day that lies a quoted length of time from a date in the text or the question.
-pub(super) async fn date(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>) -> Result<WorkedOut> {
-    let (now, clause) = (asking.now, clause(text, quotes, asking));
+/// The day that lies a length of time, of the quotes or their [`clause`], from a date in the text or the question.
+pub(super) async fn date(
+    text: &Text<'_>,
+    quotes: &[usize],
+    clause: Option<usize>,
+    asking: &Asking<'_>,
+) -> Result<WorkedOut> {
+    let now = asking.now;
+    let is_stated = clause.is_none() && !values::dates(&text.joined(quotes), now).is_empty();
     let quotes = &[quotes, clause.as_slice()].concat();
     let mut lengths = values::lengths(&text.joined(quotes), now);
     let in_view = in_view(text, quotes, |sentence| !values::dates(sentence, now).is_empty());
     let written = in_view.iter().flat_map(|&at| {
         values::dates(&text.sentences[at].text, now).into_iter().map(move |(words, date)| (words, date, Some(at)))
     });
-    let dates: Vec<_> =
+    let mut dates: Vec<_> =
         written.chain(days_in(&asking.question, now).map(|(words, date)| (words, date, None))).collect();
     lengths.dedup();
     if lengths.is_empty() || dates.is_empty() {
         return Ok(None);
     }
     let in_english = |length: &Length| spoken(Language::English, *length);
+    // A small model is quick to say that there is nothing to count. It may not where the text names the starting point.
+    let is_start = |source: &Option<usize>| {
+        source.is_some_and(|at| quotes.iter().any(|&quote| quote != at && counts_from(text, quote, at, now)))
+    };
+    let must_count = !is_stated && dates.iter().any(|(.., source)| is_start(source));
+    dates.retain(|(.., source)| !must_count || source.is_none() || is_start(source));
     let (length, date) = (one_of(lengths.iter().map(in_english)), one_of(dates.iter().map(|(words, ..)| words)));
-    // A model that has quoted the date to count from can't say that there is none.
-    let others = if clause.is_some() { "stated" } else { "stated|unknown" };
-    let grammar = Grammar::Regex(format!(r"({others}|{length} (before|after) {date})\n?"));
+    let others = if must_count { "" } else { "stated|unknown|" };
+    let grammar = Grammar::Regex(format!(r"({others}{length} (before|after) {date})\n?"));
     let question = format!("{}\nQuestion: {}", text.joined(&in_view), asking.question);
     let answer = DATE.ask(question, grammar, 40, asking.labels, asking.host).await?;
 
@@ -72,6 +83,14 @@ pub(super) async fn date(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>)
         _ => (length.after(from), after(language, words, start)),
     };
     Ok(day.map(|day| (comes_to(language, now.date(day), working), source.into_iter().chain(clause).collect())))
+}
+
+/// Whether what a clause names after its length of time, such as "the end of the term", is in a dated sentence.
+fn counts_from(text: &Text<'_>, clause: usize, dated: usize, now: &Now) -> bool {
+    let (clause, dated) = (&text.sentences[clause].text, words::stems(&text.sentences[dated].text));
+    let spelled = words::in_digits(clause);
+    let start = figures::all(&spelled).last().map_or("", |length| &spelled[length.with_unit(&spelled).end..]);
+    !values::lengths(clause, now).is_empty() && words::stems(start).iter().any(|word| dated.contains(word))
 }
 
 /// The sentence with a length of time that fits the question better than the quotes do. Asked for a deadline, a model

@@ -40,6 +40,16 @@ pub(in crate::steps) fn honest(job: &Job, text: String, is_draft: bool) -> Resul
     Ok(format!("{rest}\n\n{truth}").trim_start().into())
 }
 
+/// A team's text with what is so in place of any denial of her tools. What it promises is the user's to promise.
+pub(in crate::steps) fn undenied(job: &Job, text: String, language: Language) -> String {
+    let settings = job.settings();
+    let is_denial = |claim| claim != Claim::Change && is_untrue(claim, &settings);
+    match claims::all(&text).into_iter().find(|claim| is_denial(*claim)) {
+        Some(claim) => format!("{}\n\n{}", claims::removed(&text, is_denial), claims::truth(claim, language)),
+        None => text,
+    }
+}
+
 /// A denial is true of a tool that isn't set up.
 fn is_untrue(claim: Claim, settings: &Settings) -> bool {
     match claim {

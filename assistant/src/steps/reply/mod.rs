@@ -12,7 +12,7 @@ use ember_language::pattern;
 use ember_mind::{Guidance, Recollection};
 use ember_models::{ChatMessage, Finish, ModelInfo, Priority, Request};
 use ember_protocol::{Error, ErrorCode, Language, Level, Message, Result, Role, Task};
-pub(super) use honesty::honest;
+pub(super) use honesty::{honest, undenied};
 pub(super) use portrait::portrait;
 
 use crate::job::{Job, Performed, Show};

@@ -14,7 +14,7 @@ use crate::quality::{self, Rules};
 use crate::steps::assignment::Assignment;
 use crate::steps::prompt::{self, prompt};
 use crate::steps::sources::{self, Sources};
-use crate::steps::{attachments, prose, review};
+use crate::steps::{attachments, prose, reply, review};
 
 /// Puts the step's inputs together as Ember's reply.
 pub(in crate::steps) async fn answer(assignment: &Assignment<'_>, form: Form) -> Result<String> {
@@ -54,6 +54,7 @@ pub(in crate::steps) async fn answer(assignment: &Assignment<'_>, form: Form) ->
         _ if heading(parts[0].0) == plan::shapes::WHOLE => parts[0].1.clone(),
         _ => opening(&brief, form) + &sections(&brief, &parts),
     };
+    let body = if job.run.attachments.is_empty() { reply::undenied(job, body, brief.language) } else { body };
     let ends = brief.headings.first().zip(brief.headings.last()).filter(|_| brief.is_count_assumed);
     let assumed = ends.map(|(first, last)| sentences::assumed(brief.language, first, last));
     // The working is for the user, and no part of a text that she sends on.
