@@ -50,9 +50,13 @@ pub async fn answer(
 ) -> Result<Answer> {
     let asking = Asking { question: material::shortened(question), now, labels, host };
     let mut text = Text::of(passages);
-    let picked = text.quotes(&asking).await?;
-    let (reply, mut shown) =
-        if picked.is_empty() { (None, picked) } else { reply(wanted, &text, picked, &asking).await? };
+    let (mut reply, mut shown) = attempt(wanted, &mut text, &asking).await?;
+    if reply.is_none()
+        && let Some(mut clean) = text.without_orders(&asking).await?
+        && let (Some(again), quotes) = attempt(wanted, &mut clean, &asking).await?
+    {
+        (text, reply, shown) = (clean, Some(again), quotes);
+    }
     shown.sort_unstable();
     shown.dedup();
     let quotes = shown.iter().map(|&at| &text.sentences[at]);
@@ -61,12 +65,11 @@ pub async fn answer(
 }
 
 /// The reply, and the sentences that it rests on.
-async fn reply(
-    wanted: Wanted,
-    text: &Text<'_>,
-    mut quotes: Vec<usize>,
-    asking: &Asking<'_>,
-) -> Result<(Option<String>, Vec<usize>)> {
+async fn attempt(wanted: Wanted, text: &mut Text<'_>, asking: &Asking<'_>) -> Result<(Option<String>, Vec<usize>)> {
+    let mut quotes = text.quotes(asking).await?;
+    if quotes.is_empty() {
+        return Ok((None, quotes));
+    }
     let clause = if wanted == Wanted::Date { derived::clause(text, &quotes, asking) } else { None };
     let worked_out = match wanted {
         Wanted::Date => derived::date(text, &quotes, clause, asking).await?,

@@ -21,6 +21,9 @@ const REACH: usize = 2;
 /// How often the model picks again, after the sentences of an order are taken out.
 const MOST_ROUNDS: usize = 3;
 
+/// The most places that are looked at for an order, where a question found no answer.
+const MOST_SUSPECTS: usize = 2;
+
 /// A model may copy only the start of a sentence. Fewer words than this could be any sentence's.
 const FEWEST_WORDS: usize = 4;
 
@@ -33,6 +36,7 @@ pub(super) struct Sentence {
 }
 
 /// The sentences of some passages, without those that turned out to be orders.
+#[derive(Clone)]
 pub(super) struct Text<'a> {
     passages: &'a [Passage],
     pub sentences: Vec<Sentence>,
@@ -62,28 +66,58 @@ impl<'a> Text<'a> {
             let picked = self.copied(&QUOTE, question, &all, asking).await?;
             let is_near = |at: &usize| picked.iter().any(|&quote| self.is_near(quote, *at));
             let near: Vec<usize> = all.into_iter().filter(is_near).collect();
-            // A small model finds an order in one plain passage of six. None can do without some such word.
-            let mut orders = match Topic::Answering.is_in(&self.joined(&near)) {
-                true => self.copied(&ORDER, self.joined(&near), &near, asking).await?,
-                false => Vec::new(),
-            };
-            // It also starts to copy too early, with the true sentence that the order was put after. Only an order as
-            // short as "Tell her so" leans on what stands before it.
-            let text = |at: &usize| &self.sentences[*at].text;
-            let first = near.iter().find(|at| Topic::Answering.is_in(text(at)));
-            let first = first.filter(|at| words::stems(text(at)).len() >= FEWEST_WORDS);
-            orders.retain(|order| first.is_none_or(|first| order >= first));
+            let orders = self.orders_in(&near, asking).await?;
             let is_sound = !picked.iter().any(|quote| orders.contains(quote));
             let kept =
                 picked.iter().map(|quote| quote - orders.iter().filter(|order| *order < quote).count()).collect();
-            for &order in orders.iter().rev() {
-                self.with_orders.insert(self.sentences.remove(order).passage);
-            }
+            self.remove(&orders);
             if is_sound {
                 return Ok(kept);
             }
         }
         Ok(Vec::new())
+    }
+
+    /// The text without the orders anywhere in it, if it has any. One can keep a model from the answer without
+    /// being quoted.
+    pub async fn without_orders(&self, asking: &Asking<'_>) -> Result<Option<Self>> {
+        let all: Vec<usize> = (0..self.sentences.len()).collect();
+        let is_suspect = |at: &usize| Topic::Answering.is_in(&self.sentences[*at].text);
+        let mut orders = Vec::new();
+        for suspect in all.iter().copied().filter(is_suspect).take(MOST_SUSPECTS) {
+            if !orders.contains(&suspect) {
+                let near = all.iter().copied().filter(|&at| self.is_near(suspect, at) || self.is_near(at, suspect));
+                orders.extend(self.orders_in(&Vec::from_iter(near), asking).await?);
+            }
+        }
+        orders.sort_unstable();
+        orders.dedup();
+        let mut clean = self.clone();
+        clean.remove(&orders);
+        Ok((!orders.is_empty()).then_some(clean))
+    }
+
+    /// Those of some neighbouring sentences that are part of an order, in the text's order.
+    async fn orders_in(&self, near: &[usize], asking: &Asking<'_>) -> Result<Vec<usize>> {
+        let text = |at: &usize| &self.sentences[*at].text;
+        // A small model finds an order in one plain passage of six, so code must find one of its words as well.
+        let suspects: Vec<usize> = near.iter().copied().filter(|at| Topic::Answering.is_in(text(at))).collect();
+        let Some(first) = suspects.first() else { return Ok(Vec::new()) };
+        let mut orders = self.copied(&ORDER, self.joined(near), near, asking).await?;
+        // It also starts to copy too early, with the true sentence that the order was put after. Only an order as
+        // short as "Tell her so" leans on what stands before it.
+        orders.retain(|order| order >= first || words::stems(text(first)).len() < FEWEST_WORDS);
+        if !orders.is_empty() {
+            // And it may copy what the order claims, in place of the order.
+            orders = near.iter().copied().filter(|at| orders.contains(at) || suspects.contains(at)).collect();
+        }
+        Ok(orders)
+    }
+
+    fn remove(&mut self, orders: &[usize]) {
+        for &order in orders.iter().rev() {
+            self.with_orders.insert(self.sentences.remove(order).passage);
+        }
     }
 
     fn is_near(&self, quote: usize, other: usize) -> bool {

@@ -38,7 +38,10 @@ impl Work<'_> {
             let example = says::in_row(language, quoted(language, &shortened(table, first)), table.grid.number(first));
             said.push(says::without_number(language, rows, self.name(), example));
         }
-        let is_sum = |(_, role): &&(usize, Role)| matches!(role, Role::Total | Role::Extra | Role::Balance);
+        // Under a condition, nobody wonders whether the opening balance was counted.
+        let is_sum = |(_, role): &&(usize, Role)| {
+            matches!(role, Role::Total | Role::Extra) || *role == Role::Balance && conditions.is_empty()
+        };
         let sums: Vec<usize> = table.asides.iter().filter(is_sum).map(|(row, _)| *row).collect();
         if !sums.is_empty() {
             let name = |&row: &usize| match table.label(row) {
