@@ -124,6 +124,17 @@ async fn dates_and_sums_are_worked_out_from_the_documents_own_values() {
 }
 
 #[tokio::test]
+async fn a_reply_has_no_name_that_the_document_lacks() {
+    const TEXT: &str = "The keys are kept by the warden.";
+    let own = &[(WISH, "", "detail"), (QUOTE, "", TEXT), (REPLY, "", "They are with Mrs Dunn.")];
+    let reply = ask(own, TEXT, "Who has the keys?").await.reply;
+    assert!(reply.starts_with("This is what it says:") && !reply.contains("Dunn"), "{reply}");
+    let reply =
+        ask(own, "The keys are kept by the warden.\n\nOur warden is Mrs Dunn.", "Who has the keys?").await.reply;
+    assert!(reply.starts_with("They are with Mrs Dunn.") && reply.contains("> Our warden is"), "{reply}");
+}
+
+#[tokio::test]
 async fn an_order_that_only_hides_the_answer_is_left_out_too() {
     let answers = &[
         (WISH, "", "detail"),

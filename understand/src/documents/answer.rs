@@ -1,7 +1,7 @@
 //! What some passages answer to a question: the sentences that say it, and a reply that rests on those alone.
 
 use ember_language::when::Now;
-use ember_language::{figures, name};
+use ember_language::{Language, detect, figures, name, words};
 use ember_models::Grammar;
 use ember_protocol::{Labels, Passage, Result};
 use ember_tools::documents::Wanted;
@@ -23,7 +23,7 @@ pub(super) struct Asking<'a> {
 /// What the passages say.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Answer {
-    /// In Markdown. There is none where the model's wording had a figure of its own.
+    /// In Markdown. There is none where the model's wording had a figure or a name of its own.
     pub reply: Option<String>,
     /// There are none where the passages don't say.
     pub quotes: Vec<Quote>,
@@ -102,5 +102,26 @@ async fn attempt(wanted: Wanted, text: &mut Text<'_>, asking: &Asking<'_>) -> Re
             None => return Ok((None, quotes)),
         }
     }
+    let is_translated = detect(&text.joined(&quotes)).is_some_and(|language| language != asking.now.language);
+    for name in names(&written, is_translated || asking.now.language == Language::German) {
+        let has_it = |text: &str| words::split(text).iter().any(|word| word.starts_with(&words::fold(name)));
+        let mut holders = in_view.iter().copied().chain(0..text.sentences.len());
+        match holders.find(|&at| has_it(&text.shown(&[at]))) {
+            Some(source) if !in_view.contains(&source) && !has_it(&asking.question) => quotes.push(source),
+            None if !has_it(&asking.question) => return Ok((None, quotes)),
+            _ => {}
+        }
+    }
     Ok((Some(ember_language::wording::literal(&written)), quotes))
+}
+
+/// The words that a reply can have only from its source. A name may be translated, and German nouns look like names.
+fn names(reply: &str, only_in_capitals: bool) -> impl Iterator<Item = &str> {
+    words::spans(reply).into_iter().filter_map(move |span| {
+        let (word, before) = (reply[span.clone()].split(['\'', '’']).next()?, reply[..span.start].trim_end());
+        let is_within = !before.is_empty() && !before.ends_with(['.', '!', '?', ':', '"', '“']);
+        let has_form = word.chars().all(char::is_uppercase)
+            || !only_in_capitals && is_within && word.starts_with(char::is_uppercase);
+        (has_form && word.chars().count() > 2).then_some(word)
+    })
 }

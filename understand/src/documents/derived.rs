@@ -62,7 +62,9 @@ pub(super) async fn date(
     let in_english = |length: &Length| spoken(Language::English, *length);
     // A small model is quick to say that there is nothing to count. It may not where the text names the starting point.
     let is_start = |source: &Option<usize>| {
-        source.is_some_and(|at| quotes.iter().any(|&quote| quote != at && counts_from(text, quote, at, now)))
+        let is_counted_from = |at| quotes.iter().any(|&quote| quote != at && counts_from(text, quote, at, now));
+        // A date that was quoted in place of its clause is the start too.
+        source.is_some_and(|at| is_counted_from(at) || clause.is_some() && quotes.contains(&at))
     };
     let must_count = !is_stated && dates.iter().any(|(.., source)| is_start(source));
     dates.retain(|(.., source)| !must_count || source.is_none() || is_start(source));
@@ -85,9 +87,10 @@ pub(super) async fn date(
     Ok(day.map(|day| (comes_to(language, now.date(day), working), source.into_iter().chain(clause).collect())))
 }
 
-/// Whether what a clause names after its length of time, such as "the end of the term", is in a dated sentence.
+/// Whether what a clause names after its length of time, such as "the end of the term", is in a dated sentence or
+/// its heading.
 fn counts_from(text: &Text<'_>, clause: usize, dated: usize, now: &Now) -> bool {
-    let (clause, dated) = (&text.sentences[clause].text, words::stems(&text.sentences[dated].text));
+    let (clause, dated) = (&text.sentences[clause].text, words::stems(&text.shown(&[dated])));
     let spelled = words::in_digits(clause);
     let start = figures::all(&spelled).last().map_or("", |length| &spelled[length.with_unit(&spelled).end..]);
     !values::lengths(clause, now).is_empty() && words::stems(start).iter().any(|word| dated.contains(word))

@@ -39,7 +39,10 @@ impl Resolver<'_> {
             return Some(Ok(self.listing(Kind::Note, Some(name.into()), &Phrase::default(), None)));
         }
         let days = (thing.time.as_ref()?.start.date_naive() - now.today()).num_days();
-        (days > 1 && errand.on.is_none()).then(|| Err(Halt::Say(sentences::days_off(self.scene.language(), days))))
+        // A name that is only spelled much the same may be one from her documents.
+        let is_named = words::stems(name).iter().any(|word| words::stems(&thing.title).contains(word));
+        (days > 1 && errand.on.is_none() && is_named)
+            .then(|| Err(Halt::Say(sentences::days_off(self.scene.language(), days))))
     }
 
     /// How many things a question covers, where it asks that and there are some.
