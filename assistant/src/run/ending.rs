@@ -8,6 +8,7 @@ use ember_protocol::{
     About, Error, ErrorCode, Event, Labels, Notification, Result, Run, RunId, RunStatus, Step, StepStatus, Task,
     ToolName, Topic,
 };
+use ember_state::actions::ActionRecord;
 use ember_state::runs::Ending;
 
 use super::written;
@@ -49,11 +50,18 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
         return Ok(());
     }
     let (steps, sink_ids) = (store.steps(id)?, store.sinks(id, u32::MAX)?);
-    let sinks: Vec<&Step> = steps.iter().filter(|step| sink_ids.contains(&step.id)).collect();
+    let actions = store.actions(id)?;
+    let has_sources = steps.iter().any(|step| !step.report.sources.is_empty());
+    // Where a document answers, that the calendar has no such thing is beside the point.
+    let is_beside_the_point = |step: &Step| {
+        has_sources && actions.iter().any(|record| record.action.step.as_ref() == Some(&step.id) && is_in_vain(record))
+    };
+    let sinks: Vec<&Step> =
+        steps.iter().filter(|step| sink_ids.contains(&step.id) && !is_beside_the_point(step)).collect();
     let mut ending = compose(&steps, &sinks, cause);
     ending.written = written::of(&record.head, &steps, &sinks);
 
-    let changed = store.actions(id)?.iter().any(|record| record.action.has_changed_something());
+    let changed = actions.iter().any(|record| record.action.has_changed_something());
     let by_model = |step: &&&Step| {
         !step.report.placements.is_empty()
             && !step.spec.task.is_reply()
@@ -77,6 +85,16 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
         damaged_copies::offer_to_delete(core).await;
     }
     Ok(())
+}
+
+/// Whether an action looked for one of the user's things by its name, and found none.
+fn is_in_vain(record: &ActionRecord) -> bool {
+    let field = match record.action.tool.parse() {
+        Ok(ToolName::CalendarList | ToolName::RemindersList) => "about",
+        Ok(ToolName::NotesSearch) => "query",
+        _ => return false,
+    };
+    record.action.arguments[field].is_string() && record.outcome.as_ref().is_some_and(|found| found.things.is_empty())
 }
 
 fn compose(steps: &[Step], sinks: &[&Step], cause: Cause) -> Ending {

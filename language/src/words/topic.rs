@@ -1,8 +1,8 @@
 //! What a text speaks of, going by its words alone. That can tell against a reading, and never makes one.
 
 use super::list::{
-    ANSWERING, COMPANY, CONDITION, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL, MEMORY, NOTE, POINTING,
-    RANKING, REMINDER, THAT_DAY,
+    ANSWERING, COMPANY, CONDITION, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL, MEMORY, NOTE, OVERDUE,
+    POINTING, RANKING, REMINDER, THAT_DAY,
 };
 use super::lowered;
 
@@ -35,6 +35,8 @@ pub enum Topic {
     ThatDay,
     /// "Per", "each", "which".
     Grouping,
+    /// "Overdue", "upcoming": a day against today.
+    Overdue,
     /// "Top", "most", and any superlative.
     Ranking,
 }
@@ -58,6 +60,7 @@ impl Topic {
             Self::Company => &COMPANY,
             Self::Pointing => &POINTING,
             Self::ThatDay => &THAT_DAY,
+            Self::Overdue => &OVERDUE,
             Self::Grouping => &GROUPING,
             Self::Ranking if lowered(text).iter().any(|word| is_superlative(word)) => return true,
             Self::Ranking => &RANKING,

@@ -124,6 +124,14 @@ async fn dates_and_sums_are_worked_out_from_the_documents_own_values() {
 }
 
 #[tokio::test]
+async fn a_clause_comes_with_what_amends_it() {
+    const TEXT: &str = "1. Guests. One guest is free.\n2. Fee. The fee is £30.\n\nThe fee in clause 2 is now £36.";
+    let answers = &[(WISH, "", "detail"), (QUOTE, "", "The fee is £30."), (REPLY, "clause 2", "£36.")];
+    let reply = ask(answers, TEXT, "What is the fee?").await.reply;
+    assert!(reply.starts_with("£36.") && reply.contains("> The fee in clause 2"), "{reply}");
+}
+
+#[tokio::test]
 async fn a_reply_has_no_name_that_the_document_lacks() {
     const TEXT: &str = "The keys are kept by the warden.";
     let own = &[(WISH, "", "detail"), (QUOTE, "", TEXT), (REPLY, "", "They are with Mrs Dunn.")];

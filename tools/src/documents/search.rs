@@ -297,9 +297,15 @@ fn supporting(asked: &Search, chosen: &[Passage], all: impl FnOnce() -> Vec<Pass
         Some(Wanted::Amount) => values::is_relative(&passage.text, &now),
         _ => false,
     };
-    let Some(clause) = chosen.iter().find(is_clause) else { return Vec::new() };
+    let has_date = |text: &str| !values::dates(text, &now).is_empty();
+    let clause = chosen.iter().find(is_clause);
+    // Where only the day to count from was found, it is the clause that is missing.
+    let lacks_clause = clause.is_none();
+    let start = || chosen.iter().find(|passage| is_date && has_date(&passage.text));
+    let Some(clause) = clause.or_else(start) else { return Vec::new() };
     let has_value = |text: &str| match is_date {
-        true => !values::dates(text, &now).is_empty(),
+        true if lacks_clause => !values::lengths(text, &now).is_empty(),
+        true => has_date(text),
         false => values::money(text).next().is_some(),
     };
     let mut others = all();

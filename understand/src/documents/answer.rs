@@ -70,6 +70,8 @@ async fn attempt(wanted: Wanted, text: &mut Text<'_>, asking: &Asking<'_>) -> Re
     if quotes.is_empty() {
         return Ok((None, quotes));
     }
+    let referring: Vec<usize> = quotes.iter().flat_map(|&quote| text.referring_to(quote)).collect();
+    quotes.extend(referring);
     let clause = if wanted == Wanted::Date { derived::clause(text, &quotes, asking) } else { None };
     let worked_out = match wanted {
         Wanted::Date => derived::date(text, &quotes, clause, asking).await?,

@@ -19,6 +19,9 @@ const MOST_OTHERS: usize = 4;
 /// A sum may use these though its text doesn't have them: the months and weeks of a year.
 const IN_A_YEAR: [f64; 2] = [12.0, 52.0];
 
+/// Two words that begin with so many of the same letters are taken for forms of one.
+const ROOT_LETTERS: usize = 5;
+
 sentences! {
     comes_to(value, working) {
         en: "I work that out as **{value}**: {working}.", de: "Ich komme auf **{value}**: {working}.",
@@ -93,7 +96,10 @@ fn counts_from(text: &Text<'_>, clause: usize, dated: usize, now: &Now) -> bool 
     let (clause, dated) = (&text.sentences[clause].text, words::stems(&text.shown(&[dated])));
     let spelled = words::in_digits(clause);
     let start = figures::all(&spelled).last().map_or("", |length| &spelled[length.with_unit(&spelled).end..]);
-    !values::lengths(clause, now).is_empty() && words::stems(start).iter().any(|word| dated.contains(word))
+    // "Delivery" and "delivered" have different stems.
+    let is_akin = |one: &str, other: &str| one.chars().take(ROOT_LETTERS).eq(other.chars().take(ROOT_LETTERS));
+    !values::lengths(clause, now).is_empty()
+        && words::stems(start).iter().any(|word| dated.iter().any(|other| is_akin(word, other)))
 }
 
 /// The sentence with a length of time that fits the question better than the quotes do. Asked for a deadline, a model
@@ -142,7 +148,8 @@ fn spoken(language: Language, Length { months, days, .. }: Length) -> String {
 /// The sum of money that follows from a quote, with the text's other sums and the question's numbers.
 pub(super) async fn sum(text: &Text<'_>, quotes: &[usize], asking: &Asking<'_>) -> Result<WorkedOut> {
     let (quoted, question) = (text.joined(quotes), words::in_digits(&asking.question));
-    let is_relative = values::is_relative(&quoted, asking.now);
+    // "The rest" is no sum either.
+    let is_relative = values::is_relative(&quoted, asking.now) || values::money(&quoted).next().is_none();
     let in_view = in_view(text, quotes, |sentence| is_relative && values::money(sentence).next().is_some());
     let shown = text.joined(&in_view);
     let money: Vec<(f64, &str)> = values::money(&shown).chain(values::money(&question)).collect();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ember_language::words::Topic;
-use ember_language::{figures, words};
+use ember_language::{figures, pattern, words};
 use ember_models::Grammar;
 use ember_protocol::{Passage, Result};
 use ember_tools::documents::sentences;
@@ -187,6 +187,21 @@ impl<'a> Text<'a> {
     pub fn is_beside(&self, sentence: usize, quotes: &[usize]) -> bool {
         let origin = |at: usize| &self.passages[self.sentences[at].passage].source.location;
         quotes.iter().any(|&quote| origin(quote) == origin(sentence))
+    }
+
+    /// The sentences that speak of a quote's clause by its number, as an amendment or an exception does.
+    pub fn referring_to(&self, quote: usize) -> Vec<usize> {
+        let own = (0..=quote).rev().take_while(|&at| self.sentences[at].paragraph == self.sentences[quote].paragraph);
+        let opening = pattern!(r"^(?:§ ?)?(\d{1,2}(?:\.\d{1,2})*)[.)]? \p{Lu}");
+        let Some(number) = own.map(|at| &self.sentences[at].text).find_map(|text| opening.captures(text)) else {
+            return Vec::new();
+        };
+        let reference = pattern!(
+            r"(?i)(?:§|\b(?:cl[aá]usu?o?l?[ea]|section|paragraph|art[ií]\pL+|ziffer|abschnitt|punkt)) ?(\d+(?:\.\d+)*)"
+        );
+        let refers = |at: &usize| reference.captures_iter(&self.sentences[*at].text).any(|found| found[1] == number[1]);
+        let others = (0..self.sentences.len()).filter(|&at| at != quote && self.is_beside(at, &[quote]));
+        others.filter(refers).take(MOST_QUOTES).collect()
     }
 
     /// The sentence that a quote leans on: the one before it, or its table's header.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::{Datelike, NaiveDate, Weekday};
 use ember_language::Language;
 use ember_language::when::{self, Now, month_name, weekday_name};
-use ember_language::words::{self, among, fold};
+use ember_language::words::{self, Topic, among, fold};
 use ember_tools::documents::tables::{Period, Query, Span, Value, date_in, month_of, number_in};
 
 /// The words for each span, without their accents.
@@ -66,6 +66,15 @@ impl Mentions {
             }
         }
         mentions
+    }
+
+    /// Takes in "overdue" and the like, which name today without saying so.
+    pub fn take_lateness(&mut self, question: &str) {
+        if Topic::Overdue.is_in(question) {
+            let word = question.split(' ').find(|word| Topic::Overdue.is_in(word)).unwrap_or(question);
+            self.others.push(Period::Current(Span::Day));
+            self.narrowing.push((Mention::Relative, words::tidy(word)));
+        }
     }
 
     /// Puts on offer what the query before had, for a follow-up to keep.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ember_language::pattern;
 use ember_language::when::Now;
 use ember_language::words::{self, Topic, alike, stems};
 use ember_tools::documents::tables::{Condition, Figure, Grouping, Heading, Kind, Outline, Query, Rank, Span, Value};
@@ -66,10 +67,21 @@ impl Terms {
                 .map(|text| (Mention::Value { column: column.name.clone(), text: text.clone() }, text.clone()));
             mentions.narrowing.extend(values);
         }
+        let has_dates = columns.iter().any(|column| column.kind == Kind::Date);
+        // A table may have its own word for it.
+        if has_dates && !columns.iter().flat_map(Heading::values).any(|value| Topic::Overdue.is_in(value)) {
+            mentions.take_lateness(question);
+        }
         before.into_iter().for_each(|before| mentions.recall(before));
         let recalled = before.iter().flat_map(|before| &before.conditions).flat_map(|condition| &condition.values);
         let recalled = recalled.filter(|value| matches!(value, Value::Text(_))).cloned().collect();
-        let words = words::spans(question).into_iter().map(|span| question[span].to_owned()).collect();
+        // Where there are dates, a month is one of theirs, and no word to look for.
+        let is_month = |word: &str| {
+            let mut named = mentions.narrowing.iter();
+            has_dates && named.any(|(mention, words)| matches!(mention, Mention::Month(_)) && words == word)
+        };
+        let words = words::spans(question).into_iter().map(|span| &question[span]);
+        let words = words.filter(|word| !is_month(word)).map(str::to_owned).collect();
         Self { columns, shown: shown.join("; "), mentions, words, recalled, places, stems: stems(question) }
     }
 
@@ -94,7 +106,9 @@ impl Terms {
 
     /// The texts that are on offer for a column, besides the question's own words.
     pub fn texts(&self, column: &Heading) -> Vec<Value> {
-        let own = column.values().chain([""]).map(|text| Value::Text(text.into()));
+        // No question means an invoice's or an order's number without naming it.
+        let is_code = |text: &str| pattern!(r"\d{3}").is_match(text) && column.others.iter().any(|other| other == text);
+        let own = column.values().filter(|text| !is_code(text)).chain([""]).map(|text| Value::Text(text.into()));
         own.chain(self.recalled.iter().cloned()).filter(|_| column.kind == Kind::Text).collect()
     }
 
@@ -112,12 +126,22 @@ impl Terms {
     /// What the question narrows itself by and a query doesn't, with the user's words for it.
     pub fn unused(&self, query: &Query) -> Vec<&(Mention, String)> {
         let written = notation::written(query) + &self.places;
-        self.mentions.narrowing.iter().filter(|(mention, _)| !mention.is_in(&written, query)).collect()
+        let mut by_date = query.clone();
+        if self.of_kind(Kind::Date).next().is_some() {
+            by_date.conditions.retain(|condition| !matches!(condition.values[..], [Value::Text(_), ..]));
+        }
+        let by_date = notation::written(&by_date) + &self.places;
+        let is_used = |mention: &Mention| match mention {
+            Mention::Month(_) => mention.is_in(&by_date, query),
+            _ => mention.is_in(&written, query),
+        };
+        self.mentions.narrowing.iter().filter(|(mention, _)| !is_used(mention)).collect()
     }
 
     /// Takes out a group or a limit that neither the question nor the query before it asks for. A small model adds
     /// them out of habit, and the figure is then that of one group.
     pub fn drop_unbacked(&self, query: &mut Query, question: &str, before: Option<&Query>) {
+        self.drop_unnamed_parties(query);
         let is_counted = |count: usize| self.mentions.numbers.contains(&count.to_string());
         let is_ranked = Topic::Ranking.is_in(question)
             || matches!(query.rank, Some(Rank::Top(count) | Rank::Bottom(count)) if count > 1 && is_counted(count));
@@ -137,6 +161,21 @@ impl Terms {
         if !is_named && !is_kept && query.rank.is_none() && !Topic::Grouping.is_in(question) {
             query.by = None;
         }
+    }
+
+    /// A condition that the question doesn't spell out may be its sense, as "unpaid" is. After another, one on the name
+    /// of a firm or a person, or on a word such as "I", is only the model going on.
+    fn drop_unnamed_parties(&self, query: &mut Query) {
+        let is_unnamed_party = |value: &Value| {
+            let Value::Text(text) = value else { return false };
+            let is_party = text.split(' ').skip(1).any(|word| word.starts_with(char::is_uppercase));
+            let is_said = stems(text).iter().any(|stem| self.stems.iter().any(|said| alike(said, stem)));
+            let is_shown = self.columns.iter().flat_map(Heading::values).any(|shown| shown == text);
+            let is_filler = !text.is_empty() && stems(text).is_empty() && !is_shown;
+            (is_filler || is_party && !is_said) && !self.recalled.contains(value)
+        };
+        let mut is_first = true;
+        query.conditions.retain(|test| std::mem::take(&mut is_first) || !test.values.iter().all(is_unnamed_party));
     }
 
     /// In free text, a shop is looked for by the user's word for it, and not as one row spells it.
