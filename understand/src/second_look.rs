@@ -60,9 +60,8 @@ async fn another(moved: &Move, message: &str, things: &Things, now: &Now, host: 
     let (phrase, distance) = (when::read_known(to, now), when::distance(to, now));
     let is_another_day = phrase.names_day() || distance.as_ref().is_some_and(|(by, _)| by.seconds == 0);
     let says_more = !words::split(&when::read(message, now).1).is_empty();
-    if !(words::is_pointer(&moved.name) && is_another_day && !phrase.is_repeated() && says_more)
-        || !opens_with(&AGAIN, ["Add", "Move"], message, host).await?
-    {
+    let could_be_either = words::is_pointer(&moved.name) && is_another_day && !phrase.is_repeated() && says_more;
+    if !could_be_either || !opens_with(&AGAIN, ["Add", "Move"], message, host).await? {
         return Ok(None);
     }
     let hour = last.time.as_ref().filter(|_| !phrase.is_timed() && distance.is_none() && !last.is_all_day);
