@@ -16,20 +16,29 @@ pub struct Brief {
     pub headings: Vec<String>,
     /// The request doesn't say how many parts there are.
     pub is_count_assumed: bool,
-    /// What sets each of a series of parts apart, such as "one dish".
-    pub subject: String,
-    /// The lines that each of a series of parts has, such as "Morning". Sections have none.
+    /// What each of a series of parts holds, such as "Dinner". Sections have nothing here.
     pub lines: Vec<String>,
+    /// Each part follows on from those before it, as the days of a trip do.
+    pub is_in_sequence: bool,
     /// What code has worked out.
     pub figures: Vec<Amount>,
     /// The budget's split.
     pub shares: Vec<Amount>,
     /// A line for each part, which says what is in it.
     pub outline: Vec<String>,
+    /// The parts of the first draft, where one writer made that in place of an outline.
+    pub drafts: Vec<Drafted>,
     /// What the pick of a comparison must have.
     pub needs: Vec<Threshold>,
     /// What decides the pick, where a figure does.
     pub ranking: Option<Ranking>,
+}
+
+/// A part of a first draft.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Drafted {
+    pub heading: String,
+    pub text: String,
 }
 
 /// Something that the work must keep to.
@@ -39,9 +48,9 @@ pub struct Condition {
     pub kind: ConditionKind,
     /// The user's own words.
     pub words: String,
-    /// What is to be in each part or in one, such as "Nap".
+    /// What is to be in each part, in one or in none, such as "Nap", or else what the work must allow for.
     pub thing: String,
-    /// What may break it, which the supervisor looks for.
+    /// What may break it or may show that it is kept, which the supervisor looks for.
     pub suspects: Vec<String>,
 }
 
@@ -55,6 +64,8 @@ pub enum ConditionKind {
     Each,
     /// Something is in one part at least.
     Include,
+    /// Something comes after the parts, such as a shopping list.
+    Extra,
     /// No part goes over a figure.
     Limit,
     /// The money that there is.

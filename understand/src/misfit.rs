@@ -9,6 +9,8 @@ use crate::errand::things::{Add, Edit, Event, Extent, Move, Remind};
 use crate::things::{Things, is_called, kind};
 use crate::{Errand, notation};
 
+const MOST_LOOK_UP_WORDS: usize = 35;
+
 /// The verbs that a second reading may use.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Verbs {
@@ -72,6 +74,13 @@ impl Check<'_> {
                 let has_event = meant.any(|thing| kind(thing) == Kind::Event);
                 let invites = has_event && self.says(Topic::Invitation);
                 is_alone && (invites || self.says(Topic::Reminder) && !self.says(Topic::Mail))
+            }
+            // So many words about nothing of the user's ask for more than a look at her things.
+            Errand::Show(_) => {
+                let topics = [Topic::Event, Topic::Reminder, Topic::List, Topic::Note];
+                words::split(self.message).len() > MOST_LOOK_UP_WORDS
+                    && !self.names_a_thing()
+                    && !topics.into_iter().any(|topic| self.says(topic))
             }
             Errand::Note(note) => self.is_no_note(&note.text),
             Errand::Brief(period) => self.is_no_day(&period.when),

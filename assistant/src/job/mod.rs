@@ -85,6 +85,8 @@ pub(crate) enum Show {
     Text,
     /// After what the step has shown so far.
     More,
+    /// The same, and as the start of the reply that a team is at work on.
+    Preview,
 }
 
 impl Job {
@@ -138,6 +140,11 @@ impl Job {
             }
             Progress::Reading { done, total } if self.speaks && done < total => {
                 self.progress(format!("Reading ({}%)", done * 100 / total));
+            }
+            Progress::Text(text) if show == Show::Preview => {
+                let text = redactor.push(&text);
+                self.preview(&text);
+                self.show(text);
             }
             Progress::Text(text) if show != Show::Hidden => self.show(redactor.push(&text)),
             Progress::Restart if show != Show::Hidden => {

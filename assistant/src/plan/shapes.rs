@@ -60,9 +60,15 @@ impl Team<'_> {
         vec![outline]
     }
 
-    /// A writer for each heading, side by side, and the supervisor where there are conditions to check.
-    pub(crate) fn piece(&self, headings: &[&str], is_series: bool, form: Form) -> Vec<WorkSpec> {
-        let mut steps: Vec<_> = headings.iter().zip(1..).map(|(name, nth)| self.writer(nth, name, is_series)).collect();
+    /// A writer for each heading, and the supervisor where there are conditions to check. The first `apart` work side
+    /// by side, and each later one reads all before it.
+    pub(crate) fn piece(&self, headings: &[&str], is_series: bool, apart: usize, form: Form) -> Vec<WorkSpec> {
+        let mut steps: Vec<WorkSpec> = Vec::new();
+        for (at, name) in headings.iter().enumerate() {
+            let mut writer = self.writer(at + 1, name, is_series);
+            writer.context.input_work_ids.extend(ids(&steps).into_iter().filter(|_| at >= apart));
+            steps.push(writer);
+        }
         if self.brief.is_some_and(|brief| !brief.conditions.is_empty()) {
             let mut check = self.step("check", "Checking it against your request", Task::Check);
             check.kind = WorkKind::Validation;
@@ -256,7 +262,14 @@ mod tests {
             let share =
                 |n: u32| Share { file: format!("{}.txt", n / 31).into(), passages: n..n + 1, name: n.to_string() };
             let items: Vec<Item> = names.iter().map(|name| Item { name: name.clone(), file: None }).collect();
-            check(|team| team.piece(&Vec::from_iter(names.iter().map(String::as_str)), size % 2 == 0, Form::Parts));
+            check(|team| {
+                team.piece(
+                    &Vec::from_iter(names.iter().map(String::as_str)),
+                    size % 2 == 0,
+                    size as usize % 5,
+                    Form::Parts,
+                )
+            });
             check(|team| team.comparison(&items, &names[..2]));
             check(|team| team.reading(&(0..size).map(share).collect::<Vec<_>>()));
         }

@@ -64,7 +64,7 @@ impl Prompt {
     }
 
     fn tokens(&self, job: &Job) -> usize {
-        self.texts().map(|text| job.count_tokens(&text) + MESSAGE_TOKENS).sum()
+        self.texts().map(|text| tokens_of(job, &text)).sum()
     }
 
     fn messages(&self) -> Vec<ChatMessage> {
@@ -88,6 +88,11 @@ impl Prompt {
             text.trim().to_owned()
         })
     }
+}
+
+/// The tokens that a message takes in a prompt.
+pub(super) fn tokens_of(job: &Job, message: &str) -> usize {
+    job.count_tokens(message) + MESSAGE_TOKENS
 }
 
 fn limit(job: &Job, need: Need) -> usize {

@@ -37,9 +37,12 @@ pub(super) fn point(line: &str) -> Option<(&str, &str)> {
     Some((name, text))
 }
 
-/// Drops each sentence with a price or an address that isn't in `known`.
+/// Drops each sentence with a price or an address that isn't in `known`, or only its tag: "Tea (£3)", "Tea: £3".
 pub(super) fn without_made_up_figures(text: &str, known: &str) -> String {
     let is_sound = |words: &&str| live_figure().find_iter(words).all(|figure| is_known(figure.as_str(), known));
+    let tag = pattern!(r"(?m) ?\([^()\n]*\)|(:| [-–])[^\n\p{L}*]+(\p{L}+ ?){0,2}$");
+    let sound_tag = |tag: &regex::Captures| if is_sound(&&tag[0]) { tag[0].to_owned() } else { String::new() };
+    let text = tag.replace_all(text, sound_tag);
     let lines = text.lines().filter_map(|line| {
         // A point keeps its name when its first sentence goes: a comparison's table finds it by that.
         let (name, said) = line.split_at(point(line).map_or(0, |(_, said)| line.len() - said.len()));
@@ -111,6 +114,10 @@ mod tests {
         assert_eq!(
             without_made_up_figures(text, "a pass for €7.50"),
             "- **Park**: Go early.\n- **Pass**: It is €7.50."
+        );
+        assert_eq!(
+            without_made_up_figures("- Tea (about £3) at 4: £9 each\n- Buns - 12 euros", ""),
+            "- Tea at 4\n- Buns"
         );
         assert_eq!(
             with_placeholders("We need $1.5 million by 5 pm, not $20.", "$20"),

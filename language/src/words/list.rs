@@ -22,7 +22,7 @@ lists! {
     OPENING "opening" CLOSING "closing" SAYING "saying" ONLY "only" AND "and"
     EVENT "event" REMINDER "reminder" LIST "list" NOTE "note" ANSWERING "answering" EVERY "every" MEMORY "memory" MAIL "mail" DRAFT "draft" FILE "file" CONDITION "condition"
     COMPANY "company" POINTING "pointing" THAT_DAY "that day" INVITATION "invitation"
-    ASKING "asking" GROUPING "grouping" RANKING "ranking" OVERDUE "overdue"
+    ASKING "asking" GROUPING "grouping" RANKING "ranking" OVERDUE "overdue" ABSENCE "absence" COST "cost"
 }
 
 impl List {

@@ -1,8 +1,8 @@
 //! What a text speaks of, going by its words alone. That can tell against a reading, and never makes one.
 
 use super::list::{
-    ANSWERING, COMPANY, CONDITION, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL, MEMORY, NOTE, OVERDUE,
-    POINTING, RANKING, REMINDER, THAT_DAY,
+    ABSENCE, ANSWERING, COMPANY, CONDITION, COST, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL, MEMORY,
+    NOTE, OVERDUE, POINTING, RANKING, REMINDER, THAT_DAY,
 };
 use super::lowered;
 
@@ -29,6 +29,10 @@ pub enum Topic {
     Answering,
     /// "With".
     Company,
+    /// "Without", "no", "free".
+    Absence,
+    /// "Total", "cost", "budget".
+    Cost,
     /// "It", "that".
     Pointing,
     /// "That morning", "the same day".
@@ -58,6 +62,8 @@ impl Topic {
             Self::Every => &EVERY,
             Self::Answering => &ANSWERING,
             Self::Company => &COMPANY,
+            Self::Absence => &ABSENCE,
+            Self::Cost => &COST,
             Self::Pointing => &POINTING,
             Self::ThatDay => &THAT_DAY,
             Self::Overdue => &OVERDUE,

@@ -27,13 +27,13 @@ fn reader(reading: &'static str, answers: &'static [(&str, &str)]) -> impl Fn(&R
 const GHENT: &[(&str, &str)] = &[
     ("into calls/User: make day 2", "talk()"),
     ("into calls/User: put it", r#"add_event("it", when="from 3 May 2099")"#),
-    ("one clause/no pork", "never"),
-    ("one clause/a swim", "each: swim"),
-    ("one clause/300 euros", "budget"),
+    ("one clause/no pork", "without: pork"),
+    ("one clause/a swim", "every: swim"),
+    ("one clause/300 euros", "money"),
     ("its title/Ghent", "title: Ghent\nparts: 3 Day"),
-    ("lay out one part/", "about: one district\nlines: Morning, Dinner"),
-    ("split a budget/", "Beds: 50%\nFood: 40%\nTrams: 25%"),
-    ("most often break/no pork", "ham, bacon"),
+    ("one part of a plan/", "holds: Sights, Dinner\nstands alone"),
+    ("split a budget/", "Covered: ferry\nBeds: 50\nFerry: 90\nFood: 40\nTrams: 25"),
+    ("most often break/without pork", "ham, bacon"),
     ("clearly breaks/ham", "breaks"),
     ("all right/ham", "no"),
     ("wants of it/day 2", "change"),
@@ -46,7 +46,7 @@ fn writer(is_stubborn: bool) -> impl Fn(&Request) -> Reply + Send + Sync {
         let last = request.messages.last().unwrap().text();
         let day =
             |dinner| format!("- **Morning:** A long walk.\n- **Dinner:** Stew with {dinner}.\n- **Swim:** The lido.");
-        Reply::Text(if last.contains("First give only the outline") {
+        Reply::Text(if last.contains("Begin with an overview") {
             "Day 3: Parks\nDay 1: Canals\nDay 2: Towers\nDay 4: Home".into()
         } else if last.contains("Change:") {
             " Rest\n\nStay in bed.".into()
@@ -71,12 +71,13 @@ async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
     );
 
     let parts: Vec<_> =
-        script.requests().into_iter().filter(|request| prompt_text(request).contains("Now write only")).collect();
+        script.requests().into_iter().filter(|request| prompt_text(request).contains("Now give")).collect();
     assert!(
         parts
             .iter()
             .map(prompt_text)
-            .all(|prompt| prompt.contains("- no pork\n- a swim every day") && prompt.contains("Swim"))
+            .all(|prompt| prompt.contains("- no pork\n- a swim every day")
+                && prompt.contains("Remember: no pork; a swim"))
     );
     let [.., redone] = &parts[..] else { panic!() };
     assert!(
@@ -85,11 +86,42 @@ async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
 }
 
 #[tokio::test]
+async fn days_that_follow_on_are_drafted_in_one_go_and_workers_fill_the_gaps() {
+    const ANSWERS: &[(&str, &str)] = &[
+        ("one clause/a swim", "every: swim"),
+        ("one clause/what to pack", "also: What to pack"),
+        ("one clause/300 euros", "money"),
+        ("one clause/the boat is", "money: Boat"),
+        ("its title/", "title: Ghent\nparts: 3 Day"),
+        ("one part of a plan/", "holds: Sights\nfollows on"),
+        ("split a budget/", "Covered: none\nBeds: 1\nFood: 1"),
+        ("other words/Swim", "lido"),
+    ];
+    let script = Script::new(|request| match request.messages.last().unwrap().text() {
+        asked if asked.contains("under a heading of its own") => {
+            " Canals\nRow (12 euros), then the lido.\n\n**Total:** 90 euros\n### Day 3: Parks\nStroll.\n### Day 4: Home\nGo."
+        }
+        asked if asked.contains("“Day 2”") => "Swim in the river.",
+        asked if asked.contains("You left this out") => " End the day in the lake by the woods.",
+        _ => "- Towel\n- Boots\n- Towel",
+    });
+    let request = "Plan three days in Ghent, a swim every day, 300 euros, the boat is 40 euros, and say what to pack";
+    let reply = Rig::new(&script.clone().with_reader(reader("plan()", ANSWERS))).say(request).await.reply;
+    let expected = "# Ghent\n\n### Day 1: Canals\n\nRow, then the lido.\n\n### Day 2\n\nSwim in the river.\n\n\
+                    ### Day 3: Parks\n\nStroll.\n\n**Swim:** End the day in the lake by the woods.\n\n\
+                    ### What to pack\n\n- Towel\n- Boots\n\n### Budget\n\n| | Up to |\n|---|--:|\n| Boat | 40 euros |\n\
+                    | Beds | 130 euros |\n| Food | 130 euros |\n| **Total** | **300 euros** |";
+    assert!(reply.starts_with(expected), "{reply}");
+    let packing = script.prompts().into_iter().find(|prompt| prompt.contains("only “What to pack”")).unwrap();
+    assert!(packing.contains("Swim in the river.") && packing.contains("Stroll."), "{packing}");
+}
+
+#[tokio::test]
 async fn a_need_that_bears_only_on_a_plans_meals_is_one_of_its_conditions() {
     const ANSWERS: &[(&str, &str)] = &[
-        ("one clause/vegetarian", "never"),
+        ("one clause/vegetarian", "without: meat"),
         ("its title/", "title: Ghent\nparts: 3 Day"),
-        ("lay out one part/", "about: one district\nlines: Morning, Dinner"),
+        ("one part of a plan/", "holds: Sights, Dinner\nstands alone"),
     ];
     let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));
     rig.tell("earlier", "Remember that I'm vegetarian").await;
@@ -127,7 +159,7 @@ async fn she_asks_one_question_and_then_says_what_she_assumed() {
     const ANSWERS: &[(&str, &str)] = &[
         ("wants of it/Ghent", "answer"),
         ("its title/Ghent", "title: Ghent\nparts: 3 Day"),
-        ("lay out one part/", "about: one district\nlines: Morning, Dinner"),
+        ("one part of a plan/", "holds: Sights, Dinner\nstands alone"),
         ("its title/", "ask: Where to?"),
     ];
     let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));

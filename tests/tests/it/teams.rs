@@ -17,7 +17,7 @@ pub fn team_member(request: &Request) -> Reply {
     let walrus = prompt.lines().find(|line| line.contains("walrus")).map(|line| line.trim_start_matches("- "));
     Reply::Text(if last.starts_with("First give only the outline: each section") {
         "Beds: where\nSights: what\nMeals: which\nTrains: when".into()
-    } else if last.starts_with("Now write only the section") {
+    } else if last.starts_with("Now give") || last.starts_with("Now write one section") {
         format!("All about {heading} is rather bold. It costs $99.")
     } else if let Some(name) = last.strip_prefix("The option: ") {
         format!("- **Speed**: {name} is quick.\n- **Size**: Small.\n- **Noise**: Low.")
@@ -36,7 +36,7 @@ pub fn team_member(request: &Request) -> Reply {
 }
 
 fn is_for(request: &Request, section: &str) -> bool {
-    prompt_text(request).contains(&format!("Now write only the section “{section}”"))
+    request.messages.last().unwrap().text().lines().last().unwrap_or_default().contains(&format!("“{section}”"))
 }
 
 /// How the model reads a request to compare some fans.
@@ -69,18 +69,13 @@ async fn a_team_denies_none_of_her_tools() {
 async fn a_trip_is_one_plan_with_no_made_up_price() {
     let script = Script::new(team_member);
     let run = Rig::new(&script).say("Plan my Tokyo trip").await;
-    assert!(
-        run.reply.contains("### Beds\n\nAll about Beds is rather bold. It costs [amount].\n\n### Sights"),
-        "{}",
-        run.reply
-    );
+    assert!(run.reply.contains("### Beds\n\nAll about Beds is rather bold.\n\n### Sights"), "{}", run.reply);
     assert!(run.reply.contains("own knowledge") && !run.reply.contains("$99"));
     assert_eq!(run.shape.waves.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 4, 1]);
     assert_eq!(run.steps[2].report.agent, Some("travel".into()));
 
     let prompts = script.prompts();
-    let shared: Vec<_> =
-        prompts.iter().filter_map(|p| p.rsplit_once("Now write only")).map(|(start, _)| start).collect();
+    let shared: Vec<_> = prompts.iter().filter_map(|p| p.rsplit_once("Now give")).map(|(start, _)| start).collect();
     assert_eq!(shared, [shared[0]; 4], "siblings differ only in their last words");
     assert!(shared[0].starts_with(&prompts[0]), "and go on from the outline's prompt");
 }
@@ -103,7 +98,7 @@ async fn workers_cite_what_they_fetched_and_keep_memories_out_of_their_queries()
 
     let run = rig.say("Plan my Tokyo trip").await;
     assert!(run.reply.contains(&format!("is $6. ([Tokyo meals]({address}/meals))")), "{}", run.reply);
-    assert!(run.reply.contains("Beds is rather bold. It costs [amount].\n") && run.sources.len() == 1);
+    assert!(run.reply.contains("Beds is rather bold.\n") && run.sources.len() == 1);
     assert!(script.prompts().iter().any(|prompt| prompt.contains("“Meals”") && prompt.contains("vegetarian")));
     assert!(run.actions.iter().all(|action| !action.arguments.to_string().contains("vegetarian")));
     assert!(rig.shell.dialogs.lock().is_empty());

@@ -36,6 +36,7 @@ ember_models::fixed_prompts! {
     BRIEF = "brief.txt";
     LINES = "lines.txt";
     RULED_OUT = "ruled_out.txt";
+    SIGNS = "signs.txt";
     CRITERIA = "criteria.txt";
     SHARES = "shares.txt";
     SUMS = "sums.txt";

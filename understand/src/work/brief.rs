@@ -1,20 +1,20 @@
 //! From a request for a plan or a document to its brief.
 
+use chrono::Weekday;
 use ember_language::when::{self, Now};
 use ember_language::wording::capitalized;
 use ember_language::words::Topic;
-use ember_language::{figures, words};
+use ember_language::{Language, figures, words};
 use ember_models::Grammar;
-use ember_protocol::{Brief, Condition, ConditionKind, Result};
+use ember_protocol::{Brief, ConditionKind, Result};
 
-use super::conditions::conditions;
+use super::conditions::{conditions, halves};
 use super::{Asker, Read, asking, is_from, names, values};
 use crate::material::{self, Material};
 use crate::prompt::fixed::{BRIEF, LINES};
 
 /// More parts than this would keep the user waiting for too long.
 const MOST_PARTS: usize = 31;
-const MOST_LINES: usize = 5;
 
 ember_language::sentences! {
     day() {
@@ -25,8 +25,9 @@ ember_language::sentences! {
     }
 }
 
+const COUNT: &str = "([2-9]|[1-9][0-9])";
 const SECTIONS: &str = r"sections(\nsection: [^\n]{2,70}){0,10}(\nsum: [^\n]{2,70}){0,4}";
-const LAYOUT: &str = r"about: [^\n]{3,50}\nlines: (\p{L}[^\n,0-9]{1,24}, ){1,4}\p{L}[^\n,0-9]{1,24}\n?";
+const LAYOUT: &str = r"holds: \p{L}[\p{L} ,]{2,50}\n(stands alone|follows on)";
 
 /// Reads a request, beside the memories that bear on it. The names of the figures that it asks for come with it.
 pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Result<Read<(Brief, Vec<String>)>> {
@@ -38,9 +39,9 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
     let mut conditions = conditions(&texts, asker).await?;
 
     let (ask, units) = (asking(asker.may_ask && !is_pasted), units(&own, asker.now));
-    let form =
-        format!(r"{ask}title: [^\n]{{2,70}}\nparts: ({SECTIONS}|[1-9][0-9]? ({units})|[\p{{L}}-]+ to [\p{{L}}-]+)\n?");
-    let answer = BRIEF.ask(own.clone(), Grammar::Regex(form), 160, asker.labels, asker.host).await?;
+    let (title, days) = (title(&own, asker.now), weekday_names(asker.now));
+    let form = format!(r"{ask}title: {title}\nparts: ({SECTIONS}|{COUNT} ({units})|({days}) to ({days}))\n?");
+    let answer = BRIEF.ask(asker.tagged(&own), Grammar::Regex(form), 160, asker.labels, asker.host).await?;
     if let Some(question) = values(&answer, "ask").next().filter(|_| !ask.is_empty()) {
         return Ok(Read::Question(question.into()));
     }
@@ -49,15 +50,39 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
         lay_out(&mut brief, asker).await?;
     }
     // The name of a section is no condition, and neither is the very thing that is asked for.
+    let sections = if is_series { Vec::new() } else { words::stems(&brief.headings.join(" ")) };
     conditions.retain(|condition| {
+        let (named, others): (Vec<_>, Vec<_>) =
+            words::stems(&condition.words).into_iter().partition(|stem| sections.contains(stem));
+        let is_wanted = matches!(condition.kind, ConditionKind::Include | ConditionKind::Keep | ConditionKind::Extra);
         let is_the_job = own.starts_with(&condition.words) && is_from(&condition.thing, &brief.title);
-        !is_the_job && !brief.headings.iter().any(|heading| is_from(&condition.words, heading))
+        let names_sections = !named.is_empty() && others.len() <= usize::from(is_wanted);
+        !(names_sections || is_wanted && is_the_job)
     });
-    let lines = words::stems(&brief.lines.join(" "));
-    let lacks = |thing: &&str| !lines.is_empty() && !words::stems(thing).iter().any(|stem| lines.contains(stem));
-    brief.lines.extend(needed_in_each(&conditions).into_iter().filter(lacks).map(String::from));
-    let figures = values(&answer, "sum").filter(|name| is_from(name, &own)).map(capitalized).collect();
+    // Who or what comes with the job, as in "a weekend with our baby", is there in every part.
+    let with_the_job = conditions.iter_mut().filter(|condition| own.starts_with(&condition.words));
+    with_the_job.filter(|once| once.kind == ConditionKind::Include).for_each(|once| once.kind = ConditionKind::Keep);
+    // A figure that the user gives is nothing to work out. The name of any other may be the model's own.
+    let is_open = |name: &&str| figures::all(name).all(|figure| figure.unit(name) == "%");
+    let figures = values(&answer, "sum").filter(is_open).map(capitalized).collect();
     Ok(Read::Clear((Brief { conditions, ..brief }, figures)))
+}
+
+/// A pattern for the title. A small model would put it into English, so in another language it has the request's words.
+fn title(said: &str, now: &Now) -> String {
+    if now.language == Language::English {
+        return r"[^\n]{2,70}".into();
+    }
+    let own: Vec<String> = words::spans(said).into_iter().map(|span| regex::escape(&said[span])).collect();
+    format!("(?i:({own})( ({own})){{1,8}})", own = own.join("|"))
+}
+
+/// A pattern for a weekday, in the request's language or in English.
+fn weekday_names(now: &Now) -> String {
+    let days = std::iter::successors(Some(Weekday::Mon), |day| Some(day.succ())).take(7);
+    let names =
+        days.flat_map(|day| [now.language, Language::English].map(|language| when::weekday_name(language, day)));
+    format!("(?i:{})", names.collect::<Vec<_>>().join("|"))
 }
 
 /// A pattern for what a series may count: days, weeks, or a word of the request with or without its plural ending.
@@ -71,22 +96,13 @@ fn units(said: &str, now: &Now) -> String {
     own.flat_map(singulars).chain([day(now.language), week(now.language)]).collect::<Vec<_>>().join("|")
 }
 
-/// Gives a series what each of its parts is about, and the lines in each.
+/// Gives a series what each of its parts holds, and whether they hang on each other.
 async fn lay_out(brief: &mut Brief, asker: Asker<'_>) -> Result<()> {
     let question = format!("{}: {}", brief.title, brief.headings[0]);
-    let answer = LINES.ask(question, Grammar::Regex(LAYOUT.into()), 50, asker.labels, asker.host).await?;
-    brief.subject = values(&answer, "about").next().unwrap_or_default().into();
-    // The heading says which day it is.
-    let is_no_time_unit =
-        |line: &&String| when::length_in(&format!("1 {line}"), asker.now).is_none_or(|length| length.days == 0);
-    let lines = names(values(&answer, "lines").next().unwrap_or_default());
-    brief.lines = lines.iter().filter(is_no_time_unit).take(MOST_LINES).map(|line| capitalized(line)).collect();
+    let answer = LINES.ask(question, Grammar::Regex(LAYOUT.into()), 30, asker.labels, asker.host).await?;
+    brief.lines = names(values(&answer, "holds").next().unwrap_or(&brief.title));
+    brief.is_in_sequence = !answer.contains("stands alone");
     Ok(())
-}
-
-fn needed_in_each(conditions: &[Condition]) -> Vec<&str> {
-    let each = conditions.iter().filter(|condition| condition.kind == ConditionKind::Each);
-    each.map(|condition| condition.thing.as_str()).collect()
 }
 
 /// The title and the parts that an answer gives, without a section that the user didn't name, and whether they are
@@ -105,6 +121,12 @@ fn shape(answer: &str, said: &str, now: &Now) -> (Brief, bool) {
             None => sections.push(section.replace(',', "")),
         }
     }
+    // The last two of "venue, food and prizes" are two.
+    let apart = |section: &String| match said.contains(&format!(", {section}")) {
+        true => halves(section).map(|half| words::without_and(half).to_owned()).collect(),
+        false => vec![section.clone()],
+    };
+    let sections: Vec<String> = sections.iter().flat_map(apart).collect();
     brief.headings = names(&sections.iter().map(|section| capitalized(section)).collect::<Vec<_>>().join(","));
     (brief, false)
 }
@@ -131,6 +153,12 @@ fn weekdays(parts: &str, said: &str, now: &Now) -> Option<(Vec<String>, bool)> {
 fn numbered(parts: &str, said: &str, now: &Now) -> Option<(Vec<String>, bool)> {
     let (count, unit) = parts.split_once(' ')?;
     let mut count: usize = count.parse().ok()?;
+    let (own, units) = (words::stems(&words::in_digits(said)), words::stems(unit));
+    let counted = own.windows(2).filter(|pair| units.contains(&pair[1])).filter_map(|pair| pair[0].parse().ok());
+    let counted: Vec<usize> = counted.filter(|count| *count > 1).collect();
+    if !figures::has(said, count as f64) {
+        count = counted.first().copied().unwrap_or(count);
+    }
     let mut is_assumed = !figures::has(said, count as f64);
     if is_assumed && let Some(each) = when::length_in(&format!("1 {unit}"), now).filter(|each| each.days > 0) {
         let lengths = when::mentions(said, now).into_iter().filter_map(|(_, phrase)| phrase.length.or(phrase.offset));
@@ -151,7 +179,7 @@ fn numbered(parts: &str, said: &str, now: &Now) -> Option<(Vec<String>, bool)> {
 #[cfg(test)]
 mod tests {
     use chrono::TimeZone;
-    use ember_protocol::{DateOrder, Language};
+    use ember_protocol::DateOrder;
 
     use super::*;
 
@@ -165,6 +193,7 @@ mod tests {
         for (parts, said, headings, is_assumed) in [
             ("4 Day", "four days in Ghent", "Day 1,Day 2,Day 3,Day 4", false),
             ("3 Day", "a week in Wales", "Day 1,Day 2,Day 3,Day 4,Day 5,Day 6,Day 7", false),
+            ("11 Week", "a 2-week plan for a pup of three months", "Week 1,Week 2", false),
             ("2 Day", "my trip to Ghent", "Day 1,Day 2", true),
             ("Saturday to Monday", "lunches from Saturday until Monday", "Saturday,Sunday,Monday", false),
             ("99 Day", "99 days at sea", "", false),
@@ -182,5 +211,7 @@ mod tests {
         let sections = "parts: sections\nsection: rules\nsection: riddles\nsection: hints";
         let brief = read(sections, "A quiz: rules and riddles with hints", Language::English);
         assert_eq!(brief.headings, ["Rules", "Riddles with hints"]);
+        let sections = "parts: sections\nsection: rules\nsection: riddles and hints";
+        assert_eq!(read(sections, "A quiz: rules, riddles and hints", Language::English).headings.len(), 3);
     }
 }

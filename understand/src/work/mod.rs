@@ -10,15 +10,15 @@ mod sums;
 
 pub use asks::asks;
 pub use brief::brief;
-pub use conditions::{conditions, suspects};
+pub use conditions::{conditions, looked_for, suspects, without};
 pub use criteria::{Comparison, comparison};
 use ember_language::when::Now;
-use ember_language::words;
+use ember_language::{Language, words};
 use ember_models::Grammar;
 use ember_protocol::{Labels, Result};
 pub(crate) use purpose::is_to_be_kept;
-pub use purpose::{Given, Purpose, given, purpose};
-pub use sums::work_out;
+pub use purpose::{Given, Purpose, given, is_comparison, purpose};
+pub use sums::{terms, work_out};
 
 use crate::Host;
 use crate::prompt::fixed::{AGAINST, SHARES, SUITS};
@@ -35,6 +35,16 @@ pub struct Asker<'a> {
     pub now: &'a Now,
     /// Ember has not asked about this request yet.
     pub may_ask: bool,
+}
+
+impl Asker<'_> {
+    /// A question that names its language. Among examples in English, a small model would answer in English.
+    fn tagged(&self, question: &str) -> String {
+        match self.now.language {
+            Language::English => question.into(),
+            other => format!("({}) {question}", ember_language::name(other)),
+        }
+    }
 }
 
 /// What a request was read as.
@@ -56,13 +66,15 @@ pub async fn goes_against(sentence: &str, condition: &str, labels: &Labels, host
     Ok(SUITS.pick(question, &["yes", "no"], labels, host).await? == Some("no"))
 }
 
-/// What a budget must pay for, each thing with its weight.
-pub async fn proportions(title: &str, budget: &str, asker: Asker<'_>) -> Result<Vec<(String, f64)>> {
-    let line = r"\p{Lu}[\p{L} ',&-]{2,30}: [1-9][0-9]?%";
-    let grammar = Grammar::Regex(format!(r"({line}\n){{2,5}}{line}\n?"));
-    let answer = SHARES.ask(format!("{title}: {budget}"), grammar, 70, asker.labels, asker.host).await?;
+/// What the budget for a job must pay for, each thing with the amount that the model would give it.
+pub async fn proportions(job: &str, asker: Asker<'_>) -> Result<Vec<(String, f64)>> {
+    let line = r"\p{Lu}[\p{L} ',&-]{2,30}: [1-9][0-9]{0,8}";
+    let grammar = Grammar::Regex(format!(r"Covered: [^\n0-9]{{3,50}}\n({line}\n){{2,5}}{line}\n?"));
+    let answer = SHARES.ask(asker.tagged(job), grammar, 90, asker.labels, asker.host).await?;
     let mut weights: Vec<(String, f64)> = Vec::new();
-    for (name, share) in fields(&answer).map(|(name, share)| (name.trim_matches(['-', '*', ' ']), share)) {
+    let covered = values(&answer, "Covered").next().unwrap_or_default();
+    let rows = fields(&answer).map(|(name, share)| (name.trim_matches(['-', '*', ' ']), share));
+    for (name, share) in rows.filter(|(name, _)| !is_from(name, covered)) {
         let weight = ember_language::figures::all(share).find(|weight| weight.value > 0.0);
         if let Some(weight) = weight.filter(|_| weights.iter().all(|(known, _)| known != name)) {
             weights.push((name.into(), weight.value));

@@ -41,13 +41,18 @@ pub async fn purpose(instruction: &str, host: &dyn Host) -> Result<Option<Purpos
     })
 }
 
+/// Whether an instruction asks to choose among some texts.
+pub async fn is_comparison(instruction: &str, host: &dyn Host) -> Result<bool> {
+    Ok(label(instruction, host).await? == Some("compare"))
+}
+
 /// Whether an instruction hands over a text to be kept, and asks for no work on it.
 pub(crate) async fn is_to_be_kept(instruction: &str, host: &dyn Host) -> Result<bool> {
     Ok(label(instruction, host).await? == Some("keep"))
 }
 
 async fn label(instruction: &str, host: &dyn Host) -> Result<Option<&'static str>> {
-    let choices = ["reply", "proofread", "translate", "rewrite", "summarize", "keep", "other"];
+    let choices = ["reply", "proofread", "translate", "rewrite", "summarize", "compare", "keep", "other"];
     WRITING.pick(material::shortened(instruction), &choices, &Labels::default(), host).await
 }
 

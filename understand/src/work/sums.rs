@@ -42,6 +42,20 @@ pub async fn work_out(text: &str, names: &[String], asker: Asker<'_>) -> Result<
     Ok(run(&program, text, names, asker.now.language))
 }
 
+/// What a figure's working adds up, each with its own working: "600 (4 × 150)" and "90".
+pub fn terms(working: &str, language: Language) -> Vec<String> {
+    let mut depth = 0;
+    let is_between = |sign: char| {
+        depth += i32::from(sign == '(') - i32::from(sign == ')');
+        sign == '+' && depth == 0
+    };
+    let term = |term: &str| {
+        let amount = figures::written(language, value(&term.replace('×', "*"))?);
+        Some(if term.contains(' ') { format!("{amount} ({term})") } else { amount })
+    };
+    working.split(is_between).map(str::trim).map(term).collect::<Option<_>>().unwrap_or_default()
+}
+
 fn assignments(program: &str) -> impl Iterator<Item = (&str, &str)> {
     program.lines().filter_map(|line| line.split_once(" = ")).map(|(own, sum)| (own, sum.trim()))
 }
@@ -80,12 +94,15 @@ fn run(program: &str, text: &str, names: &[String], language: Language) -> Vec<A
     amounts
 }
 
-/// Whether each number in a sum is the text's, perhaps as a share: 0.15 for 15%.
+/// Whether each number in a sum is the text's, perhaps as a share: 0.15 for 15%. Asked for what is no sum, a model
+/// strings one number together.
 fn is_backed(sum: &str, text: &str) -> bool {
     pattern!(r"(/ )?([0-9]+(?:\.[0-9]+)?)").captures_iter(sum).all(|found| {
         let number: f64 = found[2].parse().unwrap_or_default();
         let is_share = text.contains('%') && figures::has(text, (number.fract() * 1000.0).round() / 10.0);
-        found.get(1).is_some() && DIVISORS.contains(&number) || is_share || figures::has(text, number)
+        let times = |text| figures::all(text).filter(|figure| figure.value == number).count();
+        let is_given = figures::has(text, number) && times(sum) <= times(text) + 1;
+        found.get(1).is_some() && DIVISORS.contains(&number) || is_share || is_given
     })
 }
 
@@ -111,11 +128,11 @@ mod tests {
     #[test]
     fn a_sum_takes_its_numbers_from_the_text_and_from_earlier_sums() {
         let text = "Fitting 5 days, painting 2 days, at 1,050 a day. 15% down.";
-        let names = ["Total", "Down payment", "Tax", "Rest"].map(String::from);
-        let program =
-            "days = 5 + 2\ntotal = days * 1050\ndown_payment = total * 0.15\ntax = total * 100\nrest = total - tax";
+        let names = ["Total", "Down payment", "Tax", "Rest", "Extras"].map(String::from);
+        let program = "days = 5 + 2\ntotal = days * 1050\ndown_payment = total * 0.15\ntax = total * 100\nrest = total - tax\nextras = 5 + 5 + 5";
         let amounts = run(program, text, &names, Language::English);
         let amounts: Vec<_> = amounts.iter().map(|amount| (&*amount.working, &*amount.value)).collect();
         assert_eq!(amounts, [("(5 + 2) × 1050", "7,350"), ("7350 × 0.15", "1,102.50")]);
+        assert_eq!(terms("(5 + 2) × 1050 + 90", Language::English), ["7,350 ((5 + 2) × 1050)", "90"]);
     }
 }

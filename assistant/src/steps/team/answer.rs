@@ -52,7 +52,7 @@ pub(in crate::steps) async fn answer(assignment: &Assignment<'_>, form: Form) ->
         }
         _ if parts.iter().any(|(step, _)| step.spec.task == Task::Write) => synthesized(job, &parts).await?,
         _ if heading(parts[0].0) == plan::shapes::WHOLE => parts[0].1.clone(),
-        _ => opening(&brief, form) + &sections(&brief, &parts),
+        _ => opening(job, &brief, form) + &sections(&brief, &parts),
     };
     let body = if job.run.attachments.is_empty() { reply::undenied(job, body, brief.language) } else { body };
     let ends = brief.headings.first().zip(brief.headings.last()).filter(|_| brief.is_count_assumed);
@@ -63,12 +63,15 @@ pub(in crate::steps) async fn answer(assignment: &Assignment<'_>, form: Form) ->
     Ok([body].into_iter().chain(faults).chain(notes.into_iter().flatten()).collect::<Vec<_>>().join("\n\n"))
 }
 
-/// The title, and for a plan the conditions as they were understood.
-pub(super) fn opening(brief: &Brief, form: Form) -> String {
+/// The title, and for a plan the conditions that come from what Ember remembers.
+pub(super) fn opening(job: &Job, brief: &Brief, form: Form) -> String {
     let mut opening = if brief.title.is_empty() { String::new() } else { format!("# {}\n\n", literal(&brief.title)) };
-    if form == Form::Parts && !brief.conditions.is_empty() {
-        let conditions: Vec<String> = brief.conditions.iter().map(|condition| literal(&condition.words)).collect();
-        opening += &format!("*{}*\n\n", sentences::keeps_to(brief.language, conditions.join(" · ")));
+    let mut remembered = Vec::new();
+    for condition in brief.conditions.iter().filter(|condition| !job.spec.description.contains(&condition.words)) {
+        crate::distinct::add_new(&mut remembered, literal(&condition.words));
+    }
+    if form == Form::Parts && !remembered.is_empty() {
+        opening += &format!("*{}*\n\n", sentences::keeps_to(brief.language, remembered.join(" · ")));
     }
     opening
 }
@@ -77,7 +80,7 @@ pub(super) fn opening(brief: &Brief, form: Form) -> String {
 fn sections(brief: &Brief, parts: &[Part]) -> String {
     let mut said = Vec::new();
     let mut section = |(step, text): &Part| {
-        let is_section = matches!(step.spec.task, Task::Section { .. });
+        let is_section = matches!(step.spec.task, Task::Section { .. }) && brief.drafts.is_empty();
         let new = Some(prose::without_repeats(text, &mut said)).filter(|new| is_section && !new.trim().is_empty());
         format!("### {}\n\n{}", literal(&heading(step)), new.as_deref().unwrap_or(text).trim())
     };

@@ -1,24 +1,49 @@
 //! A budget's split. The model gives the proportions, and code the amounts, which add up.
 
 use ember_language::figures::Figure;
-use ember_language::wording::literal;
+use ember_language::wording::{capitalized, literal};
+use ember_language::words::Topic;
 use ember_language::{Language, figures};
-use ember_protocol::{Amount, Brief, ConditionKind, Result};
+use ember_protocol::{Amount, Brief, Condition, ConditionKind, Result};
 use ember_understand::work::{self, Asker};
 
+use super::briefing::{demand, is_series};
 use super::sentences;
 
 /// The shares of the brief's budget, if it has one.
 pub(super) async fn shares(brief: &Brief, asker: Asker<'_>) -> Result<Vec<Amount>> {
-    let Some(budget) = brief.conditions_of(ConditionKind::Budget).next() else { return Ok(Vec::new()) };
-    let weights = work::proportions(&brief.title, &budget.words, asker).await?;
-    Ok(split(&budget.words, &weights, brief.language))
+    let Some(budget) = whole(brief) else { return Ok(Vec::new()) };
+    // Given what is wanted of a party's sections, a model would pay for nothing else.
+    let bears_on_it = |condition: &&Condition| match condition.kind {
+        ConditionKind::Include => is_series(brief),
+        kind => matches!(kind, ConditionKind::Budget | ConditionKind::Keep),
+    };
+    let said: Vec<&str> = brief.conditions.iter().filter(bears_on_it).map(|condition| &*condition.words).collect();
+    let mut weights = work::proportions(&format!("{}: {}", brief.title, said.join("; ")), asker).await?;
+    let mut fixed = Vec::new();
+    for cost in brief.conditions_of(ConditionKind::Budget).filter(|other| *other != budget) {
+        let Some(value) = amount(&cost.words).map(|amount| amount.value) else { continue };
+        let own = weights.iter().position(|(_, weight)| *weight == value).map(|at| weights.remove(at));
+        fixed.push(own.unwrap_or((capitalized(&demand(brief, cost)), value)));
+    }
+    Ok(split(&budget.words, &fixed, &weights, brief.language))
+}
+
+/// Of the sums that the user names, the largest is the budget, and the others come out of it.
+pub(super) fn whole(brief: &Brief) -> Option<&Condition> {
+    let value = |budget: &Condition| amount(&budget.words).map_or(0.0, |amount| amount.value);
+    brief.conditions_of(ConditionKind::Budget).max_by(|a, b| value(a).total_cmp(&value(b)))
+}
+
+/// Whether a heading or a label speaks of what the budget's table shows.
+pub(super) fn is_about_money(label: &str) -> bool {
+    Topic::Cost.is_in(label)
 }
 
 /// The table of the shares, under its heading.
 pub(super) fn table(brief: &Brief) -> Option<String> {
-    let budget = brief.conditions_of(ConditionKind::Budget).next().filter(|_| !brief.shares.is_empty())?;
-    let (language, total) = (brief.language, amount(&budget.words)?.with_unit(&budget.words));
+    let budget = whole(brief).filter(|_| !brief.shares.is_empty())?;
+    let language = brief.language;
     let rows: String =
         brief.shares.iter().map(|share| format!("| {} | {} |\n", literal(&share.name), share.value)).collect();
     Some(format!(
@@ -26,7 +51,7 @@ pub(super) fn table(brief: &Brief) -> Option<String> {
         sentences::budget(language),
         sentences::at_most(language),
         sentences::total(language),
-        &budget.words[total]
+        &budget.words[amount(&budget.words)?.with_unit(&budget.words)]
     ))
 }
 
@@ -36,25 +61,27 @@ fn amount(budget: &str) -> Option<Figure> {
     money.or_else(|| figures::all(budget).next())
 }
 
-/// Round amounts in some proportions. The largest takes what rounding leaves over.
-fn split(budget: &str, weights: &[(String, f64)], language: Language) -> Vec<Amount> {
-    let Some(total) = amount(budget) else { return Vec::new() };
-    let all: f64 = weights.iter().map(|(_, weight)| weight).sum();
-    let step = (10_f64.powf(total.value.log10().floor() - 2.0) * 5.0).floor().max(1.0);
-    let mut amounts: Vec<f64> =
-        weights.iter().map(|(_, weight)| (total.value * weight / all / step).floor() * step).collect();
-    let left = total.value - amounts.iter().sum::<f64>();
-    if let Some(largest) = amounts.iter_mut().max_by(|a, b| a.total_cmp(b)) {
+/// The `fixed` costs, and round amounts of the rest in some proportions. The largest takes what rounding leaves over.
+fn split(budget: &str, fixed: &[(String, f64)], weights: &[(String, f64)], language: Language) -> Vec<Amount> {
+    let sum = |rows: &[(String, f64)]| rows.iter().map(|(_, value)| value).sum::<f64>();
+    let Some(total) = amount(budget).filter(|_| !weights.is_empty()) else { return Vec::new() };
+    let fixed = if sum(fixed) < total.value { fixed } else { &[] };
+    let (rest, step) =
+        (total.value - sum(fixed), (10_f64.powf(total.value.log10().floor() - 2.0) * 5.0).floor().max(1.0));
+    let rounded = |(name, weight): &(String, f64)| (name.clone(), (rest * weight / sum(weights) / step).floor() * step);
+    let mut rows: Vec<(String, f64)> = weights.iter().map(rounded).collect();
+    let left = rest - sum(&rows);
+    if let Some((_, largest)) = rows.iter_mut().max_by(|a, b| a.1.total_cmp(&b.1)) {
         *largest += left;
     }
     let whole = total.with_unit(budget);
     let (before, after) = (&budget[whole.start..total.span.start], &budget[total.span.end..whole.end]);
-    let share = |((name, _), value): (&(String, f64), f64)| Amount {
+    let share = |(name, value): &(String, f64)| Amount {
         name: name.clone(),
-        value: format!("{before}{}{after}", figures::written(language, value)),
+        value: format!("{before}{}{after}", figures::written(language, *value)),
         working: String::new(),
     };
-    weights.iter().zip(amounts).filter(|(_, value)| *value > 0.0).map(share).collect()
+    fixed.iter().chain(&rows).filter(|(_, value)| *value > 0.0).map(share).collect()
 }
 
 #[cfg(test)]
@@ -65,18 +92,24 @@ mod tests {
 
     #[test]
     fn shares_are_round_and_in_the_users_currency() {
-        let shares =
-            split("£1,400 all in", &[45.0, 30.0, 35.0].map(|weight| (String::new(), weight)), Language::English);
-        assert_eq!(Vec::from_iter(shares.iter().map(|share| &*share.value)), ["£650", "£350", "£400"]);
+        let hall = [(String::new(), 75.0)];
+        let weights = [45.0, 30.0, 35.0].map(|weight| (String::new(), weight));
+        let shares = |fixed| {
+            Vec::from_iter(
+                split("£1,400 all in", fixed, &weights, Language::English).into_iter().map(|share| share.value),
+            )
+        };
+        assert_eq!(shares(&[]), ["£650", "£350", "£400"]);
+        assert_eq!(shares(&hall), ["£75", "£575", "£350", "£400"]);
     }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn the_shares_add_up_to_the_budget(total in 1..5_000_000_u32, weights in prop::collection::vec(1..99_u8, 1..7)) {
+        fn the_shares_add_up_to_the_budget(total in 1..5_000_000_u32, fixed in 1..99_u8, weights in prop::collection::vec(1..99_u8, 1..7)) {
             let weights: Vec<_> = weights.into_iter().map(|weight| (String::new(), f64::from(weight))).collect();
-            let shares = split(&format!("{total} euros"), &weights, Language::German);
+            let shares = split(&format!("{total} euros"), &[(String::new(), f64::from(fixed))], &weights, Language::German);
             let sum: f64 = shares.iter().flat_map(|share| figures::all(&share.value)).map(|figure| figure.value).sum();
             prop_assert_eq!(sum, f64::from(total));
         }

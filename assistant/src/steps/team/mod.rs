@@ -5,6 +5,8 @@ pub(super) mod answer;
 mod briefing;
 mod budget;
 pub(super) mod compare;
+mod draft;
+mod first_draft;
 pub(super) mod inbox;
 mod mend;
 pub(super) mod outline;

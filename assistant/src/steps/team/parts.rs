@@ -1,26 +1,24 @@
 //! Workers that write one of a series of parts, or one section of a document.
 
+use ember_language::wording::capitalized;
 use ember_language::{Language, figures, words};
 use ember_models::Request;
-use ember_protocol::{ConditionKind, Labels, Result, Step, Strategy, Task};
+use ember_protocol::{Brief, Condition, Labels, Result, Step, Task};
 
-use super::briefing::{Briefing, is_series};
-use super::outline;
+use super::briefing::Briefing;
+use super::{draft, outline};
 use crate::job::{Author, Job, Performed};
 use crate::placement::Need;
 use crate::plan::{self, shapes};
 use crate::quality::{self, Rules};
 use crate::steps::assignment::Assignment;
-use crate::steps::prompt::{self, Prompt, prompt};
-use crate::steps::prose::{self, SENTENCE};
+use crate::steps::prompt::{self, prompt};
+use crate::steps::prose;
 use crate::steps::sources::{self, Sources};
 
 const MONEY: [&str; 7] = ["€", "$", "£", "¥", "euros", "dollars", "yen"];
-/// Of more figures than this, nearly any number would be a product.
-const MOST_FACTORS: usize = 25;
-const LINE_TOKENS: usize = 90;
-const STEP_TOKENS: usize = 260;
-const SECTION_TOKENS: usize = 500;
+const PART_TOKENS: usize = 500;
+const ADDITION_TOKENS: usize = 90;
 const WHOLE_TOKENS: usize = 900;
 
 /// A finished step, and its text as the reply will have it.
@@ -39,11 +37,17 @@ pub(in crate::steps) async fn part(assignment: &Assignment<'_>, heading: &str) -
     let job = assignment.job;
     let Some(sources) = look_up(assignment, heading).await? else { return Ok(Performed::Waiting) };
     let briefing = Briefing::new(job, &assignment.agent().prompt).await?;
-    let (request, rules) = question(job, &briefing, heading, &sources, "");
-    let draft =
-        quality::write(job, request, Need::Work, &rules.and(Rules::from_criteria(&job.spec.success_criteria))).await?;
+    let drafted = briefing.brief.drafts.iter().find(|part| part.heading == heading);
+    let draft = match drafted.filter(|_| sources.texts().next().is_none()) {
+        Some(part) => part.text.clone(),
+        None => {
+            let (request, rules) = question(job, &briefing, heading, &sources, "");
+            quality::write(job, request, Need::Work, &rules.and(Rules::from_criteria(&job.spec.success_criteria)))
+                .await?
+        }
+    };
     briefing.material.sources().attribution(job, &draft);
-    Ok(Performed::done(match tidied(&draft, &briefing, &sources) {
+    Ok(Performed::done(match tidied(&draft, &briefing, heading, &sources) {
         text if text.is_empty() => redo(job, &briefing, heading, "It had nothing but a heading.", Vec::new()).await?,
         text => sources.cite(job, &text),
     }))
@@ -61,7 +65,42 @@ pub(super) async fn redo(
     let (request, _) = question(job, briefing, heading, &none, &format!(" An earlier draft was turned down. {fault}"));
     let forbidden_words = [request.forbidden_words.clone(), barred].concat();
     let draft = prompt::ask(job, Request { temperature: 0.5, seed: 1, forbidden_words, ..request }, Need::Work).await?;
-    Ok(tidied(&draft, briefing, &none))
+    Ok(tidied(&draft, briefing, heading, &none))
+}
+
+/// A paragraph with what a part lacks. It is empty where the model only repeats the part, which so has it after all.
+pub(super) async fn addition(
+    job: &Job,
+    briefing: &Briefing,
+    heading: &str,
+    text: &str,
+    lacking: &Condition,
+) -> Result<String> {
+    let parts = [earlier(job, heading), vec![(heading.into(), text.into())]].concat();
+    let task = prompt!("ask_addition", words = &lacking.words).text();
+    let reply_start = format!("**{}:**", capitalized(&lacking.thing));
+    let request =
+        Request { reply_start, stop: vec!["\n\n".into()], ..briefing.after(job, &parts, "", &task, ADDITION_TOKENS) };
+    let draft = prompt::ask(job, prompt::shaped(request, r" [^\n]+"), Need::Work).await?;
+    let added = tidied(prose::finished(&draft), briefing, heading, &Sources::default());
+    let mut said = Vec::new();
+    prose::without_repeats(text, &mut said);
+    let new = prose::without_repeats(&added, &mut said);
+    Ok(if words::split(&new).len() > words::split(&lacking.thing).len() + 2 && new.starts_with("**") {
+        new
+    } else {
+        String::new()
+    })
+}
+
+/// The finished parts before one, if its writer reads them.
+fn earlier(job: &Job, own: &str) -> Vec<(String, String)> {
+    let is_writer = |step: &&Step| matches!(step.spec.task, Task::Part { .. } | Task::Section { .. });
+    let parts = job.inputs.iter().filter(is_writer);
+    // The step that mends a part has all parts as its inputs.
+    let read = parts.clone().find(|step| heading(step) == own).map_or(job.spec.inputs(), |step| step.spec.inputs());
+    let read = parts.filter(|step| read.contains(&step.id));
+    read.filter_map(|step| Some((heading(step), sources::uncited_result(step)?))).collect()
 }
 
 /// Searches for a subject. What was written with a memory or a file in view stays out of the query.
@@ -77,41 +116,19 @@ pub(super) async fn look_up(assignment: &Assignment<'_>, subject: &str) -> Resul
 
 fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fault: &str) -> (Request, Rules) {
     let brief = &briefing.brief;
-    let is_its_own =
-        |thing: &&str| outline::home_of(brief, thing).is_some_and(|line| outline::heading(brief, line) == heading);
-    let own = brief.conditions_of(ConditionKind::Include).map(|condition| &*condition.thing).filter(is_its_own);
-    let own: String = own.map(|thing| format!(" It includes: {thing}.")).collect();
-    // A small model heeds best what it read last.
-    let binding = [ConditionKind::Never, ConditionKind::Keep, ConditionKind::Limit];
-    let binding: Vec<&str> = binding.iter().flat_map(|&kind| brief.conditions_of(kind)).map(|of| &*of.words).collect();
-    let suits =
-        if binding.is_empty() { String::new() } else { format!(" All of it must suit this: {}.", binding.join("; ")) };
-    let extra = format!("{own}{suits}{fault}");
-    let ask = |task: Prompt, tokens| {
-        let question = briefing.after_outline(task.with("heading", heading).with("extra", &extra));
-        question.with("sources", sources.block()).request(job, Need::Work, tokens)
-    };
     let request = if heading == shapes::WHOLE {
-        let request = briefing.for_whole(&sources.block(), &extra).request(job, Need::Work, WHOLE_TOKENS);
+        let request = briefing.for_whole(&sources.block(), fault).request(job, Need::Work, WHOLE_TOKENS);
         let given = format!("{}{}", briefing.known, sources.block());
         let is_given =
             |sign: &str| given.contains(sign) || currencies(&given).any(|own| Some(own) == figures::currency(sign));
         let others = MONEY.into_iter().filter(|sign| !brief.figures.is_empty() && !is_given(sign));
         Request { forbidden_words: others.map(String::from).collect(), ..request }
-    } else if is_series(brief) {
-        // A line that can't end where the model would end it runs on and on.
-        let line =
-            |label: &String| format!(r"- \*\*{}:\*\* ({SENTENCE} ){{0,2}}({SENTENCE}|[^\n.]+) *", regex::escape(label));
-        let pattern = brief.lines.iter().map(line).collect::<Vec<_>>().join(r"\n\n?");
-        let request = ask(prompt!("ask_part", lines = brief.lines.join(", ")), LINE_TOKENS * brief.lines.len());
-        // With no source, any price is made up.
-        let signs = MONEY.iter().filter(|_| sources.texts().next().is_none() && briefing.material.0.is_empty());
-        prompt::shaped(Request { forbidden_words: signs.map(|sign| (*sign).into()).collect(), ..request }, pattern)
-    } else if job.run.strategy == Strategy::Parallel && briefing.material.0.is_empty() {
-        // A plan is advice, which has no blanks to fill in.
-        ask(prompt!("ask_step"), STEP_TOKENS)
     } else {
-        ask(prompt!("ask_section"), SECTION_TOKENS)
+        let task = briefing.task(heading) + fault;
+        let request = briefing.after(job, &earlier(job, heading), &sources.block(), &task, PART_TOKENS);
+        let labels = others(brief, heading).into_iter().filter_map(|other| other.split(':').next());
+        let stop = labels.flat_map(|label| [format!("# {label}:"), format!("\n**{label}:")]).chain(["\n---".into()]);
+        Request { reply_start: format!("### {heading}\n\n"), stop: stop.collect(), ..request }
     };
     let mut rules =
         if heading == shapes::WHOLE { Rules::from_request(&job.spec.description) } else { Rules::default() };
@@ -122,40 +139,37 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
     (request, rules.keeping_figures_of(&sums.collect::<String>()))
 }
 
+fn others<'a>(brief: &'a Brief, heading: &str) -> Vec<&'a str> {
+    outline::headings(brief).into_iter().filter(|other| *other != heading).collect()
+}
+
 fn currencies(text: &str) -> impl Iterator<Item = &'static str> {
     figures::all(text).filter_map(|figure| figures::currency(figure.unit(text)))
 }
 
-/// All that a writer was told. Where there are sums, an offer's lines and what is left to pay follow from it too.
+/// All that a writer was told, and what is left of one sum after another, as of a price after its deposit.
 fn known(briefing: &Briefing) -> String {
-    let values = |text: &str| figures::all(text).map(|figure| figure.value).collect::<Vec<_>>();
-    let sums = &briefing.brief.figures;
-    let factors: Vec<f64> =
-        sums.iter().flat_map(|sum| values(&format!("{} {}", sum.working, sum.value))).take(MOST_FACTORS).collect();
-    let derived = factors.iter().flat_map(|a| factors.iter().flat_map(move |b| [a * b, (a - b).abs()]));
-    derived
-        .fold(briefing.known.clone(), |known, value| format!("{known} {};", figures::written(Language::English, value)))
+    let sums: Vec<f64> =
+        briefing.brief.figures.iter().flat_map(|sum| figures::all(&sum.value)).map(|sum| sum.value).collect();
+    let rests = sums.iter().flat_map(|a| sums.iter().map(move |b| (a - b).abs()));
+    rests.fold(briefing.known.clone(), |known, rest| format!("{known} {};", figures::written(Language::English, rest)))
 }
 
 /// A draft without a heading of its own, and without a price or an address that nobody gave.
-fn tidied(draft: &str, briefing: &Briefing, sources: &Sources) -> String {
-    let is_heading = |line: &&str| {
-        let plain = words::fold(line.trim_matches(['#', '*', ':', ' ']));
-        plain.is_empty()
-            || briefing.brief.outline.iter().any(|own| words::fold(outline::heading(&briefing.brief, own)) == plain)
-    };
-    // A model may go on into the next section.
-    let is_in_part = |line: &&str| !line.contains(char::is_alphabetic) || !is_heading(line);
-    let text = draft
-        .lines()
-        .skip_while(is_heading)
-        .take_while(is_in_part)
-        .map(str::trim_end)
-        .filter(|line| !(line.is_empty() && is_series(&briefing.brief)))
-        .collect::<Vec<_>>()
-        .join("\n");
+fn tidied(draft: &str, briefing: &Briefing, heading: &str, sources: &Sources) -> String {
+    let brief = &briefing.brief;
     let known = sources.texts().fold(known(briefing), |known, text| known + "\n" + text);
-    let text = prose::with_placeholders(text.trim(), &known);
-    let is_from_material = briefing.brief.outline.is_empty() && !briefing.material.0.is_empty();
+    let text = if heading == shapes::WHOLE {
+        draft.trim().into()
+    } else {
+        draft::own_part(draft, heading, &others(brief, heading))
+    };
+    let text = match briefing.is_advice {
+        true => prose::without_made_up_figures(&draft::without_sums(&draft::without_echoes(&text, brief)), &known),
+        false => prose::with_placeholders(&text, &known),
+    };
+    let text =
+        if outline::has(brief, heading) || heading == shapes::WHOLE { text } else { draft::without_doubles(&text) };
+    let is_from_material = brief.outline.is_empty() && !briefing.material.0.is_empty();
     if is_from_material { quality::blanked(&text, &known) } else { text }
 }

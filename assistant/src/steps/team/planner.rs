@@ -26,6 +26,15 @@ const FEWEST_SECTIONS: usize = 3;
 pub(in crate::steps) async fn plan(assignment: &Assignment<'_>, form: Form) -> Result<Performed> {
     let job = assignment.job;
     let material = if form == Form::Inbox { Material::default() } else { Material::read(job).await? };
+    let may_compare = material.0.len() > 1 && job.reading().reads_well();
+    let form = match form {
+        Form::Document | Form::Reading
+            if may_compare && work::is_comparison(&job.spec.description, &job.reading()).await? =>
+        {
+            Form::Comparison
+        }
+        other => other,
+    };
     let is_item_by_item = form == Form::Comparison && material.0.iter().all(|file| material::fits(job, &file.text()));
     if !material.0.is_empty() && !is_item_by_item && !material::fits(job, &material.text()) {
         return Ok(planned(attachments::plan(job, &team(job), &material)?));
@@ -54,23 +63,28 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
     let memories = job.memories(request).await;
     let (host, labels, now) = (job.reading(), job.labels(), job.now_in(request));
     let asker = Asker { host: &host, labels: &labels, now: &now, may_ask: material.0.is_empty() && may_ask(job)? };
-    let (mut brief, figures) = match work::brief(request, &memories, asker).await? {
+    let (mut brief, mut figures) = match work::brief(request, &memories, asker).await? {
         Read::Clear(read) => read,
         Read::Question(question) => return Ok(ask(job, question)),
     };
     let for_parts = job.memories_for(request, &brief).await;
     let needs: Vec<&str> = for_parts.iter().filter(|need| !memories.contains(need)).map(String::as_str).collect();
     brief.conditions.extend(work::conditions(&needs, asker).await?);
-    job.preview(&super::answer::opening(&brief, form));
+    // The budget's table is all that a plan has to say of money.
+    if material.0.is_empty() && budget::whole(&brief).is_some() {
+        figures.clear();
+        brief.headings.retain(|heading| !budget::is_about_money(heading));
+        brief.conditions.retain(|extra| extra.kind != ConditionKind::Extra || !budget::is_about_money(&extra.thing));
+    }
+    job.preview(&super::answer::opening(job, &brief, form));
 
-    let never: Vec<String> = brief.conditions_of(ConditionKind::Never).map(|never| never.words.clone()).collect();
-    let suspects = try_join_all(never.iter().map(|words| work::suspects(words, asker)));
+    let suspects = try_join_all(Vec::from_iter(brief.conditions.iter().map(|of| work::looked_for(of, asker))));
     let given = if material.0.is_empty() { request.clone() } else { material.text() };
     let (figures, shares) = (work::work_out(given.trim(), &figures, asker), budget::shares(&brief, asker));
     let (suspects, figures, shares) = futures::try_join!(suspects, figures, shares)?;
-    let never = brief.conditions.iter_mut().filter(|condition| condition.kind == ConditionKind::Never);
-    never.zip(suspects).for_each(|(condition, words)| condition.suspects = words);
-    (brief.figures, brief.shares) = (figures, shares);
+    brief.conditions.iter_mut().zip(suspects).for_each(|(condition, words)| condition.suspects = words);
+    // A day or an hour that the model took for a sum comes back as a bare number.
+    (brief.figures, brief.shares) = (figures.into_iter().filter(|sum| sum.working.contains(' ')).collect(), shares);
 
     let team = Team { brief: Some(&brief), ..team(job) };
     let is_shape_open = brief.headings.is_empty() && material.0.is_empty();
@@ -85,7 +99,7 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
     let needs_one_writer = is_short || !brief.figures.is_empty() || !Rules::from_request(request).is_empty();
     Ok(planned(match brief.headings.len() {
         1 if !brief.lines.is_empty() => team.alone(),
-        _ if needs_one_writer && brief.lines.is_empty() => team.piece(&[shapes::WHOLE], false, Form::Document),
+        _ if needs_one_writer && brief.lines.is_empty() => team.piece(&[shapes::WHOLE], false, 1, Form::Document),
         _ => team.outline(),
     }))
 }

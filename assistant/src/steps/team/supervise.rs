@@ -1,13 +1,15 @@
 //! The supervisor holds the parts to the brief: by code where that can tell, and else by a narrow question.
 
+use ember_language::words::Topic;
 use ember_language::{figures, when, words};
 use ember_protocol::{Brief, Check, Condition, ConditionKind, Result, Step, StepId, Verdict};
 use ember_understand::work;
 use futures::future::try_join_all;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::briefing::is_series;
+use super::briefing::{demand, is_series};
 use crate::job::Job;
+use crate::placement::Need;
 use crate::steps::{prose, sources};
 use crate::{blocking, excerpt};
 
@@ -73,21 +75,25 @@ async fn faults<'a>(
     let by_code = |fault: &dyn Fn(&Written) -> Option<String>| -> Vec<_> {
         parts.iter().filter_map(|part| Some((part.step, fault(part)?))).collect()
     };
+    let is_there = |part: &Written| {
+        // The "g" of "20g" is a word too.
+        let units: Vec<&str> = figures::all(part.text).map(|figure| figure.unit(part.text)).collect();
+        let text = format!("{} {} {}", part.heading, part.text, units.join(" "));
+        mentions(&text, &condition.thing) || suspects_in(&text, condition).next().is_some()
+    };
     Ok(match condition.kind {
         ConditionKind::Budget => (!brief.shares.is_empty()).then(Vec::new),
         ConditionKind::Limit => {
             let now = job.now_in(&job.spec.description);
             Some(by_code(&|part| Some(format!("It says “{}”.", excess(part.text, &condition.words, &now)?))))
         }
+        ConditionKind::Extra => None,
         ConditionKind::Each if is_series(brief) => Some(by_code(&|part| {
-            (!mentions(part.text, &condition.thing)).then(|| format!("It lacks “{}”.", condition.thing))
+            (super::outline::has(brief, part.heading) && !is_there(part)).then(|| lacks(condition))
         })),
         ConditionKind::Each | ConditionKind::Include => {
-            let is_there = |part: &Written| mentions(&format!("{} {}", part.heading, part.text), &condition.thing);
-            let home = super::outline::home_of(brief, &condition.thing);
-            let is_home = |part: &Written| home.is_some_and(|line| line.starts_with(part.heading));
-            let is_lacking = !parts.iter().any(is_there);
-            Some(by_code(&|part| (is_lacking && is_home(part)).then(|| format!("It lacks “{}”.", condition.thing))))
+            let home = super::outline::home_of(brief, condition).filter(|_| !parts.iter().any(is_there));
+            Some(by_code(&|part| (home == Some(part.heading)).then(|| lacks(condition))))
         }
         ConditionKind::Never => {
             let offenders = try_join_all(parts.iter().map(|part| offender(job, condition, part.text))).await?;
@@ -107,6 +113,10 @@ async fn asked<'a>(
     condition: &Condition,
     parts: &[Written<'a>],
 ) -> Result<Option<Vec<(&'a StepId, String)>>> {
+    // A small model finds more fault with sound sentences than with others, and a part is no better for being redone.
+    if !job.model_info(Need::Hard).abilities.plans {
+        return Ok(None);
+    }
     let host = job.reading();
     let sentences: Vec<(&StepId, String)> =
         parts.iter().flat_map(|part| sentences(part.text).map(move |sentence| (part.step, sentence))).collect();
@@ -114,9 +124,6 @@ async fn asked<'a>(
     let embedder = job.embedder();
     let vectors = blocking(move || embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>())).await;
     let Some((wanted, vectors)) = vectors.as_deref().ok().and_then(<[_]>::split_last) else { return Ok(None) };
-    if !ember_understand::Host::reads_well(&host) {
-        return Ok(None);
-    }
     let closeness = |vector: &Vec<f32>| vector.iter().zip(wanted).map(|(a, b)| a * b).sum::<f32>();
     let mut ranked: Vec<_> = vectors.iter().map(closeness).zip(sentences).collect();
     // A sentence that uses the condition's own words sets out to keep it.
@@ -134,23 +141,38 @@ async fn asked<'a>(
 fn sentences(text: &str) -> impl Iterator<Item = String> {
     let lines = text.lines().map(|line| prose::point(line).map_or(line, |(_, said)| said));
     let sentences = lines.flat_map(UnicodeSegmentation::unicode_sentences);
-    sentences.map(|sentence| excerpt::shorten(sentence.trim(), 300)).filter(|sentence| sentence.len() > 12)
+    sentences
+        .map(|sentence| excerpt::shorten(sentence.trim(), 300))
+        .filter(|sentence| sentence.contains(char::is_alphabetic))
 }
 
 /// Whether a text has at least half of the words of a condition that carry meaning.
-fn mentions(text: &str, condition: &str) -> bool {
-    let (own, wanted) = (words::stems(text), words::stems(condition));
-    2 * wanted.iter().filter(|stem| own.contains(stem)).count() >= wanted.len().max(1)
+pub(super) fn mentions(text: &str, condition: &str) -> bool {
+    let (own, mut wanted) = (words::stems(text), words::stems(condition));
+    wanted.retain(|stem| stem.len() > 1 && stem.contains(char::is_alphabetic));
+    2 * wanted.iter().filter(|stem| own.iter().any(|word| words::alike(word, stem))).count() >= wanted.len().max(1)
+}
+
+pub(super) fn lacks(condition: &Condition) -> String {
+    format!("It lacks “{}”.", condition.thing)
 }
 
 /// The thing by which a text breaks a condition: code finds the suspects, and the model confirms one.
 pub(in crate::steps) async fn offender<'a>(job: &Job, condition: &'a Condition, text: &str) -> Result<Option<&'a str>> {
+    let (ruled_out, mut cleared) = (demand(&job.brief(), condition), Vec::new());
     for sentence in sentences(text) {
-        if let Some(suspect) = suspect_in(&sentence, condition)
-            && work::goes_against(&sentence, &condition.words, &job.labels(), &job.reading()).await?
-        {
+        // "Nut-free" has no nuts. What is said of a thing first holds for the rest: "rice noodles", then "the noodles".
+        let is_named = |suspect: &str| condition.thing.contains(suspect);
+        let is_open = |suspect: &&str| match is_named(suspect) {
+            true => !Topic::Absence.is_in(&sentence),
+            false => !cleared.contains(suspect),
+        };
+        let suspects: Vec<&str> = suspects_in(&sentence, condition).filter(is_open).collect();
+        let Some(&suspect) = suspects.first() else { continue };
+        if work::goes_against(&sentence, &ruled_out, &job.labels(), &job.reading()).await? {
             return Ok(Some(suspect));
         }
+        cleared.extend(suspects);
     }
     Ok(None)
 }
@@ -160,13 +182,13 @@ pub(in crate::steps) fn barred(thing: &str) -> Vec<String> {
     vec![thing.into(), format!("{thing}s"), thing.trim_end_matches('s').into()]
 }
 
-fn suspect_in<'a>(text: &str, condition: &'a Condition) -> Option<&'a str> {
+fn suspects_in<'a>(text: &str, condition: &'a Condition) -> impl Iterator<Item = &'a str> + use<'a> {
     let own = words::stems(text);
-    let is_in = |thing: &&str| {
+    let is_in = move |thing: &&str| {
         let stems = words::stems(thing);
         !stems.is_empty() && own.windows(stems.len()).any(|window| window == stems)
     };
-    condition.suspects.iter().map(String::as_str).find(is_in)
+    condition.suspects.iter().map(String::as_str).filter(is_in)
 }
 
 /// A figure in a text that is over a limit in the same unit.
@@ -200,8 +222,6 @@ mod tests {
             thing: String::new(),
             suspects: vec!["pine nut".into()],
         };
-        assert!(
-            suspect_in("Top with Pine nuts.", &condition).is_some() && suspect_in("Pineapple.", &condition).is_none()
-        );
+        assert_eq!(["Top with Pine nuts.", "Pineapple."].map(|text| suspects_in(text, &condition).count()), [1, 0]);
     }
 }
