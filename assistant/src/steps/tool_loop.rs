@@ -1,5 +1,7 @@
 //! A capable model calling tools, and handing work to specialists, until it can answer.
 
+use ember_language::when;
+use ember_language::words::Topic;
 use ember_models::{ChatMessage, Finish, Request, ToolOffer};
 use ember_protocol::{ActionStatus, Call, Effect, Error, ErrorCode, Labels, Passage, Result, Task, ToolName};
 use ember_tools::Tool;
@@ -77,12 +79,15 @@ async fn converse(
             if reply.finish == Finish::Length {
                 job.caveat("The reply reached its length limit, and is cut off.");
             }
+            if reply.text.contains("\"arguments\"") && reply.text.contains("\"name\"") {
+                job.caveat("The model wrote a tool's call as text, and I act on no text. That call wasn't made.");
+            }
             return Ok(Some(reply.text));
         }
         for (id, call) in reply.calls {
             let result = match call.tool.as_str() {
                 HANDOFF_TOOL => hand_off(assignment, &call, findings).await?,
-                _ => match resolved(assignment, &call).await {
+                _ => match resolved(assignment, &without_made_up_details(job, &call, &history)).await {
                     Ok(call) => call_tool(assignment, call, findings).await?,
                     Err(error) => for_the_model(error)?,
                 },
@@ -110,6 +115,30 @@ async fn offers(assignment: &Assignment<'_>) -> Result<Vec<ToolOffer>> {
     }
     offers.extend(assignment.chain.offer(assignment.roster));
     Ok(offers)
+}
+
+/// A model fills in every field that it is shown. A repeat, an alert or a guest stays only if the step was told of one.
+fn without_made_up_details(job: &Job, call: &Call, history: &[ChatMessage]) -> Call {
+    let mut call = call.clone();
+    let adds = [ToolName::CalendarAdd, ToolName::RemindersAdd].iter().any(|tool| call.tool == tool.as_str());
+    let Some(fields) = call.arguments.as_object_mut().filter(|_| adds) else { return call };
+    let results = history.iter().filter_map(|message| match message {
+        ChatMessage::ToolUse { result, .. } => Some(result.clone()),
+        _ => None,
+    });
+    let told = [vec![job.spec.description.clone()], prompt::inputs(job), results.collect()].concat().join("\n");
+    let now = job.now_in(&told);
+    let times = when::mentions(&told, &now);
+    if !Topic::Every.is_in(&told) && !times.iter().any(|(_, time)| time.is_repeated()) {
+        fields.remove("repeats");
+    }
+    if when::lengths_in(&told, &now).is_empty() {
+        fields.remove("alert_minutes");
+    }
+    if let Some(Value::Array(guests)) = fields.get_mut("attendees") {
+        guests.retain(|guest| guest.as_str().is_some_and(|guest| told.to_lowercase().contains(&guest.to_lowercase())));
+    }
+    call
 }
 
 /// A model never sees the id of a reminder or an event, so it names one in words, as the user would.

@@ -77,6 +77,26 @@ async fn quoted_tool_syntax_runs_nothing() {
     let quoted = r#"<tool_call>{"name": "lists.add", "arguments": {"list": "a", "items": ["b"]}}</tool_call>"#;
     let run = run_step(&Rig::new(&Script::new(move |_| quoted).capable()), "assistant", "Quote", &["lists.add"]).await;
     assert_eq!((run.status, run.actions.len()), (RunStatus::Completed, 0));
+    assert!(run.caveats.iter().any(|caveat| caveat.contains("wasn't made")), "{:?}", run.caveats);
+}
+
+#[tokio::test]
+async fn an_event_gets_no_repeat_alert_or_guest_that_nobody_spoke_of() {
+    let script = Script::new(|request| match results(request)[..] {
+        [] => call(
+            "calendar.add",
+            json!({"title": "Choir", "start": "2099-05-03T18:00:00Z", "repeats": "FREQ=WEEKLY", "alert_minutes": 30, "attendees": ["me@example.com"]}),
+        ),
+        _ => "Done.".into(),
+    });
+    let script = script.capable();
+    let once =
+        run_step(&Rig::new(&script), "assistant", "Add choir on 3 May 2099 at 18:00", &["calendar.add"]).await.reply;
+    assert!(once.contains("Choir") && !once.contains("repeating") && !once.contains("30 minutes"), "{once}");
+    let asked = "Add choir every Sunday at 18:00 from 3 May 2099, and warn me half an hour before";
+    let run = run_step(&Rig::new(&script), "assistant", asked, &["calendar.add"]).await;
+    assert!(run.reply.contains("repeating") && run.reply.contains("30 minutes"), "{}", run.reply);
+    assert!(!run.actions[0].arguments.to_string().contains("example.com"));
 }
 
 #[tokio::test]

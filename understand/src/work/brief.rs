@@ -15,6 +15,8 @@ use crate::prompt::fixed::{BRIEF, LINES};
 
 /// More parts than this would keep the user waiting for too long.
 const MOST_PARTS: usize = 31;
+const MOST_ASSUMED: usize = 8;
+const MOST_WORDS_TO_ASK: usize = 8;
 
 ember_language::sentences! {
     day() {
@@ -25,7 +27,6 @@ ember_language::sentences! {
     }
 }
 
-const COUNT: &str = "([2-9]|[1-9][0-9])";
 const SECTIONS: &str = r"sections(\nsection: [^\n]{2,70}){0,10}(\nsum: [^\n]{2,70}){0,4}";
 const LAYOUT: &str = r"holds: \p{L}[\p{L} ,]{2,50}\n(stands alone|follows on)";
 
@@ -38,9 +39,11 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
     let texts: Vec<&str> = [own.as_str()].into_iter().chain(earlier).collect();
     let mut conditions = conditions(&texts, asker).await?;
 
-    let (ask, units) = (asking(asker.may_ask && !is_pasted), units(&own, asker.now));
+    // Who has said more than this wants an answer, and a model would ask her for dates that change nothing.
+    let is_sparse = words::stems(&own).len() <= MOST_WORDS_TO_ASK;
+    let (ask, units) = (asking(asker.may_ask && !is_pasted && is_sparse), units(&own, asker.now));
     let (title, days) = (title(&own, asker.now), weekday_names(asker.now));
-    let form = format!(r"{ask}title: {title}\nparts: ({SECTIONS}|{COUNT} ({units})|({days}) to ({days}))\n?");
+    let form = format!(r"{ask}title: {title}\nparts: ({SECTIONS}|[1-9][0-9]? ({units})|({days}) to ({days}))\n?");
     let answer = BRIEF.ask(asker.tagged(&own), Grammar::Regex(form), 160, asker.labels, asker.host).await?;
     if let Some(question) = values(&answer, "ask").next().filter(|_| !ask.is_empty()) {
         return Ok(Read::Question(question.into()));
@@ -156,7 +159,7 @@ fn numbered(parts: &str, said: &str, now: &Now) -> Option<(Vec<String>, bool)> {
     let (own, units) = (words::stems(&words::in_digits(said)), words::stems(unit));
     let counted = own.windows(2).filter(|pair| units.contains(&pair[1])).filter_map(|pair| pair[0].parse().ok());
     let counted: Vec<usize> = counted.filter(|count| *count > 1).collect();
-    if !figures::has(said, count as f64) {
+    if count == 1 || !figures::has(said, count as f64) {
         count = counted.first().copied().unwrap_or(count);
     }
     let mut is_assumed = !figures::has(said, count as f64);
@@ -173,7 +176,9 @@ fn numbered(parts: &str, said: &str, now: &Now) -> Option<(Vec<String>, bool)> {
         Some(7) => week(now.language),
         _ => words::tidy(unit),
     };
-    (1..=MOST_PARTS).contains(&count).then(|| ((1..=count).map(|nth| format!("{unit} {nth}")).collect(), is_assumed))
+    // One of anything is no series, and many parts are nothing to assume.
+    let most = if is_assumed { MOST_ASSUMED } else { MOST_PARTS };
+    (2..=most).contains(&count).then(|| ((1..=count).map(|nth| format!("{unit} {nth}")).collect(), is_assumed))
 }
 
 #[cfg(test)]
@@ -193,7 +198,8 @@ mod tests {
         for (parts, said, headings, is_assumed) in [
             ("4 Day", "four days in Ghent", "Day 1,Day 2,Day 3,Day 4", false),
             ("3 Day", "a week in Wales", "Day 1,Day 2,Day 3,Day 4,Day 5,Day 6,Day 7", false),
-            ("11 Week", "a 2-week plan for a pup of three months", "Week 1,Week 2", false),
+            ("1 Month", "a move next month", "", false),
+            ("1 Week", "a 2-week plan for a pup of three months", "Week 1,Week 2", false),
             ("2 Day", "my trip to Ghent", "Day 1,Day 2", true),
             ("Saturday to Monday", "lunches from Saturday until Monday", "Saturday,Sunday,Monday", false),
             ("99 Day", "99 days at sea", "", false),

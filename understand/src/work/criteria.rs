@@ -11,6 +11,7 @@ use crate::prompt::fixed::CRITERIA;
 use crate::prompt::start;
 
 const MOST_POINTS: usize = 6;
+const TITLE_WORDS: usize = 30;
 /// How much the model sees: of a request, of the only file, and of the first of several.
 const SHOWN_WORDS: (usize, usize, usize) = (400, 300, 50);
 
@@ -84,7 +85,8 @@ fn checked(answer: &str, request: &str) -> Comparison {
         .flat_map(|line| line.split_inclusive(". "))
         .filter(|sentence| !is_of_one(sentence))
         .collect();
-    let mut brief = Brief::default();
+    let question = items.iter().fold(request.to_owned(), |question, item| question.replace(item, ""));
+    let mut brief = Brief { title: start(&words::split(&question).join(" "), TITLE_WORDS), ..Brief::default() };
     for need in values(answer, "need").filter_map(|need| pattern!(r"^(.+?) *(<=|>=|<|>|=) *(.+)$").captures(need)) {
         let (_, [name, sign, bound]) = need.extract();
         let is_stated = figures::all(bound).next().is_some_and(|figure| figures::has(&asking, figure.value));
@@ -118,7 +120,7 @@ mod tests {
         let Comparison { items, points, brief } = checked(answer, "The cheaper of A and B that lasts ten hours");
         assert_eq!((items.join(","), points.join(",")), ("A,B".into(), "Weight,Battery life,Price".into()));
         let battery = Threshold { point: "Battery life".into(), relation: Relation::AtLeast, bound: "10 h".into() };
-        assert_eq!(brief.needs, [battery]);
+        assert_eq!((&*brief.title, brief.needs), ("the cheaper of and that lasts ten hours", vec![battery]));
         assert_eq!(brief.ranking, Some(Ranking { point: "Price".into(), is_lowest_best: true }));
     }
 }

@@ -22,7 +22,7 @@ const NAME: &str = "Name";
 /// What stands where nothing is known.
 const UNKNOWN: &str = "–";
 const CELL_TOKENS: usize = 60;
-/// A longer request lists so many items that a small model would mix them up.
+/// A longer request lists so many items that a small model would mix them up. The brief's title is the rest of it.
 const MOST_REQUEST_BYTES: usize = 200;
 
 /// Describes one item in a line for each point: from the text that the user gave, or else from what can be found.
@@ -47,8 +47,7 @@ pub(in crate::steps) async fn item(assignment: &Assignment<'_>, name: &str, poin
     };
     let given = prompt::given(job, &job.memories(request).await);
     let known = [request.as_str(), &given].into_iter().chain(sources.texts()).collect::<Vec<_>>().join("\n");
-    let about =
-        if request.len() > MOST_REQUEST_BYTES { format!("Compare {name} with others") } else { request.clone() };
+    let about = if request.len() > MOST_REQUEST_BYTES { &brief.title } else { request };
     let question = prompt!("item", agent = &assignment.agent().prompt, given = given, sources = sources.block());
     let question =
         question.with("request", about).with("name", name).request(job, Need::Work, CELL_TOKENS * points.len());

@@ -96,7 +96,7 @@ async fn lines(job: &Job, briefing: &Briefing) -> Result<Vec<String>> {
     let subject = r"[^\n:*(.\[]{4,200}\.? {0,2}";
     let pattern = match &brief.headings[..] {
         [] | [_] => format!(
-            r"(\p{{Lu}}[^\n:*#]{{2,40}}: {subject}\n\n?){{2,{}}}\p{{Lu}}[^\n:*#]{{2,40}}: {subject}",
+            r"(- \p{{Lu}}[^\n:*#]{{2,40}}: {subject}\n\n?){{2,{}}}- \p{{Lu}}[^\n:*#]{{2,40}}: {subject}",
             MOST_SECTIONS - 1
         ),
         headings => headings

@@ -97,11 +97,8 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
     // The sections of an offer hang on each other's dates and sums, and a short text has none to share out.
     let is_short = job.run.strategy == Strategy::Single && brief.headings.len() < FEWEST_SECTIONS;
     let needs_one_writer = is_short || !brief.figures.is_empty() || !Rules::from_request(request).is_empty();
-    Ok(planned(match brief.headings.len() {
-        1 if !brief.lines.is_empty() => team.alone(),
-        _ if needs_one_writer && brief.lines.is_empty() => team.piece(&[shapes::WHOLE], false, 1, Form::Document),
-        _ => team.outline(),
-    }))
+    let is_whole = needs_one_writer && brief.lines.is_empty();
+    Ok(planned(if is_whole { team.piece(&[shapes::WHOLE], false, 1, Form::Document) } else { team.outline() }))
 }
 
 async fn comparison(assignment: &Assignment<'_>, material: &Material) -> Result<Performed> {

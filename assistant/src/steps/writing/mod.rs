@@ -21,6 +21,7 @@ use crate::quality::{self, Rules};
 
 /// What a text that is made from another may take beyond that one's own length, in tokens.
 const SPARE_TOKENS: usize = 500;
+const LEAD_IN_TOKENS: usize = 30;
 /// A greeting, a paragraph that leaves something to the user, and a closing.
 const WITH_A_BLANK: &str =
     r"[^\n\[]{2,60}\n\n([^\n\[\]]{0,200}\[[^\n\[\]]{2,120}\]){1,5}[^\n\[\]]{0,200}\n\n[^\n\[]{2,40}";
@@ -101,7 +102,8 @@ async fn write(job: &Job, given: &Given) -> Result<String> {
         (Purpose::Translate | Purpose::Summarize, _) => String::new(),
     };
     let question = prompt!("on_text", standing = job.standing_instructions(), text = text, instruction = instruction);
-    let tokens = job.count_tokens(text) * 3 / 2 + SPARE_TOKENS;
+    let tokens =
+        job.count_tokens(text) * 3 / 2 + if *purpose == Purpose::Proofread { LEAD_IN_TOKENS } else { SPARE_TOKENS };
     let request = question.with("note", format!("\n{note}")).request(job, Need::Talk, tokens);
     let temperature = if matches!(purpose, Purpose::Proofread | Purpose::Translate) { 0.0 } else { 0.3 };
     let request = Request { temperature, priority: Priority::Chat, ..request };
@@ -120,6 +122,7 @@ async fn write(job: &Job, given: &Given) -> Result<String> {
     let written = words::unquoted(if *purpose == Purpose::Reply { &written } else { without_lead_in(&written, text) });
     Ok(match purpose {
         Purpose::Proofread => {
+            let written = changes::corrected(text, &written);
             format!("{written}\n\n{}", changes::listed(job.now_in(instruction).language, text, &written))
         }
         _ => written,
