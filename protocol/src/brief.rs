@@ -26,6 +26,8 @@ pub struct Brief {
     pub shares: Vec<Amount>,
     /// A line for each part, which says what is in it.
     pub outline: Vec<String>,
+    /// The label that each of a series of parts begins with, such as "**Ingredients:**".
+    pub lead: String,
     /// The parts of the first draft, where one writer made that in place of an outline.
     pub drafts: Vec<Drafted>,
     /// What the pick of a comparison must have.

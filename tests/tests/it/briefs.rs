@@ -70,8 +70,11 @@ async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
             .contains("| Beds | 135 euros |\n| Food | 100 euros |\n| Trams | 65 euros |\n| **Total** | **300 euros**")
     );
 
-    let parts: Vec<_> =
-        script.requests().into_iter().filter(|request| prompt_text(request).contains("Now give")).collect();
+    let parts: Vec<_> = script
+        .requests()
+        .into_iter()
+        .filter(|request| prompt_text(request).contains("Now give") && request.max_tokens > 5)
+        .collect();
     assert!(
         parts
             .iter()

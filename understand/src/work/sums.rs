@@ -53,6 +53,12 @@ pub fn terms(working: &str, language: Language) -> Vec<String> {
         let amount = figures::written(language, value(&term.replace('×', "*"))?);
         Some(if term.contains(' ') { format!("{amount} ({term})") } else { amount })
     };
+    // So many days of this and so many of that, at one rate.
+    let each = |found: &regex::Captures| {
+        Vec::from_iter(found[2].split(" + ").map(|count| format!("{count} × {}", &found[3]))).join(" + ")
+    };
+    let working = pattern!(r"(^|\+ )\(([0-9. +]+)\) × ([0-9.]+)($| \+)")
+        .replace_all(working, |found: &regex::Captures| format!("{}{}{}", &found[1], each(found), &found[4]));
     working.split(is_between).map(str::trim).map(term).collect::<Option<_>>().unwrap_or_default()
 }
 
@@ -133,6 +139,6 @@ mod tests {
         let amounts = run(program, text, &names, Language::English);
         let amounts: Vec<_> = amounts.iter().map(|amount| (&*amount.working, &*amount.value)).collect();
         assert_eq!(amounts, [("(5 + 2) × 1050", "7,350"), ("7350 × 0.15", "1,102.50")]);
-        assert_eq!(terms("(5 + 2) × 1050 + 90", Language::English), ["7,350 ((5 + 2) × 1050)", "90"]);
+        assert_eq!(terms("(5 + 2) × 1050 + 90", Language::English), ["5,250 (5 × 1050)", "2,100 (2 × 1050)", "90"]);
     }
 }

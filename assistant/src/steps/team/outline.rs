@@ -16,6 +16,7 @@ use crate::{agents, excerpt};
 
 const MOST_SECTIONS: usize = 6;
 const LINE_TOKENS: usize = 60;
+const LEAD_TOKENS: usize = 5;
 const HEADING_LETTERS: usize = 70;
 
 /// Fixes the outline, and adds the writers.
@@ -44,6 +45,9 @@ pub(in crate::steps) async fn outline(assignment: &Assignment<'_>) -> Result<Per
         job.preview(&format!("{text}\n"));
     }
 
+    if !has_draft && is_series(&briefing.brief) {
+        briefing.brief.lead = lead(job, &briefing).await?;
+    }
     let brief = briefing.brief;
     let apart = if has_draft { 1 } else { brief.outline.len() };
     let form = if is_plan { Form::Parts } else { Form::Document };
@@ -86,6 +90,16 @@ pub(super) fn home_of<'a>(brief: &'a Brief, once: &Condition) -> Option<&'a str>
     let at = brief.outline.len().saturating_sub(1) / 2 + unnamed.take_while(|other| *other != once).count();
     let line = named(once).or_else(|| brief.outline.get(at.checked_rem(brief.outline.len())?));
     line.map(|line| heading(brief, line)).or(brief.outline.is_empty().then_some(WHOLE))
+}
+
+/// How the first part would begin. Writers who all begin so go on in much the same form.
+async fn lead(job: &Job, briefing: &Briefing) -> Result<String> {
+    let first = heading(&briefing.brief, &briefing.brief.outline[0]);
+    let request = briefing.after(job, &[], "", &briefing.task(first), LEAD_TOKENS);
+    let request = Request { reply_start: format!("### {first}\n\n**"), temperature: 0.0, ..request };
+    let begun = prompt::ask(job, request, Need::Work).await?;
+    let label = pattern!(r"\n\n\*\*(\p{L}+):?\*\*").captures(&begun).map(|label| label[1].to_owned());
+    Ok(label.filter(|label| !first.contains(label)).map(|label| format!("**{label}:**")).unwrap_or_default())
 }
 
 async fn lines(job: &Job, briefing: &Briefing) -> Result<Vec<String>> {

@@ -128,7 +128,8 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
         let request = briefing.after(job, &earlier(job, heading), &sources.block(), &task, PART_TOKENS);
         let labels = others(brief, heading).into_iter().filter_map(|other| other.split(':').next());
         let stop = labels.flat_map(|label| [format!("# {label}:"), format!("\n**{label}:")]).chain(["\n---".into()]);
-        Request { reply_start: format!("### {heading}\n\n"), stop: stop.collect(), ..request }
+        let lead = if outline::has(brief, heading) { &*brief.lead } else { "" };
+        Request { reply_start: format!("### {heading}\n\n{lead}"), stop: stop.collect(), ..request }
     };
     let mut rules =
         if heading == shapes::WHOLE { Rules::from_request(&job.spec.description) } else { Rules::default() };
