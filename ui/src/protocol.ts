@@ -245,13 +245,13 @@ headings: Array<string>,
  */
 isCountAssumed: boolean,
 /**
- * What sets each of a series of parts apart, such as "one dish".
- */
-subject: string,
-/**
- * The lines that each of a series of parts has, such as "Morning". Sections have none.
+ * What each of a series of parts holds, such as "Dinner". Sections have nothing here.
  */
 lines: Array<string>,
+/**
+ * Each part follows on from those before it, as the days of a trip do.
+ */
+isInSequence: boolean,
 /**
  * What code has worked out.
  */
@@ -264,6 +264,14 @@ shares: Array<Amount>,
  * A line for each part, which says what is in it.
  */
 outline: Array<string>,
+/**
+ * The label that each of a series of parts begins with, such as "**Ingredients:**".
+ */
+lead: string,
+/**
+ * The parts of the first draft, where one writer made that in place of an outline.
+ */
+drafts: Array<Drafted>,
 /**
  * What the pick of a comparison must have.
  */
@@ -382,18 +390,18 @@ export type Condition = { kind: ConditionKind,
  */
 words: string,
 /**
- * What is to be in each part or in one, such as "Nap".
+ * What is to be in each part, in one or in none, such as "Nap", or else what the work must allow for.
  */
 thing: string,
 /**
- * What may break it, which the supervisor looks for.
+ * What may break it or may show that it is kept, which the supervisor looks for.
  */
 suspects: Array<string>, };
 
 /**
  * How a condition is kept, and so how it is checked.
  */
-export type ConditionKind = "never" | "each" | "include" | "limit" | "budget" | "keep";
+export type ConditionKind = "never" | "each" | "include" | "extra" | "limit" | "budget" | "keep";
 
 /**
  * What a call made on a page did.
@@ -488,6 +496,11 @@ export type DismissBetterModel = Record<symbol, never>;
  * A mail that was not sent. Calling `mail.send` with these fields as its arguments sends it, and removes the draft.
  */
 export type Draft = { draft: string, to: Array<string>, subject: string, body: string, };
+
+/**
+ * A part of a first draft.
+ */
+export type Drafted = { heading: string, text: string, };
 
 /**
  * Rewords a fact.

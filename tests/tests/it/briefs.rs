@@ -133,6 +133,16 @@ async fn a_need_that_bears_only_on_a_plans_meals_is_one_of_its_conditions() {
 }
 
 #[tokio::test]
+async fn an_outline_that_repeats_itself_gives_way_to_one_draft() {
+    let script = Script::new(|request| match prompt_text(request).contains("Begin with an overview") {
+        true => "Day 1: Canals\nDay 2: Canals\nDay 3: Canals",
+        false => " Canals\nRow.\n### Day 2: Towers\nClimb.\n### Day 3: Parks\nStroll.",
+    });
+    let reply = Rig::new(&script.with_reader(reader("plan()", GHENT))).say("Plan three days in Ghent").await.reply;
+    assert!(reply.contains("Row.\n\n### Day 2: Towers\n\nClimb.\n\n### Day 3: Parks"), "{reply}");
+}
+
+#[tokio::test]
 async fn what_still_fails_is_said() {
     let run = Rig::new(&Script::new(writer(true)).with_reader(reader("plan()", GHENT))).say(WALKS).await;
     assert!(run.reply.contains("Check “Day 2: Towers”: it may not keep to “no pork”."), "{}", run.reply);

@@ -189,7 +189,7 @@ async fn a_reply_that_breaks_a_need_is_written_again_without_what_breaks_it() {
     });
     let rig = Rig::new(&script);
     rig.tell("told", "I'm vegetarian").await;
-    script.reads("about I'm vegetarian", "chicken, beef");
+    script.reads("about English: I'm vegetarian", "chicken, beef");
     script.reads("Line: How about a chicken risotto?", "breaks");
     script.reads("All right?", "no");
     assert_eq!(rig.say_in("one", "Give me a dinner idea").await.reply, "How about a mushroom risotto?");

@@ -76,16 +76,22 @@ fn title(said: &str, now: &Now) -> String {
     if now.language == Language::English {
         return r"[^\n]{2,70}".into();
     }
-    let own: Vec<String> = words::spans(said).into_iter().map(|span| regex::escape(&said[span])).collect();
-    format!("(?i:({own})( ({own})){{1,8}})", own = own.join("|"))
+    let own = in_either_case(words::spans(said).into_iter().map(|span| &said[span]));
+    format!("({own})( ({own})){{1,8}}")
+}
+
+/// Some words as a pattern's alternatives. A pattern that ignores case would take "ſ" for "s" too.
+fn in_either_case<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let forms = words.flat_map(|word| [word.to_owned(), word.to_lowercase(), capitalized(word)]);
+    forms.map(|form| regex::escape(&form)).collect::<Vec<_>>().join("|")
 }
 
 /// A pattern for a weekday, in the request's language or in English.
 fn weekday_names(now: &Now) -> String {
     let days = std::iter::successors(Some(Weekday::Mon), |day| Some(day.succ())).take(7);
-    let names =
-        days.flat_map(|day| [now.language, Language::English].map(|language| when::weekday_name(language, day)));
-    format!("(?i:{})", names.collect::<Vec<_>>().join("|"))
+    in_either_case(
+        days.flat_map(|day| [now.language, Language::English].map(|language| when::weekday_name(language, day))),
+    )
 }
 
 /// A pattern for what a series may count: days, weeks, or a word of the request with or without its plural ending.
@@ -115,6 +121,16 @@ fn shape(answer: &str, said: &str, now: &Now) -> (Brief, bool) {
     brief.title = values(answer, "title").next().map(capitalized).unwrap_or_default();
     let parts = values(answer, "parts").next().unwrap_or_default();
     if let Some((headings, is_count_assumed)) = weekdays(parts, said, now).or_else(|| numbered(parts, said, now)) {
+        // "Night 1" is Friday where she names as many weekdays as there are parts.
+        let named = words::split(said).into_iter().filter(|word| word.len() > 4);
+        let named =
+            named.filter_map(|word| Some(when::weekday_name(now.language, when::read_whole(&word, now)?.weekday()?)));
+        let named = names(&named.map(capitalized).collect::<Vec<_>>().join(","));
+        let (headings, is_count_assumed) = if named.len() == headings.len() && named.len() > 2 {
+            (named, false)
+        } else {
+            (headings, is_count_assumed)
+        };
         return (Brief { headings, is_count_assumed, ..brief }, true);
     }
     let mut sections: Vec<String> = Vec::new();
@@ -198,6 +214,7 @@ mod tests {
         for (parts, said, headings, is_assumed) in [
             ("4 Day", "four days in Ghent", "Day 1,Day 2,Day 3,Day 4", false),
             ("3 Day", "a week in Wales", "Day 1,Day 2,Day 3,Day 4,Day 5,Day 6,Day 7", false),
+            ("3 Night", "dinners on Friday, Saturday and Monday", "Friday,Saturday,Monday", false),
             ("1 Month", "a move next month", "", false),
             ("1 Week", "a 2-week plan for a pup of three months", "Week 1,Week 2", false),
             ("2 Day", "my trip to Ghent", "Day 1,Day 2", true),

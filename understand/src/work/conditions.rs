@@ -95,7 +95,7 @@ fn checked(clause: &str, answer: &str) -> Option<Condition> {
         "every" if is_from(thing, clause) => ConditionKind::Each,
         "with" if halves(clause).any(|half| is_for_each(half) && is_from(thing, half)) => ConditionKind::Each,
         "with" if is_from(thing, clause) => ConditionKind::Include,
-        "also" if !thing.is_empty() => ConditionKind::Extra,
+        "also" if !thing.is_empty() && words::stems(clause).len() > 1 => ConditionKind::Extra,
         "limit" | "money" if figures::all(clause).any(is_money) => ConditionKind::Budget,
         "limit" if figures::all(clause).next().is_some() => ConditionKind::Limit,
         "money" if matches!(Vec::from_iter(figures::all(clause))[..], [ref only] if only.value >= LEAST_BUDGET) => {

@@ -3,7 +3,7 @@
 use ember_language::figures::Figure;
 use ember_language::wording::{capitalized, literal};
 use ember_language::words::Topic;
-use ember_language::{Language, figures};
+use ember_language::{Language, figures, words};
 use ember_protocol::{Amount, Brief, Condition, ConditionKind, Result};
 use ember_understand::work::{self, Asker};
 
@@ -16,10 +16,12 @@ pub(super) async fn shares(brief: &Brief, asker: Asker<'_>) -> Result<Vec<Amount
     // Given what is wanted of a party's sections, a model would pay for nothing else.
     let bears_on_it = |condition: &&Condition| match condition.kind {
         ConditionKind::Include => is_series(brief),
-        kind => matches!(kind, ConditionKind::Budget | ConditionKind::Keep),
+        ConditionKind::Keep => !Topic::Every.is_in(&condition.words) && !is_about_money(&condition.words),
+        kind => kind == ConditionKind::Budget,
     };
     let said: Vec<&str> = brief.conditions.iter().filter(bears_on_it).map(|condition| &*condition.words).collect();
     let mut weights = work::proportions(&format!("{}: {}", brief.title, said.join("; ")), asker).await?;
+    weights.retain(|(name, _)| !is_about_money(name) || words::stems(name).len() > 1);
     let mut fixed = Vec::new();
     for cost in brief.conditions_of(ConditionKind::Budget).filter(|other| *other != budget) {
         let Some(value) = amount(&cost.words).map(|amount| amount.value) else { continue };

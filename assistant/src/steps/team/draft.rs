@@ -14,7 +14,9 @@ pub(super) fn own_part(draft: &str, heading: &str, others: &[&str]) -> String {
     let is_in_part = |line: &&str| line.trim() != "---" && !others.iter().any(|other| opens(line, other));
     let lines: Vec<&str> = draft.lines().skip_while(is_own).take_while(is_in_part).map(str::trim_end).collect();
     // A stop at the next heading leaves its first marks.
-    pattern!(r"(?m)^#+ \**(.+?)\**$").replace_all(lines.join("\n").trim_end_matches(['#', '\n']), "**$1**").into_owned()
+    pattern!(r"(?m)^#+ \**(.+?)\**$")
+        .replace_all(lines.join("\n").trim_end_matches(['#', '\n']).trim_end_matches("\n**"), "**$1**")
+        .into_owned()
 }
 
 /// Whether a line is the heading of a part, however it is marked and whatever follows its label.
@@ -25,9 +27,12 @@ pub(super) fn opens(line: &str, heading: &str) -> bool {
     !heading.is_empty() && (is_bare || is_marked && label(line) == label(heading))
 }
 
-/// A text without the model's own sums of money: each line that names a total or a budget, with its list.
-pub(super) fn without_sums(text: &str) -> String {
-    let has_money = |text: &str| figures::all(text).any(|figure| figures::currency(figure.unit(text)).is_some());
+/// A text without the model's own sums of money: each line that names a total or a cost, with its list, unless
+/// `known` has its amounts.
+pub(super) fn without_sums(text: &str, known: &str) -> String {
+    let has_money = |text: &str| {
+        figures::all(text).any(|sum| figures::currency(sum.unit(text)).is_some() && !figures::has(known, sum.value))
+    };
     let is_listed = |line: &&&str| line.is_empty() || pattern!(r"^\s*([-*+|] |[0-9]+\. )").is_match(line);
     let (lines, mut kept, mut at) = (Vec::from_iter(text.lines()), Vec::new(), 0);
     while let Some(line) = lines.get(at) {
@@ -83,6 +88,7 @@ mod tests {
     fn the_models_sums_of_money_go_and_its_other_totals_stay() {
         let text =
             "- Row.\n\n**Total cost for the day:**\n- Boat: $20\n- Total: $30\n\n**Total time:** 2 hours\n- Total: £9";
-        assert_eq!(without_sums(text), "- Row.\n\n**Total time:** 2 hours");
+        assert_eq!(without_sums(text, ""), "- Row.\n\n**Total time:** 2 hours");
+        assert_eq!(without_sums("**Price:** £9", "Entry is £9."), "**Price:** £9");
     }
 }

@@ -1,13 +1,15 @@
 //! The skeleton of a plan whose parts hang on each other: one draft of all of it, which code cuts into its parts.
 //! Side by side, the days of a trip would go to the same sights, and a schedule would know nothing of the menu.
 
-use ember_models::Request;
+use ember_models::{Finish, Request};
 use ember_protocol::{Brief, Drafted, Result, ToolName};
+use ember_understand::Host;
 
 use super::briefing::{Briefing, is_series};
 use super::{budget, draft};
 use crate::job::{Job, Show};
 use crate::placement::Need;
+use crate::steps::prose;
 
 /// A small model that writes more parts than this in one go says the same in each.
 const MOST_PARTS: usize = 7;
@@ -18,7 +20,12 @@ pub(super) fn is_better(job: &Job, briefing: &Briefing) -> bool {
     let brief = &briefing.brief;
     let searches = job.spec.constraints.tools_allowed.iter().any(|tool| tool == ToolName::WebSearch.as_str());
     let hangs_together = if is_series(brief) { brief.is_in_sequence } else { briefing.is_advice };
-    hangs_together && !searches && (2..=MOST_PARTS).contains(&brief.headings.len())
+    hangs_together && !searches && is_within_reach(job, brief)
+}
+
+/// A weak model goes round in circles in any text that long.
+pub(super) fn is_within_reach(job: &Job, brief: &Brief) -> bool {
+    job.reading().reads_well() && (2..=MOST_PARTS).contains(&brief.headings.len())
 }
 
 /// The brief with the outline that a draft has, and with the draft's parts.
@@ -27,11 +34,7 @@ pub(super) async fn write(job: &Job, briefing: &Briefing) -> Result<Brief> {
     let request = briefing.for_draft().request(job, Need::Hard, PART_TOKENS * (brief.headings.len() + 1));
     let reply_start = format!("### {}{}", brief.headings[0], if is_series(brief) { ":" } else { "\n" });
     let written = job.generate(Request { reply_start, ..request }, Need::Hard, Show::Preview).await?;
-    let text = if written.finish == ember_models::Finish::Length {
-        crate::steps::prose::finished(&written.text)
-    } else {
-        &written.text
-    };
+    let text = if written.finish == Finish::Length { prose::finished(&written.text) } else { &written.text };
     Ok(cut(text, brief))
 }
 

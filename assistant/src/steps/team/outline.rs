@@ -30,11 +30,15 @@ pub(in crate::steps) async fn outline(assignment: &Assignment<'_>) -> Result<Per
     let writer = agents::assignee(assignment.roster, &team.writer(1, "", is_series(&job.brief())))?;
     let mut briefing = Briefing::new(job, &writer.prompt).await?;
 
-    let has_draft = first_draft::is_better(job, &briefing);
+    let mut has_draft = first_draft::is_better(job, &briefing);
+    if !has_draft {
+        briefing.brief.outline = lines(job, &briefing).await?;
+        // Writers with one subject would all write one part.
+        has_draft =
+            repeats(&briefing.brief.outline, &briefing.brief) && first_draft::is_within_reach(job, &briefing.brief);
+    }
     if has_draft {
         briefing.brief = first_draft::write(job, &briefing).await?;
-    } else {
-        briefing.brief.outline = lines(job, &briefing).await?;
     }
     briefing.brief.outline.retain(|line| injection::find(line).inspect(|order| planner::hold(job, order)).is_none());
     if briefing.brief.outline.len() < 2 {
@@ -172,7 +176,8 @@ fn parsed(answer: &str, brief: &Brief) -> Vec<String> {
 
 /// Whether two parts of a series have one subject.
 fn repeats(lines: &[String], brief: &Brief) -> bool {
-    let subjects: Vec<_> = lines.iter().filter_map(|line| Some(words::stems(line.split_once(':')?.1))).collect();
+    let subjects: Vec<_> =
+        lines.iter().filter_map(|line| Some(words::stems(heading(brief, line).split_once(':')?.1))).collect();
     is_series(brief) && subjects.iter().enumerate().any(|(at, subject)| subjects[..at].contains(subject))
 }
 
@@ -186,6 +191,9 @@ mod tests {
         let brief = Brief { headings, lines: vec!["Morning".into()], ..Brief::default() };
         let lines = parsed("Sure!\n- **Day 3:** Lakes\n**Day 1**: Hills\nDay 4: Home", &brief);
         assert_eq!(lines, ["Day 1: Hills", "Day 2", "Day 3: Lakes"]);
-        assert!(!repeats(&lines, &brief) && repeats(&parsed("Day 1: The hills\nDay 2: Hills", &brief), &brief));
+        assert!(
+            !repeats(&lines, &brief)
+                && repeats(&parsed("Day 1: The hills, a nap\nDay 2: Hills, a swim", &brief), &brief)
+        );
     }
 }

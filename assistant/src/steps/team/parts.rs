@@ -148,12 +148,16 @@ fn currencies(text: &str) -> impl Iterator<Item = &'static str> {
     figures::all(text).filter_map(|figure| figures::currency(figure.unit(text)))
 }
 
-/// All that a writer was told, and what is left of one sum after another, as of a price after its deposit.
+/// All that a writer was told, and what two sums come to: a price less its deposit, a deposit with the rest. The
+/// same goes for the rest of a percentage.
 fn known(briefing: &Briefing) -> String {
     let sums: Vec<f64> =
         briefing.brief.figures.iter().flat_map(|sum| figures::all(&sum.value)).map(|sum| sum.value).collect();
-    let rests = sums.iter().flat_map(|a| sums.iter().map(move |b| (a - b).abs()));
-    rests.fold(briefing.known.clone(), |known, rest| format!("{known} {};", figures::written(Language::English, rest)))
+    let rests = sums.iter().flat_map(|a| sums.iter().flat_map(move |b| [(a - b).abs(), a + b]));
+    let shares = figures::all(&briefing.known).filter(|share| share.unit(&briefing.known) == "%");
+    rests
+        .chain(shares.map(|share| 100.0 - share.value))
+        .fold(briefing.known.clone(), |known, rest| format!("{known} {};", figures::written(Language::English, rest)))
 }
 
 /// A draft without a heading of its own, and without a price or an address that nobody gave.
@@ -166,11 +170,14 @@ fn tidied(draft: &str, briefing: &Briefing, heading: &str, sources: &Sources) ->
         draft::own_part(draft, heading, &others(brief, heading))
     };
     let text = match briefing.is_advice {
-        true => prose::without_made_up_figures(&draft::without_sums(&draft::without_echoes(&text, brief)), &known),
+        true => prose::without_made_up_figures(&draft::without_sums(&text, &known), &known),
         false => prose::with_placeholders(&text, &known),
     };
-    let text =
-        if outline::has(brief, heading) || heading == shapes::WHOLE { text } else { draft::without_doubles(&text) };
+    let text = match outline::has(brief, heading) {
+        true if briefing.is_advice => draft::without_echoes(&text, brief),
+        false if heading != shapes::WHOLE => draft::without_doubles(&text),
+        _ => text,
+    };
     let is_from_material = brief.outline.is_empty() && !briefing.material.0.is_empty();
     if is_from_material { quality::blanked(&text, &known) } else { text }
 }

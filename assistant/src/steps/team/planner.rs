@@ -28,7 +28,7 @@ pub(in crate::steps) async fn plan(assignment: &Assignment<'_>, form: Form) -> R
     let material = if form == Form::Inbox { Material::default() } else { Material::read(job).await? };
     let may_compare = material.0.len() > 1 && job.reading().reads_well();
     let form = match form {
-        Form::Document | Form::Reading
+        Form::Document | Form::Reading | Form::Parts
             if may_compare && work::is_comparison(&job.spec.description, &job.reading()).await? =>
         {
             Form::Comparison
@@ -67,6 +67,10 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
         Read::Clear(read) => read,
         Read::Question(question) => return Ok(ask(job, question)),
     };
+    // A part for each file is a row of a table.
+    if material.0.len() > 1 && !brief.lines.is_empty() && brief.headings.len() == material.0.len() {
+        return comparison(assignment, material).await;
+    }
     let for_parts = job.memories_for(request, &brief).await;
     let needs: Vec<&str> = for_parts.iter().filter(|need| !memories.contains(need)).map(String::as_str).collect();
     brief.conditions.extend(work::conditions(&needs, asker).await?);

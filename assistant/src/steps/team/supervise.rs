@@ -150,7 +150,12 @@ fn sentences(text: &str) -> impl Iterator<Item = String> {
 pub(super) fn mentions(text: &str, condition: &str) -> bool {
     let (own, mut wanted) = (words::stems(text), words::stems(condition));
     wanted.retain(|stem| stem.len() > 1 && stem.contains(char::is_alphabetic));
-    2 * wanted.iter().filter(|stem| own.iter().any(|word| words::alike(word, stem))).count() >= wanted.len().max(1)
+    2 * wanted.iter().filter(|stem| own.iter().any(|word| is_kin(word, stem))).count() >= wanted.len().max(1)
+}
+
+/// "Sketchbook" speaks of "sketch" too.
+fn is_kin(one: &str, other: &str) -> bool {
+    words::alike(one, other) || one.len().min(other.len()) >= 6 && (one.starts_with(other) || other.starts_with(one))
 }
 
 pub(super) fn lacks(condition: &Condition) -> String {
