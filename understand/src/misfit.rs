@@ -303,7 +303,11 @@ mod tests {
             ("How deep was the lake in 1900?", r#"note("lake 1900 deep")"#, Some("note")),
             ("can you jot down that the lake is deep?", r#"note("the lake is deep")"#, None),
             ("cal: bowls fri 2pm", r#"calc("bowls fri 2pm")"#, Some("calc")),
-            (&"I skip supper and should eat better, so what now? ".repeat(4), r#"show(list, about="supper")"#, Some("show")),
+            (
+                &"I skip supper and should eat better, so what now? ".repeat(4),
+                r#"show(list, about="supper")"#,
+                Some("show"),
+            ),
             ("72 hours in days", r#"calc("72 hours in days")"#, None),
         ] {
             let errands = notation::parse(reading).unwrap();
