@@ -24,11 +24,13 @@ pub struct Brief {
     pub figures: Vec<Amount>,
     /// The budget's split.
     pub shares: Vec<Amount>,
+    /// The shares are what the parts' own prices add up to.
+    pub is_priced: bool,
     /// A line for each part, which says what is in it.
     pub outline: Vec<String>,
     /// The label that each of a series of parts begins with, such as "**Ingredients:**".
     pub lead: String,
-    /// The parts of the first draft, where one writer made that in place of an outline.
+    /// The parts of the chosen draft, where that stands in place of an outline.
     pub drafts: Vec<Drafted>,
     /// What the pick of a comparison must have.
     pub needs: Vec<Threshold>,
@@ -112,6 +114,13 @@ pub enum Relation {
 pub struct Ranking {
     pub point: String,
     pub is_lowest_best: bool,
+}
+
+impl Amount {
+    /// Whether it is more than a number that was given.
+    pub fn is_worked_out(&self) -> bool {
+        self.working.contains(['+', '-', '×', '/'])
+    }
 }
 
 impl Brief {

@@ -158,6 +158,10 @@ pub enum Task {
     Shortlist,
     /// The coordinator fixes what the parts must agree on, and adds a step for each.
     Outline,
+    /// A worker drafts all of a short plan. The first is 1.
+    FirstDraft { number: u8 },
+    /// The coordinator takes the draft that keeps best to the brief, and adds a step for each of its parts.
+    Choose,
     /// A worker writes one section of a document.
     Section { heading: String },
     /// The supervisor holds the parts to the brief.
@@ -196,7 +200,7 @@ impl Task {
 
     /// Whether the coordinator does it, to add the steps that do the work.
     pub fn is_planning(&self) -> bool {
-        matches!(self, Self::Plan { .. } | Self::Outline)
+        matches!(self, Self::Plan { .. } | Self::Outline | Self::Choose)
     }
 }
 

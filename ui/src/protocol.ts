@@ -261,6 +261,10 @@ figures: Array<Amount>,
  */
 shares: Array<Amount>,
 /**
+ * The shares are what the parts' own prices add up to.
+ */
+isPriced: boolean,
+/**
  * A line for each part, which says what is in it.
  */
 outline: Array<string>,
@@ -269,7 +273,7 @@ outline: Array<string>,
  */
 lead: string,
 /**
- * The parts of the first draft, where one writer made that in place of an outline.
+ * The parts of the chosen draft, where that stands in place of an outline.
  */
 drafts: Array<Drafted>,
 /**
@@ -1416,7 +1420,7 @@ labels: Labels | null, blank: Blank | null, language: Language, } | { "kind": "p
 /**
  * The attached file that is about this item alone.
  */
-file: string | null, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "section", heading: string, } | { "kind": "check" } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "thread", index: number, } | { "kind": "review" } | { "kind": "answer", form: Form, };
+file: string | null, } | { "kind": "shortlist" } | { "kind": "outline" } | { "kind": "firstDraft", number: number, } | { "kind": "choose" } | { "kind": "section", heading: string, } | { "kind": "check" } | { "kind": "read", file: string, start: number, end: number, } | { "kind": "merge", file: string, } | { "kind": "thread", index: number, } | { "kind": "review" } | { "kind": "answer", form: Form, };
 
 /**
  * Tries a connection as it is set up. The reply says what was found.

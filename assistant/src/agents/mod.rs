@@ -67,7 +67,7 @@ pub(crate) fn candidates(roster: &Roster, step: &WorkSpec) -> Vec<Arc<Agent>> {
 fn wanted(step: &WorkSpec) -> Wanted<'_> {
     let tools = &step.constraints.tools_allowed[..];
     let (role, capability) = match (&step.task, step.kind) {
-        (Task::Plan { .. } | Task::Outline, _) => (Role::Coordinator, "planning"),
+        (task, _) if task.is_planning() => (Role::Coordinator, "planning"),
         (Task::Check, _) => (Role::Supervisor, "checking"),
         (Task::Review, _) => (Role::Critic, "objection"),
         (Task::Write, WorkKind::Validation) if !step.inputs().is_empty() => (Role::Supervisor, "checking"),

@@ -149,13 +149,20 @@ impl Job {
             Progress::Text(text) if show != Show::Hidden => self.show(redactor.push(&text)),
             Progress::Restart if show != Show::Hidden => {
                 redactor = Redactor::default();
+                if show == Show::Preview {
+                    self.core.emit(Event::ReplyRestart { run: self.run.id.clone() });
+                }
                 self.restart_text();
                 self.show(&before);
             }
             _ => {}
         };
         let placed = self.core.placer.generate(ask, request, &mut sink, &self.cancel).await?;
-        self.show(redactor.finish());
+        let rest = redactor.finish();
+        if show == Show::Preview {
+            self.preview(&rest);
+        }
+        self.show(rest);
         placed.notices.into_iter().for_each(|notice| self.caveat(notice));
         self.report(|report| add_new(&mut report.placements, placed.placement));
         if placed.completion.finish == Finish::Cancelled {

@@ -60,6 +60,21 @@ impl Team<'_> {
         vec![outline]
     }
 
+    /// Workers who each draft all of it, and the step that takes the best draft and then adds the [`Team::piece`].
+    pub(crate) fn drafts(&self, count: u8) -> Vec<WorkSpec> {
+        let draft = |number| {
+            let title = if count == 1 { "Drafting it".into() } else { format!("Writing draft {number} of {count}") };
+            let worker = self.worker(&format!("draft-{number}"), &title, Task::FirstDraft { number });
+            WorkSpec { agent: self.specialist.clone(), success_criteria: Vec::new(), ..worker }
+        };
+        let mut steps: Vec<WorkSpec> = (1..=count).map(draft).collect();
+        let mut choose = self.step("choose", "Taking the best draft", Task::Choose);
+        choose.context.input_work_ids = ids(&steps);
+        choose.constraints.tools_allowed.clone_from(&self.planner.constraints.tools_allowed);
+        steps.push(choose);
+        steps
+    }
+
     /// A writer for each heading, and the supervisor where there are conditions to check. The first `apart` work side
     /// by side, and each later one reads all before it.
     pub(crate) fn piece(&self, headings: &[&str], is_series: bool, apart: usize, form: Form) -> Vec<WorkSpec> {

@@ -8,8 +8,8 @@ use ember_protocol::{
     About, Error, ErrorCode, Event, Labels, Notification, Result, Run, RunId, RunStatus, Step, StepStatus, Task,
     ToolName, Topic,
 };
-use ember_state::actions::ActionRecord;
 use ember_state::runs::Ending;
+use ember_tools::documents::Search;
 
 use super::written;
 use crate::core::Core;
@@ -51,13 +51,10 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     }
     let (steps, sink_ids) = (store.steps(id)?, store.sinks(id, u32::MAX)?);
     let actions = store.actions(id)?;
-    let has_sources = steps.iter().any(|step| !step.report.sources.is_empty());
-    // Where a document answers, that the calendar has no such thing is beside the point.
-    let is_beside_the_point = |step: &Step| {
-        has_sources && actions.iter().any(|record| record.action.step.as_ref() == Some(&step.id) && is_in_vain(record))
+    let sinks: Vec<&Step> = match steps.iter().find(|step| answers_in_place_of_a_look_up(step)) {
+        Some(search) => vec![search],
+        None => steps.iter().filter(|step| sink_ids.contains(&step.id)).collect(),
     };
-    let sinks: Vec<&Step> =
-        steps.iter().filter(|step| sink_ids.contains(&step.id) && !is_beside_the_point(step)).collect();
     let mut ending = compose(&steps, &sinks, cause);
     ending.written = written::of(&record.head, &steps, &sinks);
 
@@ -87,14 +84,11 @@ pub(super) async fn finish(core: &Core, id: &RunId, cause: Cause) -> Result<()> 
     Ok(())
 }
 
-/// Whether an action looked for one of the user's things by its name, and found none.
-fn is_in_vain(record: &ActionRecord) -> bool {
-    let field = match record.action.tool.parse() {
-        Ok(ToolName::CalendarList | ToolName::RemindersList) => "about",
-        Ok(ToolName::NotesSearch) => "query",
-        _ => return false,
-    };
-    record.action.arguments[field].is_string() && record.outcome.as_ref().is_some_and(|found| found.things.is_empty())
+/// Where a document answers, that the calendar has no such thing is beside the point.
+fn answers_in_place_of_a_look_up(step: &Step) -> bool {
+    let Task::Call { call, .. } = &step.spec.task else { return false };
+    let search = ember_tools::arguments::<Search>(&call.arguments);
+    !step.report.sources.is_empty() && search.is_ok_and(|search| search.is_second_try)
 }
 
 fn compose(steps: &[Step], sinks: &[&Step], cause: Cause) -> Ending {

@@ -3,7 +3,7 @@
 use ember_protocol::{Effect, Error, ErrorCode, Result, Task};
 
 use super::assignment::{self, Assignment};
-use super::team::{answer, compare, inbox, outline, parts, planner, supervise};
+use super::team::{answer, choice, compare, first_draft, inbox, outline, parts, planner, supervise};
 use super::{attachments, review, write};
 use crate::agents::{self, Role};
 use crate::job::{Job, Performed};
@@ -40,6 +40,8 @@ async fn attempt(assignment: &Assignment<'_>) -> Result<Performed> {
     let performed = match &job.spec.task {
         Task::Plan { form } => planner::plan(assignment, *form).await?,
         Task::Outline => outline::outline(assignment).await?,
+        Task::FirstDraft { number } => Performed::done(first_draft::write(assignment, *number).await?),
+        Task::Choose => choice::choose(assignment).await?,
         Task::Part { topic: heading } | Task::Section { heading } => parts::part(assignment, heading).await?,
         Task::Check => Performed::done(supervise::supervise(job).await?),
         Task::Item { name, points, .. } => compare::item(assignment, name, points).await?,

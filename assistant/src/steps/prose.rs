@@ -81,17 +81,22 @@ pub(super) fn finished(text: &str) -> &str {
 
 /// Drops the points and sentences that say what an earlier one in `said` did, and adds the others to it.
 pub(super) fn without_repeats(text: &str, said: &mut Vec<HashSet<String>>) -> String {
-    let mut is_new = |sentence: &&str| {
+    let is_new = |sentence: &&str| {
         let words = keywords(sentence);
         let repeats = |earlier: &HashSet<String>| earlier.intersection(&words).count() * 5 >= words.len() * 4;
         let is_new = words.len() < 4 || !said.iter().any(repeats);
         said.push(words);
         is_new
     };
+    with_only(text, is_new)
+}
+
+/// The points and sentences of a text that are to be kept.
+pub(super) fn with_only(text: &str, mut is_kept: impl FnMut(&&str) -> bool) -> String {
     let lines = text.lines().filter_map(|line| {
         let kept: String = match point(line) {
-            Some(_) => Some(line).filter(&mut is_new)?.to_owned(),
-            None => line.split_sentence_bounds().filter(&mut is_new).collect(),
+            Some(_) => Some(line).filter(&mut is_kept)?.to_owned(),
+            None => line.split_sentence_bounds().filter(&mut is_kept).collect(),
         };
         (line.is_empty() || !kept.is_empty()).then(|| kept.trim_end().to_owned())
     });

@@ -132,7 +132,8 @@ fn without_made_up_details(job: &Job, call: &Call, history: &[ChatMessage]) -> C
     if !Topic::Every.is_in(&told) && !times.iter().any(|(_, time)| time.is_repeated()) {
         fields.remove("repeats");
     }
-    if when::lengths_in(&told, &now).is_empty() {
+    // An alert is told as a length, or as an hour beside the start's.
+    if when::lengths_in(&told, &now).is_empty() && times.iter().filter(|(_, time)| time.is_timed()).count() < 2 {
         fields.remove("alert_minutes");
     }
     if let Some(Value::Array(guests)) = fields.get_mut("attendees") {

@@ -5,7 +5,7 @@ use ember_protocol::{SendMessage, Task};
 use ember_tests::{Reply, Rig, Script, prompt_text};
 use ember_understand::message_in;
 
-const WALKS: &str = "Plan three days in Ghent, no pork, a swim every day, 300 euros";
+const WALKS: &str = "Plan six days in Ghent, no pork, a swim every day, 300 euros";
 
 /// Reads as a good model would. `answers` are found by the last line of a narrow question.
 fn reader(reading: &'static str, answers: &'static [(&str, &str)]) -> impl Fn(&Request) -> String + Send + Sync {
@@ -30,7 +30,7 @@ const GHENT: &[(&str, &str)] = &[
     ("one clause/no pork", "without: pork"),
     ("one clause/a swim", "every: swim"),
     ("one clause/300 euros", "money"),
-    ("its title/Ghent", "title: Ghent\nparts: 3 Day"),
+    ("its title/Ghent", "title: Ghent\nparts: 6 Day"),
     ("one part of a plan/", "holds: Sights, Dinner\nstands alone"),
     ("split a budget/", "Covered: ferry\nBeds: 50\nFerry: 90\nFood: 40\nTrams: 25"),
     ("most often break/without pork", "ham, bacon"),
@@ -47,7 +47,7 @@ fn writer(is_stubborn: bool) -> impl Fn(&Request) -> Reply + Send + Sync {
         let day =
             |dinner| format!("- **Morning:** A long walk.\n- **Dinner:** Stew with {dinner}.\n- **Swim:** The lido.");
         Reply::Text(if last.contains("Begin with an overview") {
-            "Day 3: Parks\nDay 1: Canals\nDay 2: Towers\nDay 4: Home".into()
+            "Day 3: Parks\nDay 1: Canals\nDay 2: Towers\nDay 4: Art\nDay 5: Docks\nDay 6: Fort\nDay 7: Home".into()
         } else if last.contains("Change:") {
             " Rest\n\nStay in bed.".into()
         } else if last.contains("Day 2") && (is_stubborn || !last.contains("turned down")) {
@@ -63,7 +63,10 @@ async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
     let script = Script::new(writer(false)).with_reader(reader("plan()", GHENT));
     let run = Rig::new(&script).say(WALKS).await;
     let headings: Vec<&str> = run.reply.lines().filter_map(|line| line.strip_prefix("### ")).collect();
-    assert_eq!(headings, ["Day 1: Canals", "Day 2: Towers", "Day 3: Parks", "Budget"], "{}", run.reply);
+    assert_eq!(
+        headings.join(","),
+        "Day 1: Canals,Day 2: Towers,Day 3: Parks,Day 4: Art,Day 5: Docks,Day 6: Fort,Budget"
+    );
     assert!(!run.reply.contains("ham") && !run.reply.contains("may not keep"), "{}", run.reply);
     assert!(
         run.reply
@@ -84,7 +87,7 @@ async fn a_plan_has_its_days_in_order_and_only_the_part_that_fails_is_redone() {
     );
     let [.., redone] = &parts[..] else { panic!() };
     assert!(
-        parts.len() == 4 && prompt_text(redone).contains("“Day 2") && redone.forbidden_words.contains(&"ham".into())
+        parts.len() == 7 && prompt_text(redone).contains("“Day 2") && redone.forbidden_words.contains(&"ham".into())
     );
 }
 
@@ -102,11 +105,12 @@ async fn days_that_follow_on_are_drafted_in_one_go_and_workers_fill_the_gaps() {
     ];
     let script = Script::new(|request| match request.messages.last().unwrap().text() {
         asked if asked.contains("under a heading of its own") => {
-            " Canals\nRow (12 euros), then the lido.\n\n**Total:** 90 euros\n### Day 3: Parks\nStroll.\n### Day 4: Home\nGo."
+            "Gladly.\n**Day 1: Canals**\nRow (12 euros), then the lido.\n\n**Total:** 90 euros\n### Day 3: Parks\nStroll.\n### Day 4: Home\nGo."
         }
         asked if asked.contains("“Day 2”") => "Swim in the river.",
-        asked if asked.contains("You left this out") => " End the day in the lake by the woods.",
-        _ => "- Towel\n- Boots\n- Towel",
+        asked if asked.contains("lacks this") => " End the day in the lake by the woods.",
+        asked if asked.contains("only “What to pack”") => "- Towel\n- Boots\n- Towel",
+        _ => "Ghent is lovely.",
     });
     let request = "Plan three days in Ghent, a swim every day, 300 euros, the boat is 40 euros, and say what to pack";
     let reply = Rig::new(&script.clone().with_reader(reader("plan()", ANSWERS))).say(request).await.reply;
@@ -123,23 +127,42 @@ async fn days_that_follow_on_are_drafted_in_one_go_and_workers_fill_the_gaps() {
 async fn a_need_that_bears_only_on_a_plans_meals_is_one_of_its_conditions() {
     const ANSWERS: &[(&str, &str)] = &[
         ("one clause/vegetarian", "without: meat"),
-        ("its title/", "title: Ghent\nparts: 3 Day"),
+        ("its title/", "title: Ghent\nparts: 6 Day"),
         ("one part of a plan/", "holds: Sights, Dinner\nstands alone"),
     ];
     let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));
     rig.tell("earlier", "Remember that I'm vegetarian").await;
-    let reply = rig.say("Plan three days in Ghent").await.reply;
+    let reply = rig.say("Plan six days in Ghent").await.reply;
     assert!(reply.contains("*Keeping to: I'm vegetarian*"), "{reply}");
 }
 
 #[tokio::test]
-async fn an_outline_that_repeats_itself_gives_way_to_one_draft() {
-    let script = Script::new(|request| match prompt_text(request).contains("Begin with an overview") {
-        true => "Day 1: Canals\nDay 2: Canals\nDay 3: Canals",
-        false => " Canals\nRow.\n### Day 2: Towers\nClimb.\n### Day 3: Parks\nStroll.",
+async fn the_draft_that_keeps_most_is_taken_and_its_prices_are_added_up_again_after_a_change() {
+    const ANSWERS: &[(&str, &str)] = &[
+        ("into calls/User: make day 2", "talk()"),
+        ("wants of it/day 2", "change"),
+        ("one clause/a swim", "every: swim"),
+        ("one clause/100 euros", "money"),
+        ("its title/", "title: Ghent\nparts: 2 Day"),
+        ("one part of a plan/", "holds: Sights\nfollows on"),
+    ];
+    let script = Script::new(|request| match (prompt_text(request), request.seed) {
+        (prompt, _) if prompt.starts_with("You say who a plan is for") => "a couple: 2".into(),
+        (prompt, _) if prompt.contains("Change:") => " Towers\n\n- Swim: 5 euros per person".into(),
+        (_, 0) => ": Canals**\n- Row: 9 euros\n**Day 2: Parks**\n- Stroll: 4 euros".into(),
+        (_, 2) => Reply::Fail(ember_protocol::Error::failed("The model broke down.")),
+        _ => "**Day 1: Canals**\n- Swim: 10 euros per person\n- Boat: 30 euros\n**Total:** 35 euros\n\
+              **Day 2: Towers**\n- Swim: 40 euros per person\n**Grand total**\n75 euros"
+            .into(),
     });
-    let reply = Rig::new(&script.with_reader(reader("plan()", GHENT))).say("Plan three days in Ghent").await.reply;
-    assert!(reply.contains("Row.\n\n### Day 2: Towers\n\nClimb.\n\n### Day 3: Parks"), "{reply}");
+    let rig = Rig::new(&script.with_reader(reader("plan()", ANSWERS)));
+    let run = rig.say("Plan two days in Ghent for us, a swim every day, 100 euros").await;
+    assert_eq!(run.shape.waves[1].len(), 3, "the drafts are written side by side");
+    let table = "| Day 1 | 50 euros |\n| Day 2 | 80 euros |\n| **Total** | **130 euros** |\n\nThat is 30 euros over";
+    assert!(run.reply.contains(table) && run.reply.contains("- Boat: 30 euros\n\n### Day 2"), "{}", run.reply);
+    let reply = rig.say("make day 2 cheaper").await.reply;
+    let table = "| Day 2 | 10 euros |\n| **Total** | **60 euros** |\n\nThat leaves 40 euros of your 100 euros";
+    assert!(reply.contains(table) && reply.contains("- Swim: 5 euros per person"), "{reply}");
 }
 
 #[tokio::test]
@@ -164,22 +187,23 @@ async fn a_change_rewrites_only_its_part_and_the_days_go_into_the_calendar() {
     let added = rig.say("yes").await.actions;
     let added: Vec<String> =
         added.iter().map(|action| format!("{} {}", action.arguments["title"], action.arguments["start"])).collect();
-    assert_eq!(added, [r#""Canals" "2099-05-03""#, r#""Rest" "2099-05-04""#, r#""Parks" "2099-05-05""#]);
+    assert_eq!(added.len(), 6);
+    assert_eq!(added[..3], [r#""Canals" "2099-05-03""#, r#""Rest" "2099-05-04""#, r#""Parks" "2099-05-05""#]);
 }
 
 #[tokio::test]
 async fn she_asks_one_question_and_then_says_what_she_assumed() {
     const ANSWERS: &[(&str, &str)] = &[
         ("wants of it/Ghent", "answer"),
-        ("its title/Ghent", "title: Ghent\nparts: 3 Day"),
+        ("its title/Ghent", "title: Ghent\nparts: 6 Day"),
         ("one part of a plan/", "holds: Sights, Dinner\nstands alone"),
         ("its title/", "ask: Where to?"),
     ];
     let rig = Rig::new(&Script::new(writer(false)).with_reader(reader("plan()", ANSWERS)));
     assert_eq!(rig.say("Plan a holiday for us").await.reply, "Where to?");
     let run = rig.say("Ghent").await;
-    assert_eq!(run.steps.iter().filter(|step| matches!(step.spec.task, Task::Part { .. })).count(), 3);
-    assert!(run.reply.contains("I assumed that it runs from Day 1 to Day 3."), "{}", run.reply);
+    assert_eq!(run.steps.iter().filter(|step| matches!(step.spec.task, Task::Part { .. })).count(), 6);
+    assert!(run.reply.contains("I assumed that it runs from Day 1 to Day 6."), "{}", run.reply);
 }
 
 #[tokio::test]
@@ -204,6 +228,29 @@ async fn a_comparison_of_files_ends_in_the_pick_that_its_table_gives() {
     let pick = "I'd pick **Cedar**: the lowest on “Price” (£3,650) of those with Cover ≥ 5 years. \
                 For Birch, “Cover” isn't known. Deal is out (Cover: 1 year).";
     assert!(run.reply.ends_with(pick), "{}", run.reply);
+}
+
+#[tokio::test]
+async fn a_comparison_goes_by_the_whole_cost_and_by_the_day_that_she_names() {
+    const ANSWERS: &[(&str, &str)] = &[
+        ("a comparison/", "best: lowest Cost\npaying for: 8 lessons\nneed: Parking = yes\npoints: Cost"),
+        ("Python/Alder", "cost = 8 * 20 + 50"),
+        ("Python/Birch", "cost = 8 * 25"),
+        ("Python/Cedar", "cost = 8 * 10"),
+    ];
+    let script = Script::new(|request| {
+        let text = request.messages.last().unwrap().text();
+        let open = if text.contains("Sunday") { "Yes" } else { "No" };
+        format!("- **Name**: {}\n- **Cost (8 lessons)**: £1\n- **Available on a Sunday**: {open}", &text[..5])
+    });
+    let rig = Rig::new(&script.with_reader(reader("compare()", ANSWERS)));
+    let offers = ["Alder, £20 each, £50 to join, Sunday", "Birch, £25 each, Sunday", "Cedar, £10 each, Monday"];
+    let attachments = offers.map(|offer| rig.folder.path().join(format!("{}.txt", &offer[..1]))).to_vec();
+    attachments.iter().zip(offers).for_each(|(file, offer)| std::fs::write(file, offer).unwrap());
+    let message = Rig::message("chat", "Compare these for eight lessons, on a Sunday, with parking");
+    let reply = rig.send(SendMessage { attachments, ..message }).await.reply;
+    assert!(reply.contains("| £210 = 8 × 20 + 50 |") && reply.contains("I'd pick **Birch**"), "{reply}");
+    assert!(reply.contains("Cedar is out") && reply.contains("None of them says anything on “Parking”"), "{reply}");
 }
 
 #[tokio::test]

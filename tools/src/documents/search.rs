@@ -127,6 +127,10 @@ pub struct Search {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[schemars(skip)]
     pub is_unasked: bool,
+    /// It stands beside a look among the user's things that finds nothing. If it answers, that goes unsaid.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(skip)]
+    pub is_second_try: bool,
 }
 
 /// What a request wants of a document.

@@ -207,7 +207,12 @@ impl Router<'_> {
             return Ok(false);
         }
         let wanted = wish(&self.turn.text, self.host).await?.wanted().filter(|wanted| *wanted != Wanted::Whole);
-        let search = Search { wanted: wanted.or(Some(Wanted::Fact)), is_unasked: !is_beside, ..self.search() };
+        let search = Search {
+            wanted: wanted.or(Some(Wanted::Fact)),
+            is_unasked: !is_beside,
+            is_second_try: is_beside,
+            ..self.search()
+        };
         match is_beside {
             true => self.decision.tasks.push(self.task(&search)),
             false => self.instead(&search),

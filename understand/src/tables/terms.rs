@@ -107,7 +107,10 @@ impl Terms {
     /// The texts that are on offer for a column, besides the question's own words.
     pub fn texts(&self, column: &Heading) -> Vec<Value> {
         // No question means an invoice's or an order's number without naming it.
-        let is_code = |text: &str| pattern!(r"\d{3}").is_match(text) && column.others.iter().any(|other| other == text);
+        let is_year = |text: &str| text.parse().is_ok_and(|year: u32| (1900..2100).contains(&year));
+        let is_code = |text: &str| {
+            pattern!(r"\d{3}").is_match(text) && !is_year(text) && column.others.iter().any(|other| other == text)
+        };
         let own = column.values().filter(|text| !is_code(text)).chain([""]).map(|text| Value::Text(text.into()));
         own.chain(self.recalled.iter().cloned()).filter(|_| column.kind == Kind::Text).collect()
     }

@@ -70,7 +70,7 @@ fn grammar(clause: &str) -> Grammar {
 }
 
 /// The stretches between a text's punctuation. That within a number parts nothing.
-fn clauses(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn clauses(text: &str) -> impl Iterator<Item = &str> {
     let parts = pattern!(r"[,;:.!?]+(?:\s+|$)|\s[-–—]\s|[\n()]").split(text).map(str::trim);
     parts.filter(|clause| !words::stems(clause).is_empty())
 }

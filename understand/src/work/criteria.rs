@@ -2,10 +2,11 @@
 
 use ember_language::wording::capitalized;
 use ember_language::words::Topic;
-use ember_language::{figures, pattern, words};
+use ember_language::{figures, pattern, when, words};
 use ember_models::Grammar;
 use ember_protocol::{Brief, Ranking, Relation, Result, Threshold};
 
+use super::conditions::clauses;
 use super::{Asker, Read, asking, is_from, names, values};
 use crate::prompt::fixed::CRITERIA;
 use crate::prompt::start;
@@ -15,10 +16,16 @@ const TITLE_WORDS: usize = 30;
 /// How much the model sees: of a request, of the only file, and of the first of several.
 const SHOWN_WORDS: (usize, usize, usize) = (400, 300, 50);
 
-const FORM: &str = concat!(
-    r"(item: [^\n]{1,60}\n){0,30}points: [^\n]{3,120}",
-    r"(\nneed: [^\n<>=]{2,40} (<=|>=|<|>|=) [^\n]{1,20}){0,4}\nbest: (judgement|(lowest|highest) [^\n]{2,40})"
-);
+const ITEMS: &str = r"(item: [^\n]{1,60}\n){0,30}";
+const BEST: &str = r"best: (judgement|highest [^\n]{2,40}|lowest [^\n]{2,40}\npaying for: [^\n]{2,25})\n";
+const NEED: &str = r"need: [^\n<>=]{2,40} (= yes|(<=|>=|<|>) [^\n]{1,20})\n";
+
+ember_language::sentences! {
+    available_on(day) {
+        en: "Available on a {day}", de: "Am {day} möglich", fr: "Disponible le {day}", es: "Disponible el {day}",
+        it: "Disponibile di {day}", pt: "Disponível: {day}",
+    }
+}
 
 /// What is to be compared, and how.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,11 +46,22 @@ pub async fn comparison(request: &str, files: &[&str], earlier: &str, asker: Ask
         [first, ..] => format!("Files: {}, such as: {}\n", files.len(), start(first, of_several)),
     };
     let may_ask = asker.may_ask && files.is_empty();
-    let grammar = Grammar::Regex(format!("{}{FORM}", asking(may_ask)));
+    let (ask, items) = (asking(may_ask), if files.len() > 1 { "" } else { ITEMS });
+    let grammar = Grammar::Regex(format!(r"{ask}{items}{BEST}({NEED}){{0,4}}points: [^\n]{{3,120}}"));
     let question = before + &start(request, of_request);
-    let answer = CRITERIA.ask(question, grammar, 360, asker.labels, asker.host).await?;
+    let mut answer = CRITERIA.ask(question, grammar, 360, asker.labels, asker.host).await?;
     if let Some(question) = values(&answer, "ask").next().filter(|_| may_ask) {
         return Ok(Read::Question(question.into()));
+    }
+    // Among other conditions a small model passes over a day, so one that the offers speak of too gets its column.
+    let day_in = |text: &str| {
+        let mut named = when::mentions(text, asker.now).into_iter().filter_map(|(_, time)| time.weekday());
+        named.next().map(|day| when::weekday_name(asker.now.language, day))
+    };
+    if files.len() > 1 && files.iter().any(|file| day_in(file).is_some()) && day_in(&answer).is_none() {
+        let wanted = clauses(request).filter(|clause| !Topic::Absence.is_in(clause));
+        let needs = wanted.filter_map(day_in).map(|day| available_on(asker.now.language, day));
+        answer.extend(needs.map(|need| format!("\nneed: {need} = yes")));
     }
     let mut comparison = checked(&answer, request);
     comparison.brief.language = asker.now.language;
@@ -102,7 +120,18 @@ fn checked(answer: &str, request: &str) -> Comparison {
     }
     brief.ranking = match values(answer, "best").next().and_then(|best| best.split_once(' ')) {
         Some((end @ ("lowest" | "highest"), name)) => {
-            Some(Ranking { point: column(name), is_lowest_best: end == "lowest" })
+            // A year may be paid for as 12 months.
+            let is_asked = |count: f64| count > 1.0 && (figures::has(request, count) || count % 12.0 == 0.0);
+            let bought = values(answer, "paying for").find(|of| figures::all(of).any(|count| is_asked(count.value)));
+            let point = match bought {
+                Some(bought) => {
+                    points.retain(|point| !is_from(point, name));
+                    points.push(format!("{} ({bought})", capitalized(name)));
+                    points[points.len() - 1].clone()
+                }
+                None => column(name),
+            };
+            Some(Ranking { point, is_lowest_best: end == "lowest" })
         }
         _ => None,
     };
@@ -112,6 +141,13 @@ fn checked(answer: &str, request: &str) -> Comparison {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_is_paid_for_is_in_the_column_that_decides_if_the_user_said_it() {
+        let points = |request| checked("best: lowest Cost\npaying for: 5 nights\npoints: Cost, Walks", request).points;
+        assert_eq!(points("The cheapest for five nights"), ["Walks", "Cost (5 nights)"]);
+        assert_eq!(points("The cheapest"), ["Cost", "Walks"]);
+    }
 
     #[test]
     fn a_bound_is_the_users_and_what_decides_is_a_column() {

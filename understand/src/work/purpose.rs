@@ -41,9 +41,15 @@ pub async fn purpose(instruction: &str, host: &dyn Host) -> Result<Option<Purpos
     })
 }
 
-/// Whether an instruction asks to choose among some texts.
+/// Whether an instruction asks to choose among some texts. In a long one that may be only its last clause.
 pub async fn is_comparison(instruction: &str, host: &dyn Host) -> Result<bool> {
-    Ok(label(instruction, host).await? == Some("compare"))
+    let last = super::conditions::clauses(instruction).skip(1).last();
+    for words in [instruction].into_iter().chain(last) {
+        if label(words, host).await? == Some("compare") {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether an instruction hands over a text to be kept, and asks for no work on it.

@@ -5,7 +5,7 @@ use ember_models::{ChatMessage, Request};
 use ember_protocol::{Amount, Brief, Condition, ConditionKind, Language, Result, Strategy};
 use ember_understand::work;
 
-use super::outline;
+use super::{budget, headings};
 use crate::job::Job;
 use crate::placement::Need;
 use crate::steps::material::Material;
@@ -19,6 +19,8 @@ pub(super) struct Briefing {
     pub is_advice: bool,
     /// All that the user gave, and what code made of it.
     pub known: String,
+    /// All that the user gave.
+    given: String,
     pub material: Material,
 }
 
@@ -29,16 +31,20 @@ impl Briefing {
         let material = Material::read(job).await?;
         let memories = job.memories(request).await;
         let figures: Vec<String> = brief.figures.iter().map(|sum| worked_out(&brief, sum)).collect();
-        let known = [
+        let given = [
             prompt::block("My material:", &material.text()),
             prompt::about_user(job, &memories),
             format!("{request}\n\n"),
+        ]
+        .concat();
+        let known = [
+            given.clone(),
             conditions(&brief),
             prompt::block("These figures are worked out already:", &figures.join("\n")),
         ];
-        let is_advice = is_plan(job, &brief) && material.0.is_empty() && figures.is_empty();
+        let is_advice = is_advice(job, &brief, &material);
         let agent = format!("{agent}{}", job.standing_instructions());
-        Ok(Self { brief, agent, is_advice, known: known.concat(), material })
+        Ok(Self { brief, agent, is_advice, known: known.concat(), given, material })
     }
 
     /// The question for the outline.
@@ -46,10 +52,17 @@ impl Briefing {
         prompt!("outline", agent = &self.agent, opening = self.opening())
     }
 
-    /// The question for a draft of all parts.
-    pub fn for_draft(&self) -> Prompt {
-        let ask = prompt!("ask_draft", headings = self.brief.headings.join(", "), costs = self.costs()).text();
-        prompt!("outline", agent = &self.agent, opening = format!("{}{ask}{}", self.known, self.language()))
+    /// The question for a draft of all parts: as little more than the request as will get them their headings.
+    pub fn for_draft(&self, lists_conditions: bool) -> Prompt {
+        let brief = &self.brief;
+        let given = if lists_conditions || !brief.figures.is_empty() { &self.known } else { &self.given };
+        let needs_headings = lists_conditions || !is_series(brief) || brief.is_count_assumed;
+        let ask = needs_headings.then(|| prompt!("ask_draft", headings = brief.headings.join(", ")).text());
+        prompt!(
+            "outline",
+            agent = &self.agent,
+            opening = format!("{given}{}{}", ask.unwrap_or_default(), self.language())
+        )
     }
 
     /// The question for all of a document at once.
@@ -87,7 +100,7 @@ impl Briefing {
             ConditionKind::Never => true,
             ConditionKind::Extra => condition.thing == heading,
             ConditionKind::Each | ConditionKind::Limit => extra.is_none(),
-            ConditionKind::Include => outline::home_of(brief, condition).is_some_and(|home| home == heading),
+            ConditionKind::Include => headings::home_of(brief, condition).is_some_and(|home| home == heading),
             ConditionKind::Keep => extra.is_none() && Topic::Every.is_in(&condition.words),
             ConditionKind::Budget => false,
         };
@@ -137,7 +150,12 @@ pub(super) fn is_series(brief: &Brief) -> bool {
 
 /// Whether the work is for the user to follow, and no document for her to send.
 pub(super) fn is_plan(job: &Job, brief: &Brief) -> bool {
-    job.run.strategy == Strategy::Parallel || is_series(brief) || !brief.shares.is_empty()
+    job.run.strategy == Strategy::Parallel || is_series(brief) || budget::whole(brief).is_some()
+}
+
+/// Whether the work is a plan with nothing of the user's to go by.
+pub(super) fn is_advice(job: &Job, brief: &Brief, material: &Material) -> bool {
+    is_plan(job, brief) && material.0.is_empty() && brief.figures.is_empty()
 }
 
 /// A brief's conditions, as a paragraph of a prompt.

@@ -42,25 +42,65 @@ pub(super) fn is_about_money(label: &str) -> bool {
     Topic::Cost.is_in(label)
 }
 
+/// Whether a heading says no more than the table's own does. "Ticket prices" is a subject.
+pub(super) fn is_its_heading(heading: &str) -> bool {
+    let (money, other): (Vec<_>, Vec<_>) = words::split(heading)
+        .into_iter()
+        .filter(|word| !words::stems(word).is_empty())
+        .partition(|word| is_about_money(word));
+    !money.is_empty() && other.is_empty()
+}
+
 /// The table of the shares, under its heading.
 pub(super) fn table(brief: &Brief) -> Option<String> {
-    let budget = whole(brief).filter(|_| !brief.shares.is_empty())?;
-    let language = brief.language;
+    let (budget, first, language) = (whole(brief)?, &brief.shares.first()?.value, brief.language);
+    let written = |value: f64| Some(in_the_form_of(&amount(first)?, first, value, language));
     let rows: String =
         brief.shares.iter().map(|share| format!("| {} | {} |\n", literal(&share.name), share.value)).collect();
-    Some(format!(
-        "### {}\n\n| | {} |\n|---|--:|\n{rows}| **{}** | **{}** |",
-        sentences::budget(language),
-        sentences::at_most(language),
-        sentences::total(language),
-        &budget.words[amount(&budget.words)?.with_unit(&budget.words)]
-    ))
+    let (all, left) = (amount(&budget.words)?.value, left(brief)?);
+    let (heading, column) = match brief.is_priced {
+        true => (format!("{}: {}", sentences::budget(language), written(all)?), sentences::about(language)),
+        false => (sentences::budget(language), sentences::at_most(language)),
+    };
+    let remark = match left {
+        0.0 => String::new(),
+        ..0.0 => sentences::over(language, written(-left)?, written(all)?),
+        _ => sentences::left(language, written(left)?, written(all)?),
+    };
+    let (total, sum) = (sentences::total(language), written(all - left)?);
+    Some(
+        format!("### {heading}\n\n| | {column} |\n|---|--:|\n{rows}| **{total}** | **{sum}** |\n\n{remark}")
+            .trim_end()
+            .into(),
+    )
+}
+
+/// What the shares leave of the budget.
+pub(super) fn left(brief: &Brief) -> Option<f64> {
+    let spent: f64 = brief.shares.iter().filter_map(|share| amount(&share.value)).map(|share| share.value).sum();
+    Some(((amount(&whole(brief)?.words)?.value - spent) * 100.0).round() / 100.0)
+}
+
+/// The figures of a text that have a currency.
+pub(super) fn money(text: &str) -> impl Iterator<Item = Figure> {
+    figures::all(text).filter(|figure| figures::currency(figure.unit(text)).is_some())
+}
+
+pub(super) fn has_money(text: &str) -> bool {
+    money(text).next().is_some()
+}
+
+/// A value with the currency that a figure has in its text, and on the same side.
+pub(super) fn in_the_form_of(figure: &Figure, text: &str, value: f64, language: Language) -> String {
+    let whole = figure.with_unit(text);
+    let (before, after) = (&text[whole.start..figure.span.start], &text[figure.span.end..whole.end]);
+    let after = if figures::currency(figure.unit(text)).is_some() { after } else { "" };
+    format!("{before}{}{after}", figures::written(language, value))
 }
 
 /// The money in a budget's words, which may hold other figures too.
 fn amount(budget: &str) -> Option<Figure> {
-    let money = figures::all(budget).find(|figure| figures::currency(figure.unit(budget)).is_some());
-    money.or_else(|| figures::all(budget).next())
+    money(budget).next().or_else(|| figures::all(budget).next())
 }
 
 /// The `fixed` costs, and round amounts of the rest in some proportions. The largest takes what rounding leaves over.
@@ -76,11 +116,9 @@ fn split(budget: &str, fixed: &[(String, f64)], weights: &[(String, f64)], langu
     if let Some((_, largest)) = rows.iter_mut().max_by(|a, b| a.1.total_cmp(&b.1)) {
         *largest += left;
     }
-    let whole = total.with_unit(budget);
-    let (before, after) = (&budget[whole.start..total.span.start], &budget[total.span.end..whole.end]);
     let share = |(name, value): &(String, f64)| Amount {
         name: name.clone(),
-        value: format!("{before}{}{after}", figures::written(language, *value)),
+        value: in_the_form_of(&total, budget, *value, language),
         working: String::new(),
     };
     fixed.iter().chain(&rows).filter(|(_, value)| *value > 0.0).map(share).collect()
@@ -91,6 +129,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn the_table_stands_for_a_section_only_if_that_is_about_nothing_else() {
+        assert_eq!(["The budget", "Total cost", "Ticket prices"].map(is_its_heading), [true, true, false]);
+    }
 
     #[test]
     fn shares_are_round_and_in_the_users_currency() {

@@ -3,11 +3,11 @@
 use ember_language::figures;
 use ember_language::wording::literal;
 use ember_models::Request;
-use ember_protocol::{Brief, Error, Relation, Result, Step, Task};
+use ember_protocol::{Amount, Brief, Error, Relation, Result, Step, Task};
 use ember_understand::work::{self, Asker};
 
 use super::pick::{self, Row};
-use super::{parts, sentences};
+use super::{budget, parts, sentences};
 use crate::job::{Job, Performed, Show};
 use crate::placement::Need;
 use crate::quality::{self, Rules};
@@ -74,22 +74,42 @@ async fn copied(job: &Job, brief: &Brief, text: &str, name: Option<&str>, points
         let mut cell = said_of(&answer, label).unwrap_or(UNKNOWN).to_owned();
         let is_backed = figures::all(&cell).all(|figure| figures::has(text, figure.value));
         let decides = brief.ranking.as_ref().is_some_and(|ranking| ranking.point == *label);
-        let money = figures::all(&cell).filter(|figure| figures::currency(figure.unit(&cell)).is_some()).count();
-        if decides && (!is_backed || money > 1) {
-            let (asker, asked) = (
-                Asker { host: &host, labels: &seen, now: &now, may_ask: false },
-                format!("{label} {}", name.unwrap_or_default()),
-            );
-            let sum = work::work_out(text, &[asked.trim().to_owned()], asker).await?.pop();
-            let unit =
-                figures::all(&cell).next().and_then(|figure| figures::currency(figure.unit(&cell))).unwrap_or_default();
-            cell = sum.map_or(UNKNOWN.into(), |sum| format!("{} {unit} ({})", sum.value, sum.working));
+        let is_for_many = figures::all(label).next().is_some();
+        if decides && (is_for_many || !is_backed || budget::money(&cell).count() > 1) {
+            // A cell that has all of its amounts is safer to go by than a text that has a deposit too.
+            let given = match is_for_many {
+                true => with_prices_only(text),
+                false => if is_backed { &cell } else { text }.to_owned(),
+            };
+            let asked = format!("{} {}", label.split('(').next().unwrap_or(label), name.unwrap_or_default());
+            let asker = Asker { host: &host, labels: &seen, now: &now, may_ask: false };
+            let sum = work::work_out(&format!("{given}\n{label}?"), &[asked.trim().to_owned()], asker).await?.pop();
+            cell = sum.map_or(UNKNOWN.into(), |sum| in_currency_of(&sum, text, brief));
         } else if !is_backed || label == NAME && !text.contains(&cell) {
             cell = UNKNOWN.into();
         }
         lines.push(format!("- **{label}**: {cell}"));
     }
     Ok(lines.join("\n"))
+}
+
+/// A text without its sizes and counts, where its prices can be told from them. A model multiplies by whatever is there.
+fn with_prices_only(text: &str) -> String {
+    let is_other =
+        |figure: &figures::Figure| figure.unit(text) != "%" && figures::currency(figure.unit(text)).is_none();
+    let others = figures::all(text).filter(is_other).filter(|_| budget::has_money(text));
+    Vec::from_iter(others).iter().rfold(text.to_owned(), |mut rest, figure| {
+        rest.replace_range(figure.with_unit(text), "");
+        rest
+    })
+}
+
+/// A sum in a text's currency, with its working.
+fn in_currency_of(sum: &Amount, text: &str, brief: &Brief) -> String {
+    let written = budget::money(text).next().zip(figures::all(&sum.value).next());
+    let value =
+        written.map_or(sum.value.clone(), |(own, sum)| budget::in_the_form_of(&own, text, sum.value, brief.language));
+    if sum.is_worked_out() { format!("{value} = {}", sum.working) } else { value }
 }
 
 /// A pattern of one line for each label, in order. One that must be a yes begins with a yes or a no.

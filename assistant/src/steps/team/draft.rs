@@ -4,9 +4,9 @@
 use ember_language::words::Topic;
 use ember_language::{figures, pattern, words};
 use ember_protocol::{Brief, ConditionKind};
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::{budget, supervise};
+use crate::steps::prose;
 
 /// A draft up to where it goes on into another part, without its own heading and with those inside it in bold.
 pub(super) fn own_part(draft: &str, heading: &str, others: &[&str]) -> String {
@@ -21,18 +21,20 @@ pub(super) fn own_part(draft: &str, heading: &str, others: &[&str]) -> String {
 
 /// Whether a line is the heading of a part, however it is marked and whatever follows its label.
 pub(super) fn opens(line: &str, heading: &str) -> bool {
-    let label = |text: &str| words::split(text.split([':', '(', '–']).next().unwrap_or_default());
-    let is_marked = line.starts_with(['#', '*']) && !line.starts_with("* ");
-    let is_bare = words::split(line) == words::split(heading);
-    !heading.is_empty() && (is_bare || is_marked && label(line) == label(heading))
+    let label = words::split(heading.split([':', '(', '–']).next().unwrap_or_default());
+    let own = words::split(line.trim_start_matches(|c: char| !c.is_alphabetic()));
+    !label.is_empty() && (words::split(line) == words::split(heading) || is_marked(line) && own.starts_with(&label))
+}
+
+/// Whether a line begins as a heading does, or in bold.
+pub(super) fn is_marked(line: &str) -> bool {
+    pattern!(r"^(#|([0-9]\. )?\*\*)").is_match(line)
 }
 
 /// A text without the model's own sums of money: each line that names a total or a cost, with its list, unless
 /// `known` has its amounts.
 pub(super) fn without_sums(text: &str, known: &str) -> String {
-    let has_money = |text: &str| {
-        figures::all(text).any(|sum| figures::currency(sum.unit(text)).is_some() && !figures::has(known, sum.value))
-    };
+    let has_money = |text: &str| budget::money(text).any(|sum| !figures::has(known, sum.value));
     let is_listed = |line: &&&str| line.is_empty() || pattern!(r"^\s*([-*+|] |[0-9]+\. )").is_match(line);
     let (lines, mut kept, mut at) = (Vec::from_iter(text.lines()), Vec::new(), 0);
     while let Some(line) = lines.get(at) {
@@ -67,11 +69,7 @@ pub(super) fn without_echoes(text: &str, brief: &Brief) -> String {
         let mut never = brief.conditions_of(ConditionKind::Never);
         !(opens_with_no && never.any(|never| supervise::mentions(sentence, &never.thing)))
     };
-    let lines = text.lines().filter_map(|line| {
-        let kept: String = line.split_sentence_bounds().filter(is_own).collect();
-        (line.is_empty() || !kept.is_empty()).then(|| kept.trim_end().to_owned())
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    prose::with_only(text, is_own)
 }
 
 #[cfg(test)]

@@ -57,7 +57,7 @@ async fn mend_part(
     let mut said = Vec::new();
     for check in &failed {
         let added = match lacking(brief, check) {
-            Some(condition) => parts::addition(job, &briefing, &heading, text, condition).await.ok(),
+            Some(condition) => parts::addition(job, &briefing, &heading, text, condition).await,
             None => None,
         };
         let quoted = |text: &str| wording::quoted(brief.language, text);

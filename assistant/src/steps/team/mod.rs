@@ -4,16 +4,22 @@
 pub(super) mod answer;
 mod briefing;
 mod budget;
+pub(super) mod choice;
 pub(super) mod compare;
+mod cut;
 mod draft;
-mod first_draft;
+pub(super) mod first_draft;
+mod headings;
 pub(super) mod inbox;
 mod mend;
 pub(super) mod outline;
 pub(super) mod parts;
 mod pick;
 pub(super) mod planner;
+mod prices;
+mod recount;
 mod sentences;
 pub(super) mod supervise;
 
 pub(super) use briefing::conditions;
+pub(super) use recount::Costs;

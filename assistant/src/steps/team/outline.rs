@@ -3,13 +3,14 @@
 use ember_guard::injection;
 use ember_language::{pattern, words};
 use ember_models::Request;
-use ember_protocol::{Brief, Condition, ConditionKind, Form, Result, Strategy};
+use ember_protocol::{Brief, ConditionKind, Form, Result, WorkSpec};
 
 use super::briefing::{Briefing, is_plan, is_series};
-use super::{first_draft, planner, supervise};
+use super::headings::{self, heading};
+use super::{planner, supervise};
 use crate::job::{Job, Performed};
 use crate::placement::Need;
-use crate::plan::shapes::{Team, WHOLE, has_critic};
+use crate::plan::shapes::Team;
 use crate::steps::assignment::Assignment;
 use crate::steps::prompt::{self, prompt};
 use crate::{agents, excerpt};
@@ -17,83 +18,32 @@ use crate::{agents, excerpt};
 const MOST_SECTIONS: usize = 6;
 const LINE_TOKENS: usize = 60;
 const LEAD_TOKENS: usize = 5;
-const HEADING_LETTERS: usize = 70;
 
 /// Fixes the outline, and adds the writers.
 pub(in crate::steps) async fn outline(assignment: &Assignment<'_>) -> Result<Performed> {
-    let job = assignment.job;
-    let is_plan = is_plan(job, &job.brief());
-    let specialist = if is_plan { planner::specialist(assignment).await } else { None };
-    let has_critic = has_critic(job.run.mode, if is_plan { Strategy::Parallel } else { job.run.strategy });
-    let team = Team { specialist, has_critic, ..planner::team(job) };
+    let (job, brief) = (assignment.job, assignment.job.brief());
+    let team = planner::writers(assignment, &brief).await;
     // The outline is asked of the writers' own prompt, whose cache they then all share.
-    let writer = agents::assignee(assignment.roster, &team.writer(1, "", is_series(&job.brief())))?;
+    let writer = agents::assignee(assignment.roster, &team.writer(1, "", is_series(&brief)))?;
     let mut briefing = Briefing::new(job, &writer.prompt).await?;
-
-    let mut has_draft = first_draft::is_better(job, &briefing);
-    if !has_draft {
-        briefing.brief.outline = lines(job, &briefing).await?;
-        // Writers with one subject would all write one part.
-        has_draft =
-            repeats(&briefing.brief.outline, &briefing.brief) && first_draft::is_within_reach(job, &briefing.brief);
-    }
-    if has_draft {
-        briefing.brief = first_draft::write(job, &briefing).await?;
-    }
-    briefing.brief.outline.retain(|line| injection::find(line).inspect(|order| planner::hold(job, order)).is_none());
-    if briefing.brief.outline.len() < 2 {
+    let mut lines = lines(job, &briefing).await?;
+    lines.retain(|line| injection::find(line).inspect(|order| planner::hold(job, order)).is_none());
+    if lines.len() < 2 {
         return Ok(Performed::Done { text: "One writer does all of it.".into(), added: team.alone() });
     }
-    let text = briefing.brief.outline.iter().map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n");
-    if !has_draft {
-        job.preview(&format!("{text}\n"));
-    }
-
-    if !has_draft && is_series(&briefing.brief) {
+    let text = lines.iter().map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n");
+    job.preview(&format!("{text}\n"));
+    briefing.brief.outline = lines;
+    if is_series(&brief) {
         briefing.brief.lead = lead(job, &briefing).await?;
     }
-    let brief = briefing.brief;
-    let apart = if has_draft { 1 } else { brief.outline.len() };
-    let form = if is_plan { Form::Parts } else { Form::Document };
-    let added = Team { brief: Some(&brief), ..team }.piece(&headings(&brief), is_series(&brief), apart, form);
-    Ok(Performed::Done { text, added })
+    Ok(Performed::Done { text, added: parts(job, team, &briefing.brief, briefing.brief.outline.len()) })
 }
 
-/// The headings of all parts: those of the outline, and then what comes after it.
-pub(super) fn headings(brief: &Brief) -> Vec<&str> {
-    let mut headings: Vec<&str> = brief.outline.iter().map(|line| heading(brief, line)).collect();
-    brief.drafts.iter().for_each(|part| crate::distinct::add_new(&mut headings, &part.heading));
-    let is_drafted = |thing: &&str| brief.drafts.iter().any(|part| supervise::mentions(&part.heading, thing));
-    let extras = brief.conditions_of(ConditionKind::Extra).map(|extra| extra.thing.as_str());
-    headings.into_iter().chain(extras.filter(|thing| !is_drafted(thing))).collect()
-}
-
-/// Whether a part is one of the outline's, and doesn't come after them.
-pub(super) fn has(brief: &Brief, part: &str) -> bool {
-    brief.outline.iter().any(|line| heading(brief, line) == part)
-}
-
-/// A part's heading. That of a series has the first thing in its line, if that is short.
-fn heading<'a>(brief: &Brief, line: &'a str) -> &'a str {
-    if !brief.drafts.is_empty() {
-        return line;
-    }
-    let first = pattern!(r", |; |\. | [-–(]").split(line).next().unwrap_or(line);
-    if is_series(brief) && first.chars().count() <= HEADING_LETTERS {
-        first
-    } else {
-        line.split(':').next().unwrap_or(line)
-    }
-}
-
-/// The heading of the part that has a thing which is needed once: the one whose line names it. Things that no line
-/// names are dealt out from the middle on.
-pub(super) fn home_of<'a>(brief: &'a Brief, once: &Condition) -> Option<&'a str> {
-    let named = |condition: &Condition| brief.outline.iter().find(|line| supervise::mentions(line, &condition.thing));
-    let unnamed = brief.conditions_of(ConditionKind::Include).filter(|other| named(other).is_none());
-    let at = brief.outline.len().saturating_sub(1) / 2 + unnamed.take_while(|other| *other != once).count();
-    let line = named(once).or_else(|| brief.outline.get(at.checked_rem(brief.outline.len())?));
-    line.map(|line| heading(brief, line)).or(brief.outline.is_empty().then_some(WHOLE))
+/// A step for each part of a brief that has its outline. The first `apart` work side by side.
+pub(super) fn parts<'a>(job: &Job, team: Team<'a>, brief: &'a Brief, apart: usize) -> Vec<WorkSpec> {
+    let form = if is_plan(job, brief) { Form::Parts } else { Form::Document };
+    Team { brief: Some(brief), ..team }.piece(&headings::all(brief), is_series(brief), apart, form)
 }
 
 /// How the first part would begin. Writers who all begin so go on in much the same form.

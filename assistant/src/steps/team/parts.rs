@@ -6,7 +6,7 @@ use ember_models::Request;
 use ember_protocol::{Brief, Condition, Labels, Result, Step, Task};
 
 use super::briefing::Briefing;
-use super::{draft, outline};
+use super::{budget, draft, headings};
 use crate::job::{Author, Job, Performed};
 use crate::placement::Need;
 use crate::plan::{self, shapes};
@@ -48,7 +48,9 @@ pub(in crate::steps) async fn part(assignment: &Assignment<'_>, heading: &str) -
     };
     briefing.material.sources().attribution(job, &draft);
     Ok(Performed::done(match tidied(&draft, &briefing, heading, &sources) {
-        text if text.is_empty() => redo(job, &briefing, heading, "It had nothing but a heading.", Vec::new()).await?,
+        text if !text.contains(char::is_alphanumeric) => {
+            redo(job, &briefing, heading, "It had nothing but a heading.", Vec::new()).await?
+        }
         text => sources.cite(job, &text),
     }))
 }
@@ -68,29 +70,27 @@ pub(super) async fn redo(
     Ok(tidied(&draft, briefing, heading, &none))
 }
 
-/// A paragraph with what a part lacks. It is empty where the model only repeats the part, which so has it after all.
+/// A paragraph with what a part lacks, if the model writes one. It is empty where the model only repeats the part, which so has it after all.
 pub(super) async fn addition(
     job: &Job,
     briefing: &Briefing,
     heading: &str,
     text: &str,
     lacking: &Condition,
-) -> Result<String> {
+) -> Option<String> {
     let parts = [earlier(job, heading), vec![(heading.into(), text.into())]].concat();
-    let task = prompt!("ask_addition", words = &lacking.words).text();
+    let task = prompt!("ask_addition", words = &lacking.words, heading = heading).text();
     let reply_start = format!("**{}:**", capitalized(&lacking.thing));
     let request =
         Request { reply_start, stop: vec!["\n\n".into()], ..briefing.after(job, &parts, "", &task, ADDITION_TOKENS) };
-    let draft = prompt::ask(job, prompt::shaped(request, r" [^\n]+"), Need::Work).await?;
+    let draft = prompt::ask(job, prompt::shaped(request, r" [^\n]+"), Need::Work).await.ok()?;
     let added = tidied(prose::finished(&draft), briefing, heading, &Sources::default());
+    if words::split(&added).len() <= words::split(&lacking.thing).len() + 2 {
+        return None;
+    }
     let mut said = Vec::new();
     prose::without_repeats(text, &mut said);
-    let new = prose::without_repeats(&added, &mut said);
-    Ok(if words::split(&new).len() > words::split(&lacking.thing).len() + 2 && new.starts_with("**") {
-        new
-    } else {
-        String::new()
-    })
+    Some(Some(prose::without_repeats(&added, &mut said)).filter(|new| new.starts_with("**")).unwrap_or_default())
 }
 
 /// The finished parts before one, if its writer reads them.
@@ -128,7 +128,7 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
         let request = briefing.after(job, &earlier(job, heading), &sources.block(), &task, PART_TOKENS);
         let labels = others(brief, heading).into_iter().filter_map(|other| other.split(':').next());
         let stop = labels.flat_map(|label| [format!("# {label}:"), format!("\n**{label}:")]).chain(["\n---".into()]);
-        let lead = if outline::has(brief, heading) { &*brief.lead } else { "" };
+        let lead = if headings::has(brief, heading) { &*brief.lead } else { "" };
         Request { reply_start: format!("### {heading}\n\n{lead}"), stop: stop.collect(), ..request }
     };
     let mut rules =
@@ -141,19 +141,21 @@ fn question(job: &Job, briefing: &Briefing, heading: &str, sources: &Sources, fa
 }
 
 fn others<'a>(brief: &'a Brief, heading: &str) -> Vec<&'a str> {
-    outline::headings(brief).into_iter().filter(|other| *other != heading).collect()
+    headings::all(brief).into_iter().filter(|other| *other != heading).collect()
 }
 
 fn currencies(text: &str) -> impl Iterator<Item = &'static str> {
     figures::all(text).filter_map(|figure| figures::currency(figure.unit(text)))
 }
 
-/// All that a writer was told, and what two sums come to: a price less its deposit, a deposit with the rest. The
-/// same goes for the rest of a percentage.
+/// All that a writer was told, the prices that the budget's table adds up, and what one sum leaves of another, as a
+/// deposit does of a price. The same goes for the rest of a percentage.
 fn known(briefing: &Briefing) -> String {
-    let sums: Vec<f64> =
-        briefing.brief.figures.iter().flat_map(|sum| figures::all(&sum.value)).map(|sum| sum.value).collect();
-    let rests = sums.iter().flat_map(|a| sums.iter().flat_map(move |b| [(a - b).abs(), a + b]));
+    let brief = &briefing.brief;
+    let sums: Vec<f64> = brief.figures.iter().flat_map(|sum| figures::all(&sum.value)).map(|sum| sum.value).collect();
+    let priced = brief.drafts.iter().filter(|_| brief.is_priced).flat_map(|part| budget::money(&part.text));
+    let rests =
+        sums.iter().flat_map(|a| sums.iter().map(move |b| (a - b).abs())).chain(priced.map(|price| price.value));
     let shares = figures::all(&briefing.known).filter(|share| share.unit(&briefing.known) == "%");
     rests
         .chain(shares.map(|share| 100.0 - share.value))
@@ -173,7 +175,7 @@ fn tidied(draft: &str, briefing: &Briefing, heading: &str, sources: &Sources) ->
         true => prose::without_made_up_figures(&draft::without_sums(&text, &known), &known),
         false => prose::with_placeholders(&text, &known),
     };
-    let text = match outline::has(brief, heading) {
+    let text = match headings::has(brief, heading) {
         true if briefing.is_advice => draft::without_echoes(&text, brief),
         false if heading != shapes::WHOLE => draft::without_doubles(&text),
         _ => text,

@@ -35,10 +35,12 @@ pub(super) struct Sifted<'a> {
 pub(super) fn sift<'a>(rows: &'a [Row], brief: &Brief, now: &Now) -> Sifted<'a> {
     let language = brief.language;
     let (mut left, mut reasons) = (Vec::new(), Vec::new());
+    // What no item speaks of rules none out.
+    let (needs, open): (Vec<&Threshold>, Vec<_>) =
+        brief.needs.iter().partition(|need| rows.iter().any(|row| meets(row.cell(&need.point), need, now).is_some()));
     for row in rows {
         let name = literal(&row.name);
-        match brief
-            .needs
+        match needs
             .iter()
             .map(|need| (need, meets(row.cell(&need.point), need, now)))
             .find(|(_, met)| *met != Some(true))
@@ -50,20 +52,22 @@ pub(super) fn sift<'a>(rows: &'a [Row], brief: &Brief, now: &Now) -> Sifted<'a> 
             Some((need, None)) => reasons.push(sentences::not_known(language, name, &need.point)),
         }
     }
-    let needs: Vec<String> = brief.needs.iter().map(in_words).collect();
+    reasons.extend(open.iter().map(|need| sentences::none_says(language, &need.point)));
+    let needs: Vec<String> = needs.into_iter().map(in_words).collect();
     let needs = wording::series(language, &needs);
     let verdict = match (&left[..], best(&left, brief, now)) {
         ([], _) => Some(sentences::none_meets(language, needs)),
-        ([only], _) if !brief.needs.is_empty() => Some(sentences::only_one(language, literal(&only.name), needs)),
+        ([only], _) if !needs.is_empty() => Some(sentences::only_one(language, literal(&only.name), needs)),
         (_, Some((winners, point, is_lowest))) => {
             let names: Vec<String> = winners.iter().map(|row| literal(&row.name)).collect();
-            let (names, value) = (wording::series(language, &names), winners[0].cell(point));
+            let (names, value) =
+                (wording::series(language, &names), winners[0].cell(point).split(" = ").next().unwrap_or_default());
             let because = if is_lowest {
                 sentences::lowest(language, point, value)
             } else {
                 sentences::highest(language, point, value)
             };
-            let among = if brief.needs.is_empty() { String::new() } else { sentences::among_those(language, needs) };
+            let among = if needs.is_empty() { String::new() } else { sentences::among_those(language, needs) };
             Some(sentences::pick(language, names, because + &among))
         }
         _ => None,
@@ -173,6 +177,7 @@ mod tests {
         check([("£900", "–"), ("£1,200", "two years"), ("£1,200", "5 years")], Some("I'd pick **B and C**"));
         check([("£900", "1 year"), ("£950", "6 months"), ("£990", "3 years")], Some("I'd pick **C**, the only one"));
         check([("£900", "1 year"), ("£950", "–"), ("£990", "1 year")], Some("None"));
+        check([("£990", "–"), ("£950", "–"), ("£970", "–")], Some("I'd pick **B**"));
         check([("£900", "2 years"), ("¥950", "2 years"), ("£990", "2 years")], None);
     }
 }

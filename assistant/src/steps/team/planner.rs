@@ -2,12 +2,13 @@
 
 use ember_guard::injection;
 use ember_models::{Grammar, Request};
-use ember_protocol::{Brief, ConditionKind, Error, Form, Question, Result, Strategy, WorkSpec};
+use ember_protocol::{Amount, Brief, ConditionKind, Error, Form, Question, Result, Strategy, WorkSpec};
 use ember_understand::Host;
 use ember_understand::work::{self, Asker, Comparison, QUESTION_SLOT, Read};
 use futures::future::try_join_all;
 
-use super::{budget, inbox, sentences};
+use super::briefing::{is_advice, is_plan, is_series};
+use super::{budget, first_draft, inbox, sentences};
 use crate::job::{Job, Performed};
 use crate::placement::Need;
 use crate::plan::free::{self, Rejection};
@@ -67,28 +68,27 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
         Read::Clear(read) => read,
         Read::Question(question) => return Ok(ask(job, question)),
     };
-    // A part for each file is a row of a table.
-    if material.0.len() > 1 && !brief.lines.is_empty() && brief.headings.len() == material.0.len() {
-        return comparison(assignment, material).await;
-    }
     let for_parts = job.memories_for(request, &brief).await;
     let needs: Vec<&str> = for_parts.iter().filter(|need| !memories.contains(need)).map(String::as_str).collect();
     brief.conditions.extend(work::conditions(&needs, asker).await?);
     // The budget's table is all that a plan has to say of money.
     if material.0.is_empty() && budget::whole(&brief).is_some() {
         figures.clear();
-        brief.headings.retain(|heading| !budget::is_about_money(heading));
+        brief.headings.retain(|heading| !budget::is_its_heading(heading));
         brief.conditions.retain(|extra| extra.kind != ConditionKind::Extra || !budget::is_about_money(&extra.thing));
     }
     job.preview(&super::answer::opening(job, &brief, form));
 
     let suspects = try_join_all(Vec::from_iter(brief.conditions.iter().map(|of| work::looked_for(of, asker))));
     let given = if material.0.is_empty() { request.clone() } else { material.text() };
-    let (figures, shares) = (work::work_out(given.trim(), &figures, asker), budget::shares(&brief, asker));
-    let (suspects, figures, shares) = futures::try_join!(suspects, figures, shares)?;
+    let (suspects, figures) = futures::try_join!(suspects, work::work_out(given.trim(), &figures, asker))?;
     brief.conditions.iter_mut().zip(suspects).for_each(|(condition, words)| condition.suspects = words);
     // A day or an hour that the model took for a sum comes back as a bare number.
-    (brief.figures, brief.shares) = (figures.into_iter().filter(|sum| sum.working.contains(' ')).collect(), shares);
+    brief.figures = figures.into_iter().filter(Amount::is_worked_out).collect();
+    if let Some(count) = first_draft::count(job, &brief, is_advice(job, &brief, material)) {
+        return Ok(planned(Team { brief: Some(&brief), ..writers(assignment, &brief).await }.drafts(count)));
+    }
+    brief.shares = budget::shares(&brief, asker).await?;
 
     let team = Team { brief: Some(&brief), ..team(job) };
     let is_shape_open = brief.headings.is_empty() && material.0.is_empty();
@@ -101,7 +101,7 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
     // The sections of an offer hang on each other's dates and sums, and a short text has none to share out.
     let is_short = job.run.strategy == Strategy::Single && brief.headings.len() < FEWEST_SECTIONS;
     let needs_one_writer = is_short || !brief.figures.is_empty() || !Rules::from_request(request).is_empty();
-    let is_whole = needs_one_writer && brief.lines.is_empty();
+    let is_whole = needs_one_writer && !is_series(&brief);
     Ok(planned(if is_whole { team.piece(&[shapes::WHOLE], false, 1, Form::Document) } else { team.outline() }))
 }
 
@@ -167,13 +167,23 @@ pub(super) fn team(job: &Job) -> Team<'_> {
     Team { planner: &job.spec, specialist: None, brief: None, has_critic }
 }
 
+/// The team that writes a brief's parts.
+pub(super) async fn writers<'a>(assignment: &Assignment<'a>, brief: &Brief) -> Team<'a> {
+    let job = assignment.job;
+    if !is_plan(job, brief) {
+        return team(job);
+    }
+    let has_critic = shapes::has_critic(job.run.mode, Strategy::Parallel);
+    Team { specialist: specialist(assignment).await, has_critic, ..team(job) }
+}
+
 pub(super) fn planned(added: Vec<WorkSpec>) -> Performed {
     let lines: Vec<String> = added.iter().map(|step| format!("- {}", plan::title(step))).collect();
     Performed::Done { text: lines.join("\n"), added }
 }
 
 /// The worker that fits the request better than the general ones, if there is one.
-pub(super) async fn specialist(assignment: &Assignment<'_>) -> Option<ember_protocol::AgentId> {
+async fn specialist(assignment: &Assignment<'_>) -> Option<ember_protocol::AgentId> {
     let job = assignment.job;
     assignment.roster.problems.iter().for_each(|problem| job.caveat(format!("I left out an agent. {problem}")));
     let (roster, embedder) = (assignment.roster.clone(), job.embedder());

@@ -11,6 +11,32 @@ ember_language::sentences! {
     pub(super) at_most() {
         en: "Up to", de: "Höchstens", fr: "Au plus", es: "Hasta", it: "Fino a", pt: "Até",
     }
+    pub(super) about() {
+        en: "About", de: "Etwa", fr: "Environ", es: "Aprox.", it: "Circa", pt: "Cerca de",
+    }
+    pub(super) left(rest, budget) {
+        en: "That leaves {rest} of your {budget} for everything else.", de: "Von {budget} bleiben {rest} für alles Übrige.",
+        fr: "Sur {budget}, il reste {rest} pour tout le reste.", es: "De {budget} quedan {rest} para todo lo demás.",
+        it: "Di {budget} restano {rest} per tutto il resto.", pt: "De {budget} sobram {rest} para tudo o resto.",
+    }
+    pub(super) over(excess, budget) {
+        en: "That is {excess} over your {budget}. Tell me which part to make cheaper.",
+        de: "Das sind {excess} mehr als {budget}. Sag mir, welcher Teil günstiger werden soll.",
+        fr: "C'est {excess} de plus que vos {budget}. Dites-moi quelle partie rendre moins chère.",
+        es: "Son {excess} más que tus {budget}. Dime qué parte abaratar.",
+        it: "Sono {excess} oltre i tuoi {budget}. Dimmi quale parte rendere più economica.",
+        pt: "São {excess} acima dos seus {budget}. Diga-me que parte tornar mais barata.",
+    }
+    pub(super) no_sum() {
+        en: "I can't add the prices up as they stand now.", de: "So lassen sich die Preise nicht mehr zusammenrechnen.",
+        fr: "Je ne peux plus additionner les prix tels quels.", es: "Ya no puedo sumar los precios tal como están.",
+        it: "Così non posso più sommare i prezzi.", pt: "Já não consigo somar os preços como estão.",
+    }
+    pub(super) none_says(point) {
+        en: "None of them says anything on “{point}”, so ask about that.", de: "Zu „{point}“ sagt keines etwas, frag also nach.",
+        fr: "Aucun ne précise « {point} » : renseignez-vous.", es: "Ninguno dice nada de «{point}», así que pregúntalo.",
+        it: "Nessuno dice nulla su «{point}», quindi chiedilo.", pt: "Nenhum diz nada sobre «{point}», por isso pergunte.",
+    }
     pub(super) total() {
         en: "Total", de: "Gesamt", fr: "Total", es: "Total", it: "Totale", pt: "Total",
     }

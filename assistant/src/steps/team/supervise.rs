@@ -1,7 +1,7 @@
 //! The supervisor holds the parts to the brief: by code where that can tell, and else by a narrow question.
 
 use ember_language::words::Topic;
-use ember_language::{figures, when, words};
+use ember_language::{figures, pattern, when, words};
 use ember_protocol::{Brief, Check, Condition, ConditionKind, Result, Step, StepId, Verdict};
 use ember_understand::work;
 use futures::future::try_join_all;
@@ -89,10 +89,10 @@ async fn faults<'a>(
         }
         ConditionKind::Extra => None,
         ConditionKind::Each if is_series(brief) => Some(by_code(&|part| {
-            (super::outline::has(brief, part.heading) && !is_there(part)).then(|| lacks(condition))
+            (super::headings::has(brief, part.heading) && !is_there(part)).then(|| lacks(condition))
         })),
         ConditionKind::Each | ConditionKind::Include => {
-            let home = super::outline::home_of(brief, condition).filter(|_| !parts.iter().any(is_there));
+            let home = super::headings::home_of(brief, condition).filter(|_| !parts.iter().any(is_there));
             Some(by_code(&|part| (home == Some(part.heading)).then(|| lacks(condition))))
         }
         ConditionKind::Never => {
@@ -165,7 +165,8 @@ pub(super) fn lacks(condition: &Condition) -> String {
 /// The thing by which a text breaks a condition: code finds the suspects, and the model confirms one.
 pub(in crate::steps) async fn offender<'a>(job: &Job, condition: &'a Condition, text: &str) -> Result<Option<&'a str>> {
     let (ruled_out, mut cleared) = (demand(&job.brief(), condition), Vec::new());
-    for sentence in sentences(text) {
+    // An alternative in brackets doesn't mend what stands before it.
+    for sentence in sentences(&pattern!(r"\(or [^()]*\)").replace_all(text, "")) {
         // "Nut-free" has no nuts. What is said of a thing first holds for the rest: "rice noodles", then "the noodles".
         let is_named = |suspect: &str| condition.thing.contains(suspect);
         let is_open = |suspect: &&str| match is_named(suspect) {

@@ -11,6 +11,7 @@ use crate::job::{Job, Performed};
 use crate::placement::Need;
 use crate::steps::prompt::{self, prompt};
 use crate::steps::prose;
+use crate::steps::team::Costs;
 
 /// A stretch of a result, from one heading to the next.
 #[derive(Debug, PartialEq)]
@@ -31,18 +32,21 @@ pub(in crate::steps) async fn revise(job: &Job) -> Result<Performed> {
     let context = format!("{opening}{}", prompt::block("The other parts, which stay:", &others.join("\n")));
 
     job.progress("Rewriting what that touches");
-    let rewritten = async |piece: &Piece| {
-        if !touched.contains(&piece.text) {
-            return Ok(piece.text.to_owned());
+    let costs = Costs::among(&parts);
+    let rewritten = async |part: &&str| {
+        if !touched.contains(part) {
+            return Ok((*part).to_owned());
         }
-        let new = rewrite(job, &context, piece.text, instruction).await?;
-        Ok::<_, ember_protocol::Error>(format!(
-            "{}\n\n",
-            prose::with_placeholders(&new, &format!("{}\n{instruction}", result.text))
-        ))
+        let new = rewrite(job, &context, part, instruction).await?;
+        // A plan with a table of costs has the model's guesses at prices anyway.
+        let known = format!("{}\n{instruction}", result.text);
+        let new = if costs.is_some() { new } else { prose::with_placeholders(&new, &known) };
+        Ok::<_, ember_protocol::Error>(format!("{new}\n\n"))
     };
-    let rewriting: Vec<_> = pieces.iter().map(rewritten).collect();
-    let text = try_join_all(rewriting).await?.concat().trim_end().to_owned();
+    let mut parts = try_join_all(Vec::from_iter(parts.iter().map(rewritten))).await?;
+    costs.inspect(|costs| costs.recount(&mut parts));
+    let note = pieces.last().filter(|piece| !piece.is_part).map_or("", |piece| piece.text);
+    let text = format!("{opening}{}{note}", parts.concat()).trim_end().to_owned();
     job.keep(Kept::VersionOf(result.id));
     Ok(Performed::done(text))
 }

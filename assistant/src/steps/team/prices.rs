@@ -1,0 +1,122 @@
+//! What a draft's own prices come to. The model guesses each price, and code adds them up.
+
+use std::borrow::Cow;
+
+use ember_language::{figures, pattern};
+use ember_protocol::{Amount, Brief};
+use regex::Regex;
+
+use super::budget;
+
+/// How a model marks a price that is paid for each person.
+fn for_each_person() -> &'static Regex {
+    pattern!(r"(?i)\b((per|pro|par|por|a) |/)(person|head|adult|guest|kopf|personne|persona|pessoa)\b|\bpp\b")
+}
+
+/// Whether adding a draft up takes the number of people.
+pub(super) fn need_a_headcount(draft: &Brief) -> bool {
+    let mut lines = draft.drafts.iter().flat_map(|part| part.text.lines());
+    budget::whole(draft).is_some() && lines.any(|line| budget::has_money(line) && for_each_person().is_match(line))
+}
+
+/// The draft with a share for each part and without the model's own sums, if it prices most of its parts in the
+/// budget's currency and in a way that leaves no doubt.
+pub(super) fn added_up(draft: Brief, people: f64) -> Brief {
+    let Some(budget) = budget::whole(&draft) else { return draft };
+    let mut priced = Brief { is_priced: true, ..draft.clone() };
+    let whole: String = draft.drafts.iter().map(|part| &*part.text).collect();
+    let currencies = |text| budget::money(text).filter_map(move |sum| figures::currency(sum.unit(text)));
+    let own = currencies(&budget.words).next().or(currencies(&whole).next());
+    let Some(first) = budget::money(&whole).next().filter(|_| currencies(&whole).all(|other| Some(other) == own))
+    else {
+        return draft;
+    };
+    for part in &mut priced.drafts {
+        part.text = without_subtotals(&part.text);
+        let Some(cost) = cost(&part.text, people) else { return draft };
+        let name = part.heading.split(':').next().unwrap_or_default().into();
+        let value = budget::in_the_form_of(&first, &whole, cost, draft.language);
+        priced.shares.extend((cost > 0.0).then(|| Amount { name, value, working: String::new() }));
+    }
+    if 2 * priced.shares.len() > draft.outline.len() { priced } else { draft }
+}
+
+/// What a part without subtotals costs. A sentence may say a price of the list above it again.
+pub(super) fn cost(part: &str, people: f64) -> Option<f64> {
+    let (mut cost, mut seen) = (0.0, Vec::new());
+    for line in part.lines() {
+        let own: Vec<f64> = budget::money(line).map(|sum| sum.value).collect();
+        if !line.starts_with(char::is_alphabetic) || line.contains(':') || !own.iter().all(|sum| seen.contains(sum)) {
+            cost += price(line, people)?;
+        }
+        seen.extend(own);
+    }
+    Some(cost)
+}
+
+/// Whether a draft has a budget, and prices that come to more or to nothing certain.
+pub(super) fn are_amiss(draft: &Brief) -> bool {
+    budget::left(draft).is_some_and(|left| left < 0.0 || !draft.is_priced)
+}
+
+/// A part without the lines that add its other prices up. Where only such lines have a price, the first is the part's.
+fn without_subtotals(text: &str) -> String {
+    let label =
+        |line: &str| line.split(':').next().filter(|label| label.len() < line.len()).unwrap_or_default().to_owned();
+    let is_sum = |line: &&str| budget::has_money(line) && budget::is_about_money(&label(line));
+    let has_items = text.lines().any(|line| budget::has_money(line) && !is_sum(&line));
+    let first = text.lines().find(is_sum).map(label).filter(|_| !has_items);
+    text.lines().filter(|line| !is_sum(line) || Some(label(line)) == first).map(|line| format!("{line}\n")).collect()
+}
+
+/// What a line costs: the top of a range, and of a price with its working only one of the two. A price
+/// for each night or each bun is none for the line.
+fn price(line: &str, people: f64) -> Option<f64> {
+    let line = pattern!(r"([$€£¥₹]?)[0-9][0-9,.]* ?[-–] ?[$€£¥₹]?([0-9])").replace_all(line, "$1$2");
+    let sum = |text: &str| budget::money(text).map(|sum| sum.value).sum::<f64>();
+    let counted = match line.rsplit_once('=') {
+        Some((working, _)) if working.contains('+') && !pattern!(r"[×*x] ?\W?[0-9]").is_match(working) => {
+            return Some(sum(working));
+        }
+        Some((_, result)) if budget::has_money(result) => return Some(sum(result)),
+        _ => Some(pattern!(r"\([^()]*\)").replace_all(&line, "")).filter(|outside| budget::has_money(outside)),
+    };
+    let counted = counted.unwrap_or(Cow::Borrowed(&line));
+    let (prices, is_for_each) = (budget::money(&counted).count(), for_each_person().is_match(&counted));
+    let is_a_rate = pattern!(r"(?i)[0-9€]( \p{L}+)? ?((per|pro|par|por) |/|each\b)").is_match(&counted);
+    match prices {
+        0 => Some(0.0),
+        1 if is_for_each => Some(sum(&counted) * people),
+        1 | 2 if !is_for_each && !is_a_rate => Some(sum(&counted)),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_counted_once_and_for_everyone() {
+        for (line, expected) in [
+            ("- Walk from 9-11, free", 0.0),
+            ("- Lunch (about 12 euros per person)", 36.0),
+            ("- Boat: £10-£15, and tea for £4", 19.0),
+            ("- Buns: $24 (12 at $2 each)", 24.0),
+            ("* Cost: $10 (hats) + $5 (tape) = $20", 15.0),
+            ("* Tickets: 3 x €8 = €24", 24.0),
+        ] {
+            assert_eq!(price(line, 3.0), Some(expected), "{line}");
+        }
+        for line in ["- Inn: 80 euros per night", "- 9 hats at $2 each", "- £4 a head, or £12 for all"] {
+            assert_eq!(price(line, 3.0), None, "{line}");
+        }
+        assert_eq!(cost("- Hats: $10\n- Tape: $10\nSo the hats take $10.", 1.0), Some(20.0));
+    }
+
+    #[test]
+    fn a_subtotal_goes_unless_it_is_the_only_price() {
+        assert_eq!(without_subtotals("- Tea: £3\n**Total for Day 1:** £9"), "- Tea: £3\n");
+        assert_eq!(without_subtotals("Hats\nCost: £3\nTape\nCost: £2\nTotal: £6"), "Hats\nCost: £3\nTape\nCost: £2\n");
+    }
+}
