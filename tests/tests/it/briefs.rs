@@ -114,7 +114,7 @@ async fn days_that_follow_on_are_drafted_in_one_go_and_workers_fill_the_gaps() {
     });
     let request = "Plan three days in Ghent, a swim every day, 300 euros, the boat is 40 euros, and say what to pack";
     let reply = Rig::new(&script.clone().with_reader(reader("plan()", ANSWERS))).say(request).await.reply;
-    let expected = "# Ghent\n\n### Day 1: Canals\n\nRow, then the lido.\n\n### Day 2\n\nSwim in the river.\n\n\
+    let expected = "# Ghent\n\n### Day 1: Canals\n\nRow (12 euros), then the lido.\n\n### Day 2\n\nSwim in the river.\n\n\
                     ### Day 3: Parks\n\nStroll.\n\n**Swim:** End the day in the lake by the woods.\n\n\
                     ### What to pack\n\n- Towel\n- Boots\n\n### Budget\n\n| | Up to |\n|---|--:|\n| Boat | 40 euros |\n\
                     | Beds | 130 euros |\n| Food | 130 euros |\n| **Total** | **300 euros** |";
@@ -234,20 +234,21 @@ async fn a_comparison_of_files_ends_in_the_pick_that_its_table_gives() {
 async fn a_comparison_goes_by_the_whole_cost_and_by_the_day_that_she_names() {
     const ANSWERS: &[(&str, &str)] = &[
         ("a comparison/", "best: lowest Cost\npaying for: 8 lessons\nneed: Parking = yes\npoints: Cost"),
-        ("Python/Alder", "cost = 8 * 20 + 50"),
-        ("Python/Birch", "cost = 8 * 25"),
-        ("Python/Cedar", "cost = 8 * 10"),
+        ("several files/cheapest", "choose"),
+        ("each price/Alder", "£20: per lesson\n£50: once"),
+        ("each price/Birch", "£25: per lesson"),
+        ("each price/Cedar", "£10: per lesson"),
     ];
     let script = Script::new(|request| {
         let text = request.messages.last().unwrap().text();
         let open = if text.contains("Sunday") { "Yes" } else { "No" };
         format!("- **Name**: {}\n- **Cost (8 lessons)**: £1\n- **Available on a Sunday**: {open}", &text[..5])
     });
-    let rig = Rig::new(&script.with_reader(reader("compare()", ANSWERS)));
+    let rig = Rig::new(&script.with_reader(reader("documents()", ANSWERS)));
     let offers = ["Alder, £20 each, £50 to join, Sunday", "Birch, £25 each, Sunday", "Cedar, £10 each, Monday"];
     let attachments = offers.map(|offer| rig.folder.path().join(format!("{}.txt", &offer[..1]))).to_vec();
     attachments.iter().zip(offers).for_each(|(file, offer)| std::fs::write(file, offer).unwrap());
-    let message = Rig::message("chat", "Compare these for eight lessons, on a Sunday, with parking");
+    let message = Rig::message("chat", "Who is cheapest for eight lessons, on a Sunday, with parking?");
     let reply = rig.send(SendMessage { attachments, ..message }).await.reply;
     assert!(reply.contains("| £210 = 8 × 20 + 50 |") && reply.contains("I'd pick **Birch**"), "{reply}");
     assert!(reply.contains("Cedar is out") && reply.contains("None of them says anything on “Parking”"), "{reply}");

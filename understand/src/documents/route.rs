@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use ember_language::words;
 use ember_models::Grammar;
-use ember_protocol::{Call, Labels, Result, Task, ToolName};
+use ember_protocol::{Call, Form, Labels, Result, Task, ToolName};
 use ember_tools::arguments;
 use ember_tools::documents::{self, Search, Wanted};
 use ember_tools::files::{self, Listing};
@@ -16,7 +16,7 @@ use crate::material::{self, Material};
 use crate::prompt::fixed::{FOLLOW_UP, OWN};
 use crate::resolve::{has_ending, named_files};
 use crate::things::{Things, blocking};
-use crate::work::{Purpose, purpose};
+use crate::work::{Purpose, is_a_choice, purpose};
 use crate::{Decision, Host, Scene, Turn, Work};
 
 /// What the reader made of a message, as far as documents are concerned. It sees none of them.
@@ -100,6 +100,13 @@ impl Router<'_> {
     /// A fact is found in seconds, where reading everything takes minutes.
     async fn with_attachments(&mut self, read: Read) -> Result<()> {
         let (text, is_question) = (&self.turn.text, words::is_question(&self.turn.text));
+        // No one passage says which of several offers is the best.
+        let has_several = self.scene.cx.attachments.len() > 1 && self.decision.tasks.len() <= 1;
+        if has_several && is_question && self.host.reads_well() && is_a_choice(text, self.host).await? {
+            self.decision.work = Some((Work::Team(Form::Comparison), self.decision.request.clone()));
+            (self.decision.tasks, self.decision.tool) = (Vec::new(), None);
+            return Ok(());
+        }
         // A question that comes with a file, and that no tool answers, is about the file.
         let is_about_it = is_question && self.decision.tasks.first().and_then(call_of).is_none();
         let wish = match wish(text, self.host).await? {

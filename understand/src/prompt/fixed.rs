@@ -32,6 +32,7 @@ ember_models::fixed_prompts! {
     DRAW_ITEMS = "draw_items.txt";
     DRAW_DATES = "draw_dates.txt";
     WRITING = "writing.txt";
+    CHOICE = "choice.txt";
     CONDITION = "condition.txt";
     BRIEF = "brief.txt";
     LINES = "lines.txt";
@@ -39,6 +40,7 @@ ember_models::fixed_prompts! {
     SIGNS = "signs.txt";
     CRITERIA = "criteria.txt";
     SHARES = "shares.txt";
+    RATES = "rates.txt";
     SUMS = "sums.txt";
     AGAINST = "against.txt";
     SUITS = "suits.txt";

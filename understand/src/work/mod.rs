@@ -6,6 +6,7 @@ mod brief;
 mod conditions;
 mod criteria;
 mod purpose;
+mod rates;
 mod sums;
 
 pub use asks::asks;
@@ -16,8 +17,9 @@ use ember_language::when::Now;
 use ember_language::{Language, words};
 use ember_models::Grammar;
 use ember_protocol::{Labels, Result};
-pub(crate) use purpose::is_to_be_kept;
 pub use purpose::{Given, Purpose, given, is_comparison, purpose};
+pub(crate) use purpose::{is_a_choice, is_to_be_kept};
+pub use rates::cost_of;
 pub use sums::{terms, work_out};
 
 use crate::Host;

@@ -1,10 +1,11 @@
 //! What the user wants done with a text that she gives.
 
 use ember_protocol::{Labels, Result};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Host;
 use crate::material::{self, Material, PLACEHOLDER};
-use crate::prompt::fixed::WRITING;
+use crate::prompt::fixed::{CHOICE, WRITING};
 
 /// A line with more words than this is a part of the text, and no instruction.
 const MOST_INSTRUCTION_WORDS: usize = 40;
@@ -41,11 +42,16 @@ pub async fn purpose(instruction: &str, host: &dyn Host) -> Result<Option<Purpos
     })
 }
 
-/// Whether an instruction asks to choose among some texts. In a long one that may be only its last clause.
+/// Whether an instruction asks to set some texts side by side, or to choose among them.
 pub async fn is_comparison(instruction: &str, host: &dyn Host) -> Result<bool> {
-    let last = super::conditions::clauses(instruction).skip(1).last();
-    for words in [instruction].into_iter().chain(last) {
-        if label(words, host).await? == Some("compare") {
+    Ok(label(instruction, host).await? == Some("compare") || is_a_choice(instruction, host).await?)
+}
+
+/// Whether a message asks which of its files is the best. What leads up to its last sentence can hide that.
+pub(crate) async fn is_a_choice(message: &str, host: &dyn Host) -> Result<bool> {
+    let whole = material::shortened(message);
+    for words in [&*whole].into_iter().chain(whole.unicode_sentences().skip(1).last()) {
+        if CHOICE.pick(words.into(), &["choose", "other"], &Labels::default(), host).await? == Some("choose") {
             return Ok(true);
         }
     }

@@ -1,7 +1,7 @@
 //! A comparison: each item on the same points, a table that code lays out, and a pick.
 
-use ember_language::figures;
 use ember_language::wording::literal;
+use ember_language::{figures, words};
 use ember_models::Request;
 use ember_protocol::{Amount, Brief, Error, Relation, Result, Step, Task};
 use ember_understand::work::{self, Asker};
@@ -74,34 +74,26 @@ async fn copied(job: &Job, brief: &Brief, text: &str, name: Option<&str>, points
         let mut cell = said_of(&answer, label).unwrap_or(UNKNOWN).to_owned();
         let is_backed = figures::all(&cell).all(|figure| figures::has(text, figure.value));
         let decides = brief.ranking.as_ref().is_some_and(|ranking| ranking.point == *label);
-        let is_for_many = figures::all(label).next().is_some();
-        if decides && (is_for_many || !is_backed || budget::money(&cell).count() > 1) {
-            // A cell that has all of its amounts is safer to go by than a text that has a deposit too.
-            let given = match is_for_many {
-                true => with_prices_only(text),
-                false => if is_backed { &cell } else { text }.to_owned(),
-            };
-            let asked = format!("{} {}", label.split('(').next().unwrap_or(label), name.unwrap_or_default());
+        let (what, bought) =
+            label.split_once(" (").map_or((&**label, None), |(what, rest)| (what, rest.strip_suffix(')')));
+        if decides && (bought.is_some() || !is_backed || budget::money(&cell).count() > 1) {
             let asker = Asker { host: &host, labels: &seen, now: &now, may_ask: false };
-            let sum = work::work_out(&format!("{given}\n{label}?"), &[asked.trim().to_owned()], asker).await?.pop();
+            let sum = match bought.filter(|_| name.is_none() && budget::has_money(text)) {
+                Some(bought) => work::cost_of(bought, text, asker).await?,
+                None => {
+                    // A cell that has all of its amounts is safer to go by than a text that has a deposit too.
+                    let given = if is_backed && bought.is_none() { &cell } else { text };
+                    let asked = format!("{what} {}", name.unwrap_or_default()).trim().to_owned();
+                    work::work_out(&format!("{given}\n{label}?"), &[asked], asker).await?.pop()
+                }
+            };
             cell = sum.map_or(UNKNOWN.into(), |sum| in_currency_of(&sum, text, brief));
-        } else if !is_backed || label == NAME && !text.contains(&cell) {
+        } else if !is_backed || label == NAME && !words::fold(text).contains(&words::fold(&cell)) {
             cell = UNKNOWN.into();
         }
         lines.push(format!("- **{label}**: {cell}"));
     }
     Ok(lines.join("\n"))
-}
-
-/// A text without its sizes and counts, where its prices can be told from them. A model multiplies by whatever is there.
-fn with_prices_only(text: &str) -> String {
-    let is_other =
-        |figure: &figures::Figure| figure.unit(text) != "%" && figures::currency(figure.unit(text)).is_none();
-    let others = figures::all(text).filter(is_other).filter(|_| budget::has_money(text));
-    Vec::from_iter(others).iter().rfold(text.to_owned(), |mut rest, figure| {
-        rest.replace_range(figure.with_unit(text), "");
-        rest
-    })
 }
 
 /// A sum in a text's currency, with its working.

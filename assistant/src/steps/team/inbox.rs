@@ -10,7 +10,7 @@ use crate::excerpt;
 use crate::job::{Job, Performed};
 use crate::steps::prompt;
 
-const QUOTE_CHARS: usize = 160;
+const QUOTE_CHARS: usize = 240;
 
 /// Adds a reader for each thread that the search found. A model that reads badly leaves the user the whole list.
 pub(super) fn plan(job: &Job) -> Result<Performed> {

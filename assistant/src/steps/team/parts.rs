@@ -148,12 +148,13 @@ fn currencies(text: &str) -> impl Iterator<Item = &'static str> {
     figures::all(text).filter_map(|figure| figures::currency(figure.unit(text)))
 }
 
-/// All that a writer was told, the prices that the budget's table adds up, and what one sum leaves of another, as a
+/// All that a writer was told, a draft's prices where there is a budget to spend, and what one sum leaves of another, as a
 /// deposit does of a price. The same goes for the rest of a percentage.
 fn known(briefing: &Briefing) -> String {
     let brief = &briefing.brief;
     let sums: Vec<f64> = brief.figures.iter().flat_map(|sum| figures::all(&sum.value)).map(|sum| sum.value).collect();
-    let priced = brief.drafts.iter().filter(|_| brief.is_priced).flat_map(|part| budget::money(&part.text));
+    let priced =
+        brief.drafts.iter().filter(|_| budget::whole(brief).is_some()).flat_map(|part| budget::money(&part.text));
     let rests =
         sums.iter().flat_map(|a| sums.iter().map(move |b| (a - b).abs())).chain(priced.map(|price| price.value));
     let shares = figures::all(&briefing.known).filter(|share| share.unit(&briefing.known) == "%");

@@ -19,26 +19,31 @@ pub(super) fn need_a_headcount(draft: &Brief) -> bool {
     budget::whole(draft).is_some() && lines.any(|line| budget::has_money(line) && for_each_person().is_match(line))
 }
 
-/// The draft with a share for each part and without the model's own sums, if it prices most of its parts in the
-/// budget's currency and in a way that leaves no doubt.
-pub(super) fn added_up(draft: Brief, people: f64) -> Brief {
-    let Some(budget) = budget::whole(&draft) else { return draft };
-    let mut priced = Brief { is_priced: true, ..draft.clone() };
+/// The draft without the model's own sums. It gets a share for each part if it prices most of them in the budget's
+/// currency, and in a way that leaves no doubt.
+pub(super) fn added_up(mut draft: Brief, people: f64) -> Brief {
+    if budget::whole(&draft).is_some() {
+        draft.drafts.iter_mut().for_each(|part| part.text = without_subtotals(&part.text));
+    }
+    match shares(&draft, people).filter(|shares| 2 * shares.len() > draft.outline.len()) {
+        Some(shares) => Brief { shares, is_priced: true, ..draft },
+        None => draft,
+    }
+}
+
+fn shares(draft: &Brief, people: f64) -> Option<Vec<Amount>> {
+    let budget = budget::whole(draft)?;
     let whole: String = draft.drafts.iter().map(|part| &*part.text).collect();
     let currencies = |text| budget::money(text).filter_map(move |sum| figures::currency(sum.unit(text)));
     let own = currencies(&budget.words).next().or(currencies(&whole).next());
-    let Some(first) = budget::money(&whole).next().filter(|_| currencies(&whole).all(|other| Some(other) == own))
-    else {
-        return draft;
-    };
-    for part in &mut priced.drafts {
-        part.text = without_subtotals(&part.text);
-        let Some(cost) = cost(&part.text, people) else { return draft };
-        let name = part.heading.split(':').next().unwrap_or_default().into();
+    let first = budget::money(&whole).next().filter(|_| currencies(&whole).all(|other| Some(other) == own))?;
+    let mut shares = Vec::new();
+    for part in &draft.drafts {
+        let (name, cost) = (part.heading.split(':').next()?.into(), cost(&part.text, people)?);
         let value = budget::in_the_form_of(&first, &whole, cost, draft.language);
-        priced.shares.extend((cost > 0.0).then(|| Amount { name, value, working: String::new() }));
+        shares.extend((cost > 0.0).then(|| Amount { name, value, working: String::new() }));
     }
-    if 2 * priced.shares.len() > draft.outline.len() { priced } else { draft }
+    Some(shares)
 }
 
 /// What a part without subtotals costs. A sentence may say a price of the list above it again.
