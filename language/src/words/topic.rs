@@ -2,7 +2,7 @@
 
 use super::list::{
     ABSENCE, ANSWERING, COMPANY, CONDITION, COST, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL, MEMORY,
-    NOTE, OVERDUE, POINTING, RANKING, REMINDER, THAT_DAY,
+    NOTE, OVERDUE, POINTING, RANKING, REMINDER, THAT_DAY, TOTAL,
 };
 use super::lowered;
 
@@ -33,6 +33,8 @@ pub enum Topic {
     Absence,
     /// "Total", "cost", "budget".
     Cost,
+    /// "Total".
+    Total,
     /// "It", "that".
     Pointing,
     /// "That morning", "the same day".
@@ -64,6 +66,7 @@ impl Topic {
             Self::Company => &COMPANY,
             Self::Absence => &ABSENCE,
             Self::Cost => &COST,
+            Self::Total => &TOTAL,
             Self::Pointing => &POINTING,
             Self::ThatDay => &THAT_DAY,
             Self::Overdue => &OVERDUE,

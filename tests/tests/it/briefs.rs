@@ -142,7 +142,7 @@ async fn the_draft_that_keeps_most_is_taken_and_its_prices_are_added_up_again_af
         ("into calls/User: make day 2", "talk()"),
         ("wants of it/day 2", "change"),
         ("one clause/a swim", "every: swim"),
-        ("one clause/100 euros", "money"),
+        ("one clause/0 euros", "money"),
         ("its title/", "title: Ghent\nparts: 2 Day"),
         ("one part of a plan/", "holds: Sights\nfollows on"),
     ];
@@ -156,13 +156,18 @@ async fn the_draft_that_keeps_most_is_taken_and_its_prices_are_added_up_again_af
             .into(),
     });
     let rig = Rig::new(&script.with_reader(reader("plan()", ANSWERS)));
-    let run = rig.say("Plan two days in Ghent for us, a swim every day, 100 euros").await;
+    let run = rig.say("Plan two days in Ghent for us, a swim every day, 150 euros").await;
     assert_eq!(run.shape.waves[1].len(), 3, "the drafts are written side by side");
-    let table = "| Day 1 | 50 euros |\n| Day 2 | 80 euros |\n| **Total** | **130 euros** |\n\nThat is 30 euros over";
+    let table = "| Day 1 | 50 euros |\n| Day 2 | 80 euros |\n| **Total** | **130 euros** |\n\nThat leaves 20 euros";
     assert!(run.reply.contains(table) && run.reply.contains("- Boat: 30 euros\n\n### Day 2"), "{}", run.reply);
     let reply = rig.say("make day 2 cheaper").await.reply;
-    let table = "| Day 2 | 10 euros |\n| **Total** | **60 euros** |\n\nThat leaves 40 euros of your 100 euros";
+    let table = "| Day 2 | 10 euros |\n| **Total** | **60 euros** |\n\nThat leaves 90 euros of your 150 euros";
     assert!(reply.contains(table) && reply.contains("- Swim: 5 euros per person"), "{reply}");
+
+    let run = rig.say_in("poor", "Plan two days in Ghent for us, a swim every day, 100 euros").await;
+    let table = "| Day 1 | 35 euros |\n| Day 2 | 65 euros |\n| **Total** | **100 euros** |";
+    assert!(run.reply.contains(table) && !run.reply.contains("per person"), "{}", run.reply);
+    assert!(run.caveats.iter().any(|caveat| caveat.contains("came to 130 euros")), "{:?}", run.caveats);
 }
 
 #[tokio::test]

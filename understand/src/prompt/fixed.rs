@@ -34,6 +34,7 @@ ember_models::fixed_prompts! {
     WRITING = "writing.txt";
     CHOICE = "choice.txt";
     CONDITION = "condition.txt";
+    KEPT_OUT = "kept_out.txt";
     BRIEF = "brief.txt";
     LINES = "lines.txt";
     RULED_OUT = "ruled_out.txt";

@@ -60,7 +60,13 @@ pub async fn brief(request: &str, memories: &[String], asker: Asker<'_>) -> Resu
         let is_wanted = matches!(condition.kind, ConditionKind::Include | ConditionKind::Keep | ConditionKind::Extra);
         let is_the_job = own.starts_with(&condition.words) && is_from(&condition.thing, &brief.title);
         let names_sections = !named.is_empty() && others.len() <= usize::from(is_wanted);
-        !(names_sections || is_wanted && is_the_job)
+        // "A page to hand round, with the headings…"
+        let leads_up_to_them = condition.kind == ConditionKind::Extra
+            && !is_series
+            && own.split_once(&condition.words).zip(brief.headings.first()).is_some_and(|((_, rest), first)| {
+                is_from(first, rest.split(['.', '?', '!']).next().unwrap_or_default())
+            });
+        !(names_sections || leads_up_to_them || is_wanted && is_the_job)
     });
     // Who or what comes with the job, as in "a weekend with our baby", is there in every part.
     let with_the_job = conditions.iter_mut().filter(|condition| own.starts_with(&condition.words));

@@ -8,7 +8,7 @@ use ember_protocol::{Condition, ConditionKind, Error, Result};
 use futures::future::try_join_all;
 
 use super::{Asker, is_from, names};
-use crate::prompt::fixed::{CONDITION, Fixed, RULED_OUT, SIGNS};
+use crate::prompt::fixed::{CONDITION, Fixed, KEPT_OUT, RULED_OUT, SIGNS};
 
 const MOST_CLAUSES: usize = 20;
 /// A smaller number with no currency is an hour or a count.
@@ -25,7 +25,17 @@ ember_language::sentences! {
 pub async fn conditions(texts: &[&str], asker: Asker<'_>) -> Result<Vec<Condition>> {
     let label = async |clause: &str| {
         let answer = CONDITION.ask(asker.tagged(clause), grammar(clause), 30, asker.labels, asker.host).await?;
-        Ok::<_, Error>(Vec::from_iter(answer.split(';').filter_map(|label| checked(clause, label.trim()))))
+        let mut labelled = Vec::from_iter(answer.split(';').filter_map(|label| checked(clause, label.trim())));
+        for never in labelled.iter_mut().filter(|condition| condition.kind == ConditionKind::Never) {
+            // A writer would be barred from the very thing that she has trouble with, so that is asked once more.
+            let is_plain = Topic::Absence.is_in(clause) || !is_from(&never.thing, clause);
+            let question = format!("{clause}\n{}", never.thing);
+            let choices = Grammar::Regex("leave out|deal with".into());
+            if !is_plain && KEPT_OUT.ask(question, choices, 4, asker.labels, asker.host).await?.starts_with("deal") {
+                never.kind = ConditionKind::Include;
+            }
+        }
+        Ok::<_, Error>(labelled)
     };
     let labelling: Vec<_> = texts.iter().flat_map(|text| clauses(text)).take(MOST_CLAUSES).map(label).collect();
     Ok(try_join_all(labelling).await?.concat())

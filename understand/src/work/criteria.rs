@@ -5,6 +5,7 @@ use ember_language::words::Topic;
 use ember_language::{figures, pattern, when, words};
 use ember_models::Grammar;
 use ember_protocol::{Brief, Ranking, Relation, Result, Threshold};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::conditions::clauses;
 use super::{Asker, Read, asking, is_from, names, values};
@@ -12,6 +13,7 @@ use crate::prompt::fixed::CRITERIA;
 use crate::prompt::start;
 
 const MOST_POINTS: usize = 6;
+const MOST_SECOND_LOOKS: usize = 3;
 const TITLE_WORDS: usize = 30;
 /// How much the model sees: of a request, of the only file, and of the first of several.
 const SHOWN_WORDS: (usize, usize, usize) = (400, 300, 50);
@@ -48,10 +50,23 @@ pub async fn comparison(request: &str, files: &[&str], earlier: &str, asker: Ask
     let may_ask = asker.may_ask && files.is_empty();
     let (ask, items) = (asking(may_ask), if files.len() > 1 { "" } else { ITEMS });
     let grammar = Grammar::Regex(format!(r"{ask}{items}{BEST}({NEED}){{0,4}}points: [^\n]{{3,120}}"));
-    let question = before + &start(request, of_request);
+    let question = format!("{before}{}", start(request, of_request));
     let mut answer = CRITERIA.ask(question, grammar, 360, asker.labels, asker.host).await?;
     if let Some(question) = values(&answer, "ask").next().filter(|_| may_ask) {
         return Ok(Read::Question(question.into()));
+    }
+    // A figure that the answer has no use for may be a bound that was passed over, so its sentence is read by itself.
+    let is_unused =
+        |sentence: &&str| figures::all(&words::in_digits(sentence)).any(|own| !figures::has(&answer, own.value));
+    let unused = request
+        .unicode_sentences()
+        .filter(is_unused)
+        .filter(|sentence| files.len() > 1 && sentence.len() < request.len());
+    for sentence in Vec::from_iter(unused.take(MOST_SECOND_LOOKS)) {
+        let grammar = Grammar::Regex(format!(r"best: judgement\n({NEED}){{0,2}}points"));
+        let again = CRITERIA.ask(format!("{before}{sentence}"), grammar, 60, asker.labels, asker.host).await?;
+        let bounds = values(&again, "need").filter(|need| need.contains(['<', '>']));
+        answer.extend(bounds.map(|need| format!("\nneed: {}", with_its_sum(need, sentence))));
     }
     // Among other conditions a small model passes over a day, so one that the offers speak of too gets its column.
     let day_in = |text: &str| {
@@ -107,7 +122,8 @@ fn checked(answer: &str, request: &str) -> Comparison {
     let mut brief = Brief { title: start(&words::split(&question).join(" "), TITLE_WORDS), ..Brief::default() };
     for need in values(answer, "need").filter_map(|need| pattern!(r"^(.+?) *(<=|>=|<|>|=) *(.+)$").captures(need)) {
         let (_, [name, sign, bound]) = need.extract();
-        let is_stated = figures::all(bound).next().is_some_and(|figure| figures::has(&asking, figure.value));
+        let bound = bound.trim_end_matches("= yes").trim_end();
+        let is_stated = figures::all(bound).next().is_some_and(|figure| is_asked(figure.value, &asking));
         let (relation, bound) = match sign {
             "<" if is_stated => (Relation::Below, bound),
             "<=" if is_stated => (Relation::AtMost, bound),
@@ -121,8 +137,8 @@ fn checked(answer: &str, request: &str) -> Comparison {
     brief.ranking = match values(answer, "best").next().and_then(|best| best.split_once(' ')) {
         Some((end @ ("lowest" | "highest"), name)) => {
             // A year may be paid for as 12 months.
-            let is_asked = |count: f64| count > 1.0 && (figures::has(request, count) || count % 12.0 == 0.0);
-            let bought = values(answer, "paying for").find(|of| figures::all(of).any(|count| is_asked(count.value)));
+            let is_bought = |count: f64| count > 1.0 && (is_asked(count, request) || count % 12.0 == 0.0);
+            let bought = values(answer, "paying for").find(|of| figures::all(of).any(|count| is_bought(count.value)));
             let point = match bought {
                 Some(bought) => {
                     points.retain(|point| !is_from(point, name));
@@ -138,6 +154,26 @@ fn checked(answer: &str, request: &str) -> Comparison {
     Comparison { items, points, brief }
 }
 
+/// A least that the model has added up wrongly, with the sum of the two counts in one clause of its sentence.
+fn with_its_sum(need: &str, sentence: &str) -> String {
+    let sum = |clause: &str| match &Vec::from_iter(figures::all(&words::in_digits(clause)))[..] {
+        [one, other] => Some(one.value + other.value),
+        _ => None,
+    };
+    match (need.split_once(">="), clauses(sentence).find_map(sum)) {
+        (Some((point, bound)), Some(sum)) if figures::all(bound).all(|own| !figures::has(sentence, own.value)) => {
+            format!("{point}>= {sum}")
+        }
+        _ => need.into(),
+    }
+}
+
+/// Whether a request has a figure, or two in a row that add up to it: "6 children and 2 adults".
+fn is_asked(value: f64, request: &str) -> bool {
+    let own: Vec<f64> = figures::all(&words::in_digits(request)).map(|figure| figure.value).collect();
+    figures::has(request, value) || own.windows(2).any(|pair| pair[0] + pair[1] == value)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -147,6 +183,13 @@ mod tests {
         let points = |request| checked("best: lowest Cost\npaying for: 5 nights\npoints: Cost, Walks", request).points;
         assert_eq!(points("The cheapest for five nights"), ["Walks", "Cost (5 nights)"]);
         assert_eq!(points("The cheapest"), ["Cost", "Walks"]);
+    }
+
+    #[test]
+    fn code_adds_up_the_counts_of_a_bound() {
+        let needs =
+            ["Beds >= 9", "Beds >= 4", "Beds <= 9"].map(|need| with_its_sum(need, "In May, four adults and 3 kids"));
+        assert_eq!(needs, ["Beds >= 7", "Beds >= 4", "Beds <= 9"]);
     }
 
     #[test]

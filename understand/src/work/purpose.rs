@@ -47,10 +47,11 @@ pub async fn is_comparison(instruction: &str, host: &dyn Host) -> Result<bool> {
     Ok(label(instruction, host).await? == Some("compare") || is_a_choice(instruction, host).await?)
 }
 
-/// Whether a message asks which of its files is the best. What leads up to its last sentence can hide that.
+/// Whether a message asks which of its files is the best. What leads up to its last sentence or clause can hide that.
 pub(crate) async fn is_a_choice(message: &str, host: &dyn Host) -> Result<bool> {
     let whole = material::shortened(message);
-    for words in [&*whole].into_iter().chain(whole.unicode_sentences().skip(1).last()) {
+    let ends = [whole.unicode_sentences().skip(1).last(), super::conditions::clauses(&whole).skip(1).last()];
+    for words in Vec::from_iter([&*whole].into_iter().chain(ends.into_iter().flatten())) {
         if CHOICE.pick(words.into(), &["choose", "other"], &Labels::default(), host).await? == Some("choose") {
             return Ok(true);
         }

@@ -1,7 +1,7 @@
 //! What an offer costs for so many months, nights or guests. The model says what each price is for, and code does the rest.
 
-use ember_language::figures;
 use ember_language::when::{self, Now};
+use ember_language::{figures, words};
 use ember_models::Grammar;
 use ember_protocol::{Amount, Result};
 
@@ -20,7 +20,8 @@ pub async fn cost_of(bought: &str, offer: &str, asker: Asker<'_>) -> Result<Opti
     }
     let line = |(price, _): &(&str, f64)| format!(r"{}: (once|never|per \p{{L}}{{2,12}})", regex::escape(price));
     let grammar = Grammar::Regex(Vec::from_iter(prices.iter().map(line)).join(r"\n") + r"\n?");
-    let answer = RATES.ask(offer.into(), grammar, 14 * prices.len(), asker.labels, asker.host).await?;
+    let answer =
+        RATES.ask(format!("{offer}\nFor: {bought}"), grammar, 14 * prices.len(), asker.labels, asker.host).await?;
     Ok(added_up(bought, &prices, &answer, asker.now))
 }
 
@@ -49,12 +50,10 @@ fn times(bought: &str, unit: &str, now: &Now) -> Option<f64> {
         (Some(all), Some(one)) if all.months == 0 && one.months == 0 => {
             Some((all.delta().as_seconds_f64() / one.delta().as_seconds_f64()).ceil())
         }
-        // A night counts as a day.
-        (Some(length), None) | (None, Some(length)) if length.days == 0 => None,
-        (Some(all), None) => (all.days as f64 == count).then_some(count),
-        (None, Some(one)) => (one.days == 1).then_some(count),
-        (None, None) => Some(count),
-        (Some(_), Some(_)) => None,
+        _ => words::stems(unit)
+            .iter()
+            .any(|own| words::stems(bought).iter().any(|other| words::alike(own, other)))
+            .then_some(count),
     }
 }
 
@@ -71,8 +70,9 @@ mod tests {
         for (bought, rate, expected) in [
             ("2 years", "per month", Some("24 × 20 + 5")),
             ("10 days", "per week", Some("2 × 20 + 5")),
-            ("4 nights", "per day", Some("4 × 20 + 5")),
-            ("70 guests", "per head", Some("70 × 20 + 5")),
+            ("4 nights", "per night", Some("4 × 20 + 5")),
+            ("70 guests", "per guest", Some("70 × 20 + 5")),
+            ("70 guests", "per mile", None),
             ("70 guests", "never", Some("5")),
             ("8 lessons", "per month", None),
             ("6 months", "per week", None),

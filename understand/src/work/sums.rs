@@ -15,7 +15,7 @@ pub async fn work_out(text: &str, names: &[String], asker: Asker<'_>) -> Result<
     if names.is_empty() || figures::all(text).next().is_none() {
         return Ok(Vec::new());
     }
-    let numbers = figures::all(text).map(|figure| figure.value).chain(DIVISORS);
+    let numbers = figures::all(text).map(|figure| figure.value).chain(DIVISORS).chain(factors(text));
     let numbers: Vec<String> = numbers.map(|number| regex::escape(&number.to_string())).collect();
     let number = format!("({})", numbers.join("|"));
     let term = format!(r"\(?({number}|[a-z_]{{2,40}})\)?");
@@ -24,9 +24,10 @@ pub async fn work_out(text: &str, names: &[String], asker: Asker<'_>) -> Result<
     let named = if names.len() > 1 { 2 } else { 0 };
     let variables: Vec<String> = names.iter().map(|name| variable(name)).collect();
     let question = format!("{text}\nWork out: {}", variables.join(", "));
-    let ask = |pattern: String| SUMS.ask(question.clone(), Grammar::Regex(pattern), 200, asker.labels, asker.host);
+    let ask = |pattern: String| SUMS.ask(question.clone(), Grammar::Regex(pattern), 300, asker.labels, asker.host);
     let amounts = format!(r"([a-z_]{{2,40}} = {number}( \+ {number})*\n){{{named}}}");
-    let mut program = ask(format!(r"{amounts}({line}\n){{0,9}}{line}\n{{0,2}}")).await?.trim().to_owned();
+    // A model leaves a line free between the amounts and the sums, which must not end the program.
+    let mut program = ask(format!(r"{amounts}({line}\n\n?){{0,17}}{line}\n{{0,2}}")).await?.trim().to_owned();
     // A model may call "total" `total_cost`, beside a `total_days`. It is asked which one it meant.
     for asked in &variables {
         let own: Vec<&str> = assignments(&program).map(|(own, _)| own).collect();
@@ -105,11 +106,17 @@ fn run(program: &str, text: &str, names: &[String], language: Language) -> Vec<A
 fn is_backed(sum: &str, text: &str) -> bool {
     pattern!(r"(/ )?([0-9]+(?:\.[0-9]+)?)").captures_iter(sum).all(|found| {
         let number: f64 = found[2].parse().unwrap_or_default();
-        let is_share = text.contains('%') && figures::has(text, (number.fract() * 1000.0).round() / 10.0);
+        let is_share = factors(text).any(|factor| factor == number);
         let times = |text| figures::all(text).filter(|figure| figure.value == number).count();
         let is_given = figures::has(text, number) && times(sum) <= times(text) + 1;
         found.get(1).is_some() && DIVISORS.contains(&number) || is_share || is_given
     })
+}
+
+/// The numbers by which a text's percentages are taken, added or taken off: 0.15, 1.15, 0.85, 85 and 1 for 15%.
+fn factors(text: &str) -> impl Iterator<Item = f64> {
+    let percentages = figures::all(text).filter(|figure| figure.unit(text) == "%").map(|figure| figure.value);
+    percentages.flat_map(|of| [of / 100.0, (100.0 + of) / 100.0, (100.0 - of) / 100.0, 100.0 - of, 1.0])
 }
 
 fn expanded(sum: &str, known: &[(&str, String)]) -> String {
@@ -139,6 +146,7 @@ mod tests {
         let amounts = run(program, text, &names, Language::English);
         let amounts: Vec<_> = amounts.iter().map(|amount| (&*amount.working, &*amount.value)).collect();
         assert_eq!(amounts, [("(5 + 2) × 1050", "7,350"), ("7350 × 0.15", "1,102.50")]);
+        assert_eq!(run("rest = 1050 * 0.85", text, &names, Language::English)[0].value, "892.50");
         assert_eq!(terms("(5 + 2) × 1050 + 90", Language::English), ["5,250 (5 × 1050)", "2,100 (2 × 1050)", "90"]);
     }
 }

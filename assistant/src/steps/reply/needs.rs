@@ -44,8 +44,10 @@ async fn broken(job: &Job, needs: &[Need], request: &str, reply: &str) -> Result
         };
         let condition =
             Condition { kind: ConditionKind::Never, words: need.words.clone(), thing: String::new(), suspects };
-        if !condition.suspects.iter().any(is_asked_for) && offender(job, &condition, reply).await?.is_some() {
-            words.extend(condition.suspects.iter().flat_map(|thing| barred(thing)));
+        if !condition.suspects.iter().any(is_asked_for)
+            && let Some(found) = offender(job, &condition, reply).await?
+        {
+            words.extend(condition.suspects.iter().chain([&found]).flat_map(|thing| barred(thing)));
         }
     }
     Ok(words)

@@ -56,12 +56,14 @@ impl Briefing {
     pub fn for_draft(&self, lists_conditions: bool) -> Prompt {
         let brief = &self.brief;
         let given = if lists_conditions || !brief.figures.is_empty() { &self.known } else { &self.given };
+        let currency = budget::whole(brief).and_then(|all| Some(budget::money(&all.words).next()?.unit(&all.words)));
+        let currency = currency.map_or(String::new(), |currency| format!(" Give prices in {currency}."));
         let needs_headings = lists_conditions || !is_series(brief) || brief.is_count_assumed;
         let ask = needs_headings.then(|| prompt!("ask_draft", headings = brief.headings.join(", ")).text());
         prompt!(
             "outline",
             agent = &self.agent,
-            opening = format!("{given}{}{}", ask.unwrap_or_default(), self.language())
+            opening = format!("{given}{}{currency}{}", ask.unwrap_or_default(), self.language())
         )
     }
 

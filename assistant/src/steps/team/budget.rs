@@ -48,13 +48,12 @@ pub(super) fn is_its_heading(heading: &str) -> bool {
         .into_iter()
         .filter(|word| !words::stems(word).is_empty())
         .partition(|word| is_about_money(word));
-    !money.is_empty() && other.is_empty()
+    !money.is_empty() && other.is_empty() || Topic::Total.is_in(heading)
 }
 
 /// The table of the shares, under its heading.
 pub(super) fn table(brief: &Brief) -> Option<String> {
-    let (budget, first, language) = (whole(brief)?, &brief.shares.first()?.value, brief.language);
-    let written = |value: f64| Some(in_the_form_of(&amount(first)?, first, value, language));
+    let (budget, language, written) = (whole(brief)?, brief.language, |value| written(brief, value));
     let rows: String =
         brief.shares.iter().map(|share| format!("| {} | {} |\n", literal(&share.name), share.value)).collect();
     let (all, left) = (amount(&budget.words)?.value, left(brief)?);
@@ -75,10 +74,26 @@ pub(super) fn table(brief: &Brief) -> Option<String> {
     )
 }
 
+/// A sum as the shares are written, if there are any.
+pub(super) fn written(brief: &Brief, value: f64) -> Option<String> {
+    let first = &brief.shares.first()?.value;
+    Some(in_the_form_of(&amount(first)?, first, value, brief.language))
+}
+
+pub(super) fn spent(brief: &Brief) -> f64 {
+    brief.shares.iter().filter_map(|share| amount(&share.value)).map(|share| share.value).sum()
+}
+
 /// What the shares leave of the budget.
 pub(super) fn left(brief: &Brief) -> Option<f64> {
-    let spent: f64 = brief.shares.iter().filter_map(|share| amount(&share.value)).map(|share| share.value).sum();
-    Some(((amount(&whole(brief)?.words)?.value - spent) * 100.0).round() / 100.0)
+    Some(((amount(&whole(brief)?.words)?.value - spent(brief)) * 100.0).round() / 100.0)
+}
+
+/// The shares, in the same proportions, so that they add up to the budget.
+pub(super) fn fitted(brief: &Brief) -> Vec<Amount> {
+    let weight = |share: &Amount| Some((share.name.clone(), amount(&share.value)?.value));
+    let weights = Vec::from_iter(brief.shares.iter().filter_map(weight));
+    whole(brief).map(|budget| split(&budget.words, &[], &weights, brief.language)).unwrap_or_default()
 }
 
 /// The figures of a text that have a currency.
@@ -132,7 +147,7 @@ mod tests {
 
     #[test]
     fn the_table_stands_for_a_section_only_if_that_is_about_nothing_else() {
-        assert_eq!(["The budget", "Total cost", "Ticket prices"].map(is_its_heading), [true, true, false]);
+        assert_eq!(["The budget", "Grand total", "Ticket prices"].map(is_its_heading), [true, true, false]);
     }
 
     #[test]

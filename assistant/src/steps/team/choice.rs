@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use ember_guard::injection;
 use ember_language::{figures, words};
 use ember_models::Request;
-use ember_protocol::{Brief, Drafted, Error, Result, Step, Verdict};
+use ember_protocol::{Brief, Check, ConditionKind, Drafted, Error, Result, Step, Verdict};
 use ember_understand::work::Asker;
 use futures::future::try_join_all;
 
 use super::supervise::{self, Written};
-use super::{budget, cut, outline, planner, prices};
+use super::{budget, cut, outline, planner, prices, sentences};
 use crate::job::{Job, Performed};
 use crate::placement::Need;
 use crate::steps::assignment::Assignment;
@@ -35,15 +35,27 @@ pub(in crate::steps) async fn choose(assignment: &Assignment<'_>) -> Result<Perf
     };
     let weigh = async |(step, draft): (&Step, Brief)| {
         let draft = prices::added_up(draft, people);
-        Ok::<_, Error>((faults(job, step, &draft).await?, crate::plan::title(&step.spec), draft))
+        let parts = draft.drafts.iter().map(|Drafted { heading, text }| Written { step: &step.id, heading, text });
+        let checks = supervise::checks(job, &draft, &Vec::from_iter(parts)).await?;
+        Ok::<_, Error>((faults(&job.spec.description, &draft, &checks), crate::plan::title(&step.spec), draft, checks))
     };
     let weighed = try_join_all(Vec::from_iter(drafts.into_iter().map(weigh))).await?;
-    let Some((_, title, mut brief)) = weighed.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+    let Some((_, title, mut brief, checks)) = weighed.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
         let reason = job.inputs.iter().find_map(|step| step.error.as_deref()).unwrap_or_default();
         return Err(Error::unavailable(format!("No draft could be finished. {reason}").trim_end()));
     };
     brief.outline.retain(|line| injection::find(line).inspect(|order| planner::hold(job, order)).is_none());
-    if !brief.is_priced {
+    // What most parts of the best draft seem to lack is no thing with a name: "something different every day".
+    for each in brief.conditions.iter_mut().filter(|condition| condition.kind == ConditionKind::Each) {
+        let lacking = checks.iter().filter(|check| check.detail == Some(supervise::lacks(each))).count();
+        if 2 * lacking > brief.outline.len() {
+            each.kind = ConditionKind::Keep;
+        }
+    }
+    if let Some(guessed) = prices::cut_to_fit(&mut brief, &job.spec.description) {
+        job.caveat(sentences::cut_to_fit(brief.language, guessed));
+    }
+    if brief.shares.is_empty() {
         let (host, labels, now) = (job.reading(), job.labels(), job.now_in(&job.spec.description));
         brief.shares =
             budget::shares(&brief, Asker { host: &host, labels: &labels, now: &now, may_ask: false }).await?;
@@ -60,19 +72,15 @@ async fn headcount(job: &Job) -> Result<f64> {
 }
 
 /// How far a draft is from the brief.
-async fn faults(job: &Job, step: &Step, draft: &Brief) -> Result<f64> {
+fn faults(request: &str, draft: &Brief, checks: &[Check]) -> f64 {
     let missing = draft.outline.iter().filter(|line| draft.drafts.iter().all(|part| part.heading != **line)).count();
-    let parts =
-        Vec::from_iter(draft.drafts.iter().map(|Drafted { heading, text }| Written { step: &step.id, heading, text }));
-    let checks = supervise::checks(job, draft, &parts).await?;
-    let broken =
-        checks.iter().filter(|check| check.verdict == Verdict::Failed).count() + usize::from(prices::are_amiss(draft));
-    let whole: String = parts.iter().map(|part| format!("{}\n{}", part.heading, part.text)).collect();
+    let broken = checks.iter().filter(|check| check.verdict == Verdict::Failed).count();
+    let whole: String = draft.drafts.iter().map(|part| format!("{}\n{}", part.heading, part.text)).collect();
     let vocabulary = HashSet::<String>::from_iter(words::stems(&whole)).len().max(1);
-    Ok(broken as f64 - SUBSTANCE * (vocabulary as f64).log2()
+    broken as f64 + prices::amiss(draft) - SUBSTANCE * (vocabulary as f64).log2()
         + MISSING * missing as f64
         + REPEATING * repeated(&whole)
-        + BESIDE_THE_POINT * unused(&job.spec.description, &whole))
+        + BESIDE_THE_POINT * unused(request, &whole)
 }
 
 /// The share of a text's runs of three telling words that it has had before.

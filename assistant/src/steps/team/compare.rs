@@ -188,18 +188,23 @@ pub(super) fn table(items: &[(&Step, String)]) -> String {
     let rows: Vec<(&Step, Row)> = items.iter().filter_map(|(step, text)| Some((*step, row(step, text)?))).collect();
     let points = rows.first().into_iter().flat_map(|(_, row)| &row.cells).map(|(point, _)| point.as_str());
     let points: Vec<&str> = points.filter(|point| rows.iter().any(|(_, row)| row.cell(point) != UNKNOWN)).collect();
-    let line = |first: String, cells: Vec<String>| format!("| {first} | {} |", cells.join(" | "));
-    let mut lines = vec![
-        line(String::new(), points.iter().map(|point| cell(point)).collect()),
-        format!("|---|{}", "---|".repeat(points.len())),
-    ];
+    let mut lines = vec![head(&points)];
     for (step, row) in &rows {
         let mut citations: Vec<_> = step.report.sources.iter().map(|source| format!(" {}", citation(source))).collect();
         citations.dedup();
         let name = format!("**{}**{}", cell(&literal(&row.name)), citations.concat());
-        lines.push(line(name, points.iter().map(|point| row.cell(point).to_owned()).collect()));
+        lines.push(format!("| {name} | {} |", Vec::from_iter(points.iter().map(|point| row.cell(point))).join(" | ")));
     }
     lines.join("\n")
+}
+
+/// The first two lines of the table.
+pub(super) fn head(points: &[&str]) -> String {
+    format!(
+        "|  | {} |\n|---|{}",
+        Vec::from_iter(points.iter().map(|point| cell(point))).join(" | "),
+        "---|".repeat(points.len())
+    )
 }
 
 fn said_of<'a>(text: &'a str, point: &str) -> Option<&'a str> {

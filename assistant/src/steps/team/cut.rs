@@ -55,13 +55,18 @@ pub(super) fn cut(text: &str, brief: &Brief) -> Brief {
         }
         let is_kept = match place {
             Place::Part => true,
-            Place::Sums => figures::all(line).next().is_none() && !line.trim_start().starts_with(['-', '*', '|', '#']),
+            Place::Sums => {
+                figures::all(line).next().is_none()
+                    && !budget::is_about_money(line)
+                    && !line.trim_start().starts_with(['-', '*', '|', '#'])
+            }
             Place::Nowhere => false,
         };
         if let Some((part, said)) = drafts.last_mut().zip(said).filter(|_| is_kept) {
             part.text += &format!("{said}\n");
         }
     }
+    drafts.iter_mut().for_each(|part| part.text = pattern!(r"\n{3,}").replace_all(&part.text, "\n\n").into());
     drafts.retain(|part| part.text.contains(char::is_alphabetic));
     Brief { outline, drafts, ..brief.clone() }
 }

@@ -13,9 +13,11 @@ pub(super) const HEADING_LETTERS: usize = 70;
 pub(super) fn all(brief: &Brief) -> Vec<&str> {
     let mut headings: Vec<&str> = brief.outline.iter().map(|line| heading(brief, line)).collect();
     brief.drafts.iter().for_each(|part| crate::distinct::add_new(&mut headings, &part.heading));
-    let is_drafted = |thing: &&str| {
-        brief.drafts.iter().any(|part| supervise::mentions(&format!("{} {}", part.heading, part.text), thing))
-    };
+    let labels = brief
+        .drafts
+        .iter()
+        .flat_map(|part| part.text.lines().filter_map(|line| Some(line.split_once(':')?.0)).chain([&*part.heading]));
+    let is_drafted = |thing: &&str| labels.clone().any(|label| supervise::mentions(label, thing));
     let extras = brief.conditions_of(ConditionKind::Extra).map(|extra| extra.thing.as_str());
     headings.into_iter().chain(extras.filter(|thing| !is_drafted(thing))).collect()
 }

@@ -39,9 +39,7 @@ async fn mend_part(
         let fault =
             |check: &&Check| format!("It broke “{}”. {}", check.criterion, check.detail.as_deref().unwrap_or_default());
         let fault = broken.iter().map(fault).collect::<Vec<_>>().join(" ");
-        let suspects = brief.conditions.iter().flat_map(|condition| &condition.suspects);
-        let barred = suspects.filter(|thing| fault.contains(&format!("“{thing}”")));
-        let barred = barred.flat_map(|thing| supervise::barred(thing)).collect();
+        let barred = broken.iter().filter_map(|check| supervise::found_in(check)).flat_map(supervise::barred).collect();
         // A part that can't be redone is still worth having.
         if let Some(again) =
             parts::redo(job, &briefing, &heading, &fault, barred).await.ok().filter(|new| !new.is_empty())

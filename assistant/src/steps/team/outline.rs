@@ -83,9 +83,9 @@ async fn lines(job: &Job, briefing: &Briefing) -> Result<Vec<String>> {
     // A wrong subject spoils its whole part, and costs little to mend here.
     for condition in brief.conditions_of(ConditionKind::Never) {
         for line in &first {
-            request
-                .forbidden_words
-                .extend(supervise::offender(job, condition, line).await?.map(supervise::barred).unwrap_or_default());
+            request.forbidden_words.extend(
+                supervise::offender(job, condition, line).await?.as_deref().map(supervise::barred).unwrap_or_default(),
+            );
         }
     }
     if request.forbidden_words.is_empty() && !repeats(&first, brief) {

@@ -149,7 +149,7 @@ fn currencies(text: &str) -> impl Iterator<Item = &'static str> {
 }
 
 /// All that a writer was told, a draft's prices where there is a budget to spend, and what one sum leaves of another, as a
-/// deposit does of a price. The same goes for the rest of a percentage.
+/// deposit does of a price. The same goes for the rest of a percentage, and for a line's total.
 fn known(briefing: &Briefing) -> String {
     let brief = &briefing.brief;
     let sums: Vec<f64> = brief.figures.iter().flat_map(|sum| figures::all(&sum.value)).map(|sum| sum.value).collect();
@@ -157,10 +157,17 @@ fn known(briefing: &Briefing) -> String {
         brief.drafts.iter().filter(|_| budget::whole(brief).is_some()).flat_map(|part| budget::money(&part.text));
     let rests =
         sums.iter().flat_map(|a| sums.iter().map(move |b| (a - b).abs())).chain(priced.map(|price| price.value));
+    let rests = rests.chain(briefing.material.text().lines().filter_map(line_total).collect::<Vec<_>>());
     let shares = figures::all(&briefing.known).filter(|share| share.unit(&briefing.known) == "%");
     rests
         .chain(shares.map(|share| 100.0 - share.value))
         .fold(briefing.known.clone(), |known, rest| format!("{known} {};", figures::written(Language::English, rest)))
+}
+
+/// What a line with one count and one price comes to: "9 boards at £12".
+fn line_total(line: &str) -> Option<f64> {
+    let [one, other] = &Vec::from_iter(figures::all(line))[..] else { return None };
+    (budget::money(line).count() == 1).then_some(one.value * other.value)
 }
 
 /// A draft without a heading of its own, and without a price or an address that nobody gave.

@@ -75,7 +75,8 @@ async fn piece(assignment: &Assignment<'_>, form: Form, material: &Material) -> 
     if material.0.is_empty() && budget::whole(&brief).is_some() {
         figures.clear();
         brief.headings.retain(|heading| !budget::is_its_heading(heading));
-        brief.conditions.retain(|extra| extra.kind != ConditionKind::Extra || !budget::is_about_money(&extra.thing));
+        let is_a_thing = |kind| matches!(kind, ConditionKind::Extra | ConditionKind::Each | ConditionKind::Include);
+        brief.conditions.retain(|wanted| !(is_a_thing(wanted.kind) && budget::is_about_money(&wanted.thing)));
     }
     job.preview(&super::answer::opening(job, &brief, form));
 
@@ -135,7 +136,10 @@ async fn comparison(assignment: &Assignment<'_>, material: &Material) -> Result<
     Ok(match items.len() {
         0 | 1 if material.0.is_empty() => ask(job, sentences::which_ones(brief.language)),
         count if count < 2 || points.is_empty() => planned(team.alone()),
-        _ => planned(team.comparison(&items, &points)),
+        _ => {
+            job.preview(&super::compare::head(&Vec::from_iter(points.iter().map(String::as_str))));
+            planned(team.comparison(&items, &points))
+        }
     })
 }
 

@@ -7,6 +7,7 @@ use ember_protocol::{Amount, Brief};
 use regex::Regex;
 
 use super::budget;
+use crate::steps::prose;
 
 /// How a model marks a price that is paid for each person.
 fn for_each_person() -> &'static Regex {
@@ -59,9 +60,23 @@ pub(super) fn cost(part: &str, people: f64) -> Option<f64> {
     Some(cost)
 }
 
-/// Whether a draft has a budget, and prices that come to more or to nothing certain.
-pub(super) fn are_amiss(draft: &Brief) -> bool {
-    budget::left(draft).is_some_and(|left| left < 0.0 || !draft.is_priced)
+/// How far a draft is from its budget, in broken conditions: one for no certain sum, and more the further it is over.
+pub(super) fn amiss(draft: &Brief) -> f64 {
+    match budget::left(draft) {
+        Some(left) if left < 0.0 => 1.0 - left / budget::spent(draft),
+        Some(_) if !draft.is_priced => 1.0,
+        _ => 0.0,
+    }
+}
+
+/// Where a draft's prices come to more than the budget, they go, and the budget is split in their proportions. It
+/// gives what they came to.
+pub(super) fn cut_to_fit(draft: &mut Brief, request: &str) -> Option<String> {
+    budget::left(draft).filter(|left| *left < 0.0)?;
+    let guessed = budget::written(draft, budget::spent(draft))?;
+    (draft.shares, draft.is_priced) = (budget::fitted(draft), false);
+    draft.drafts.iter_mut().for_each(|part| part.text = prose::without_made_up_figures(&part.text, request));
+    Some(guessed)
 }
 
 /// A part without the lines that add its other prices up. Where only such lines have a price, the first is the part's.

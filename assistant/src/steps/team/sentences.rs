@@ -27,6 +27,14 @@ ember_language::sentences! {
         it: "Sono {excess} oltre i tuoi {budget}. Dimmi quale parte rendere più economica.",
         pt: "São {excess} acima dos seus {budget}. Diga-me que parte tornar mais barata.",
     }
+    pub(super) cut_to_fit(guessed) {
+        en: "My guesses at the prices came to {guessed}, so each part has to be done for less.",
+        de: "Meine geschätzten Preise ergaben {guessed}, also muss jeder Teil mit weniger auskommen.",
+        fr: "Mes estimations faisaient {guessed} : chaque partie doit donc coûter moins.",
+        es: "Mis estimaciones sumaban {guessed}, así que cada parte tiene que costar menos.",
+        it: "Le mie stime facevano {guessed}, quindi ogni parte deve costare meno.",
+        pt: "As minhas estimativas somavam {guessed}, por isso cada parte tem de custar menos.",
+    }
     pub(super) no_sum() {
         en: "I can't add the prices up as they stand now.", de: "So lassen sich die Preise nicht mehr zusammenrechnen.",
         fr: "Je ne peux plus additionner les prix tels quels.", es: "Ya no puedo sumar los precios tal como están.",

@@ -158,29 +158,49 @@ fn is_kin(one: &str, other: &str) -> bool {
     words::alike(one, other) || one.len().min(other.len()) >= 6 && (one.starts_with(other) || other.starts_with(one))
 }
 
+/// The word for which a check turned a part down.
+pub(super) fn found_in(check: &Check) -> Option<&str> {
+    check.detail.as_deref()?.strip_prefix("It has “")?.strip_suffix("”.")
+}
+
 pub(super) fn lacks(condition: &Condition) -> String {
     format!("It lacks “{}”.", condition.thing)
 }
 
 /// The thing by which a text breaks a condition: code finds the suspects, and the model confirms one.
-pub(in crate::steps) async fn offender<'a>(job: &Job, condition: &'a Condition, text: &str) -> Result<Option<&'a str>> {
+pub(in crate::steps) async fn offender(job: &Job, condition: &Condition, text: &str) -> Result<Option<String>> {
     let (ruled_out, mut cleared) = (demand(&job.brief(), condition), Vec::new());
     // An alternative in brackets doesn't mend what stands before it.
     for sentence in sentences(&pattern!(r"\(or [^()]*\)").replace_all(text, "")) {
         // "Nut-free" has no nuts. What is said of a thing first holds for the rest: "rice noodles", then "the noodles".
-        let is_named = |suspect: &str| condition.thing.contains(suspect);
-        let is_open = |suspect: &&str| match is_named(suspect) {
+        let is_open = |suspect: &String| match condition.thing.contains(suspect) {
             true => !Topic::Absence.is_in(&sentence),
             false => !cleared.contains(suspect),
         };
-        let suspects: Vec<&str> = suspects_in(&sentence, condition).filter(is_open).collect();
-        let Some(&suspect) = suspects.first() else { continue };
-        if work::goes_against(&sentence, &ruled_out, &job.labels(), &job.reading()).await? {
-            return Ok(Some(suspect));
+        let listed = suspects_in(&sentence, condition).map(String::from);
+        let suspects: Vec<String> = listed.chain(compounds(&sentence, &ruled_out)).filter(is_open).collect();
+        let Some(suspect) = suspects.first() else { continue };
+        // A writer's excuse in brackets would talk the judge round too.
+        let plain = Some(pattern!(r" ?\([^()]*\)").replace_all(&sentence, ""))
+            .filter(|plain| words::fold(plain).contains(&words::fold(suspect)));
+        if work::goes_against(plain.as_deref().unwrap_or(&sentence), &ruled_out, &job.labels(), &job.reading()).await? {
+            return Ok(Some(suspect.clone()));
         }
         cleared.extend(suspects);
     }
     Ok(None)
+}
+
+/// The words of a text that end in one of some things, as "buttermilk" does. No list of a model's has them all.
+fn compounds(text: &str, things: &str) -> Vec<String> {
+    let mut things = words::stems(things);
+    things.retain(|thing| thing.len() > 2);
+    let is_compound = |word: &String| {
+        words::stems(word)
+            .iter()
+            .any(|own| things.iter().any(|thing| own.len() > thing.len() + 1 && own.ends_with(thing)))
+    };
+    words::split(text).into_iter().filter(is_compound).collect()
 }
 
 /// The words that keep a writer from a thing. A plural can be one token, which the singular doesn't bar.
@@ -222,6 +242,10 @@ mod tests {
         ] {
             assert_eq!(excess(text, "30 minutes at most", &now), expected);
         }
+        assert_eq!(
+            compounds("Two minutes for the nutmeg, peanuts and buttermilk", "nuts, milk"),
+            ["peanuts", "buttermilk"]
+        );
         let condition = Condition {
             kind: ConditionKind::Never,
             words: "no nuts".into(),
