@@ -63,9 +63,9 @@ pub async fn looked_for(condition: &Condition, asker: Asker<'_>) -> Result<Vec<S
 }
 
 async fn listed(prompt: &Fixed, about: &str, asker: Asker<'_>) -> Result<Vec<String>> {
-    let grammar = Grammar::Regex(r"[^,:\n]{1,25}(, [^,:\n]{2,25}){0,7}".into());
+    let grammar = Grammar::Regex(r"[^,:\n]{1,25}(, [^,:\n]{2,25}){0,11}".into());
     let question = format!("{}: {about}", ember_language::name(asker.now.language));
-    let answer = prompt.ask(question, grammar, 50, asker.labels, asker.host).await?;
+    let answer = prompt.ask(question, grammar, 60, asker.labels, asker.host).await?;
     Ok(names(answer.lines().next().unwrap_or_default()).into_iter().filter(|name| !is_from(name, about)).collect())
 }
 

@@ -97,8 +97,12 @@ fn checked(answer: &str, request: &str) -> Comparison {
     let mut points = names(values(answer, "points").next().unwrap_or_default());
     points.truncate(MOST_POINTS);
     let mut points: Vec<String> = points.iter().map(|point| capitalized(point)).collect();
-    let mut column = |name: &str| {
-        let known = points.iter().find(|point| is_from(name, point) || is_from(point, name)).cloned();
+    // A column of yes and no holds no figure: "Seats" are not "Seat belts".
+    let mut column = |name: &str, needs: &[Threshold]| {
+        let is_yes_or_no =
+            |point: &str| needs.iter().any(|need| need.point == point && need.relation == Relation::Holds);
+        let is_alike = |point: &&String| is_from(point, name) || is_from(name, point) && !is_yes_or_no(point);
+        let known = points.iter().find(is_alike).cloned();
         known.unwrap_or_else(|| {
             points.push(capitalized(name));
             capitalized(name)
@@ -132,7 +136,10 @@ fn checked(answer: &str, request: &str) -> Comparison {
             "=" if words::is_yes(bound) => (Relation::Holds, ""),
             _ => continue,
         };
-        brief.needs.push(Threshold { point: column(name), relation, bound: bound.into() });
+        let need = Threshold { point: column(name, &brief.needs), relation, bound: bound.into() };
+        if brief.needs.iter().all(|known| (&known.point, known.relation) != (&need.point, relation)) {
+            brief.needs.push(need);
+        }
     }
     brief.ranking = match values(answer, "best").next().and_then(|best| best.split_once(' ')) {
         Some((end @ ("lowest" | "highest"), name)) => {
@@ -145,12 +152,22 @@ fn checked(answer: &str, request: &str) -> Comparison {
                     points.push(format!("{} ({bought})", capitalized(name)));
                     points[points.len() - 1].clone()
                 }
-                None => column(name),
+                None => column(name, &brief.needs),
             };
             Some(Ranking { point, is_lowest_best: end == "lowest" })
         }
         _ => None,
     };
+    // A writer puts each fact into the first column that it might fit, so the idle ones come last.
+    let decides = |point: &String| {
+        brief
+            .needs
+            .iter()
+            .map(|need| &need.point)
+            .chain(brief.ranking.as_ref().map(|best| &best.point))
+            .any(|own| own == point)
+    };
+    points.sort_by_key(|point| !decides(point));
     Comparison { items, points, brief }
 }
 
@@ -181,7 +198,7 @@ mod tests {
     #[test]
     fn what_is_paid_for_is_in_the_column_that_decides_if_the_user_said_it() {
         let points = |request| checked("best: lowest Cost\npaying for: 5 nights\npoints: Cost, Walks", request).points;
-        assert_eq!(points("The cheapest for five nights"), ["Walks", "Cost (5 nights)"]);
+        assert_eq!(points("The cheapest for five nights"), ["Cost (5 nights)", "Walks"]);
         assert_eq!(points("The cheapest"), ["Cost", "Walks"]);
     }
 
@@ -197,7 +214,7 @@ mod tests {
         let answer = "item: A\nitem: a\nitem: B\npoints: weight, Battery life\nneed: Battery >= 10 h\n\
                       need: Weight < 2 kg\nbest: lowest Price";
         let Comparison { items, points, brief } = checked(answer, "The cheaper of A and B that lasts ten hours");
-        assert_eq!((items.join(","), points.join(",")), ("A,B".into(), "Weight,Battery life,Price".into()));
+        assert_eq!((items.join(","), points.join(",")), ("A,B".into(), "Battery life,Price,Weight".into()));
         let battery = Threshold { point: "Battery life".into(), relation: Relation::AtLeast, bound: "10 h".into() };
         assert_eq!((&*brief.title, brief.needs), ("the cheaper of and that lasts ten hours", vec![battery]));
         assert_eq!(brief.ranking, Some(Ranking { point: "Price".into(), is_lowest_best: true }));

@@ -196,9 +196,8 @@ fn compounds(text: &str, things: &str) -> Vec<String> {
     let mut things = words::stems(things);
     things.retain(|thing| thing.len() > 2);
     let is_compound = |word: &String| {
-        words::stems(word)
-            .iter()
-            .any(|own| things.iter().any(|thing| own.len() > thing.len() + 1 && own.ends_with(thing)))
+        let own = word.trim_end_matches('s');
+        things.iter().any(|thing| own.len() > thing.len() + 1 && own.ends_with(thing))
     };
     words::split(text).into_iter().filter(is_compound).collect()
 }
