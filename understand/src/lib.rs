@@ -34,6 +34,7 @@ pub use check::reads_well;
 pub use effort::{Effort, without_override};
 pub use errand::Errand;
 pub use host::Host;
+pub use material::own_words;
 pub use message::Message;
 pub use notation::parse as errands_in;
 pub use prompt::fixed::fixed_prompts;

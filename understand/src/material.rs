@@ -92,7 +92,7 @@ impl<'a> Material<'a> {
 }
 
 /// The start of a message, without the material where that is known.
-pub(crate) fn own_words(message: &str) -> String {
+pub fn own_words(message: &str) -> String {
     shortened(
         &Material::find(message)
             .and_then(|material| material.instruction())

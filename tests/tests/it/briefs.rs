@@ -319,3 +319,19 @@ async fn a_letter_and_a_recipe_supply_the_values_for_what_the_user_asked() {
         "{offer}"
     );
 }
+
+#[tokio::test]
+async fn rules_of_form_go_to_a_writer_whatever_the_message_was_read_as() {
+    let noted = r#"note("Tell me about owls")"#;
+    for (reading, message) in [
+        (noted, "Tell me about owls, in all capital letters"),
+        (r#"search("owls")"#, "Tell me about owls, in all capital letters"),
+        ("talk()", "Tell me about owls. End your answer with \"OWLS SEE AT NIGHT.\""),
+    ] {
+        let script =
+            Script::new(|_| "OWLS SEE AT NIGHT.").with_reader(reader(reading, &[("wants done/", "translate")]));
+        let run = Rig::new(&script).say(message).await;
+        assert_eq!((&*run.reply, run.actions.len()), ("OWLS SEE AT NIGHT.", 0), "{reading}");
+        assert!(script.prompts()[0].contains(message), "{:?}", script.prompts());
+    }
+}

@@ -21,6 +21,7 @@ use crate::quality::{self, Rules};
 
 /// What a text that is made from another may take beyond that one's own length, in tokens.
 const SPARE_TOKENS: usize = 500;
+const MOST_RULE_WORDS: usize = 20;
 const LEAD_IN_TOKENS: usize = 30;
 /// A greeting, a paragraph that leaves something to the user, and a closing.
 const WITH_A_BLANK: &str =
@@ -32,7 +33,12 @@ pub(super) async fn on_given_text(job: &Job) -> Result<Option<String>> {
     let files = Material::read(job).await?;
     if files.0.is_empty() {
         let given = if host.reads_well() { work::given(request, &host).await? } else { None };
-        return match given.filter(|given| material::fits(job, &given.text)) {
+        // The words that a reply is to end on, or to avoid, are a rule and no text to work on.
+        let is_a_rule = |given: &Given| {
+            words::split(&given.text).len() <= MOST_RULE_WORDS
+                && Rules::from_request(request) != Rules::from_request(&given.instruction)
+        };
+        return match given.filter(|given| material::fits(job, &given.text) && !is_a_rule(given)) {
             Some(given) => write(job, &given).await.map(Some),
             None => Ok(None),
         };
