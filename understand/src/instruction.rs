@@ -40,16 +40,7 @@ pub(crate) async fn hold_to_instruction(
     if acts.is_empty() || (material.layout == Layout::Quoted && !material.is_pasted() && acts.iter().all(only_names)) {
         return Ok(());
     }
-    // Where the user names nobody, a mail's recipient could only come from the text that she wants answered.
-    let is_own = |name: &Quote| !words::is_pointer(name) && is_outside(&name.0);
-    let has_no_recipient = match acts[..] {
-        [Errand::Mail(mail)] => !mail.to.iter().any(is_own),
-        [Errand::Reply(reply)] => !reply.to.iter().any(is_own) && !prompt.follows("mail"),
-        _ => false,
-    };
-    if let Some(instruction) = instruction.as_ref().filter(|_| has_no_recipient)
-        && work::purpose(instruction, host).await?.is_some()
-    {
+    if is_work_on_it(&acts, material, prompt, host).await? {
         reading.errands = vec![Errand::Write(Job { request: None })];
         return Ok(());
     }
@@ -95,4 +86,31 @@ pub(crate) async fn hold_to_instruction(
         }
     }
     Ok(())
+}
+
+/// Whether the material is a text to answer, correct or the like, and only its own words led to these acts.
+async fn is_work_on_it(
+    acts: &[&Errand],
+    material: &Material<'_>,
+    prompt: &Prompt<'_>,
+    host: &dyn Host,
+) -> Result<bool> {
+    let recipients = match acts {
+        [Errand::Mail(mail)] => Some(&mail.to[..]),
+        [Errand::Reply(reply)] if !prompt.follows("mail") => Some(reply.to.as_slice()),
+        [only]
+            if material.is_long() && !only.only_adds() && only.tool().is_some_and(|tool| tool.family() != "mail") =>
+        {
+            None
+        }
+        _ => return Ok(false),
+    };
+    let Some(given) = work::given(material.message(), host).await? else { return Ok(false) };
+    // Where the user names nobody, a mail's recipient could only come from the text that she wants answered.
+    let own = words::split(&given.instruction);
+    let is_own = |name: &Quote| !words::is_pointer(name) && words::split(name).iter().all(|word| own.contains(word));
+    Ok(match recipients {
+        Some(names) => !names.iter().any(is_own),
+        None => !words::names_a_kind(&given.instruction),
+    })
 }

@@ -57,6 +57,11 @@ impl<'a> Material<'a> {
         }
     }
 
+    /// All of the message that it is in.
+    pub fn message(&self) -> &'a str {
+        self.message
+    }
+
     pub fn text(&self) -> &'a str {
         self.message[self.span.clone()].trim()
     }

@@ -335,3 +335,16 @@ async fn rules_of_form_go_to_a_writer_whatever_the_message_was_read_as() {
         assert!(script.prompts()[0].contains(message), "{:?}", script.prompts());
     }
 }
+
+#[tokio::test]
+async fn a_pasted_text_that_is_to_be_worked_on_leads_to_no_errand() {
+    const ANSWERS: &[(&str, &str)] = &[("wants done/Check", "proofread"), ("wants done/Answer", "reply")];
+    for (reading, message) in [
+        (r#"edit_note("We ow you", new="We owe you")"#, "Check this please:\n\nWe ow you a visit."),
+        (r#"mail("Una Bell", text="Yes")"#, "Answer her. Say yes.\n\nDear Al,\nwill you come?\nUna Bell"),
+    ] {
+        let script = Script::new(|_| "Dear Una, we owe you a visit.").with_reader(reader(reading, ANSWERS));
+        let run = Rig::new(&script).say(message).await;
+        assert!(run.reply.starts_with("Dear Una, we owe you"), "{}", run.reply);
+    }
+}

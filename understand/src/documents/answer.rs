@@ -8,8 +8,19 @@ use ember_tools::documents::Wanted;
 
 use super::quotes::Text;
 use super::{derived, is_none};
-use crate::prompt::fixed::REPLY;
+use crate::prompt::fixed::{REPLY, SAME};
 use crate::{Host, material};
+
+ember_language::sentences! {
+    comes_closest() {
+        en: "It may not say. This comes closest:",
+        de: "Ausdrücklich finde ich dazu nichts. Am nächsten kommt dies:",
+        fr: "Je ne trouve rien d'explicite à ce sujet. Voici le plus proche :",
+        es: "No encuentro nada explícito sobre eso. Lo más cercano es esto:",
+        it: "Non trovo nulla di esplicito in merito. La cosa più vicina è questa:",
+        pt: "Não encontro nada explícito sobre isso. O mais próximo é isto:",
+    }
+}
 
 /// A question, and the model that it is put to.
 pub(super) struct Asking<'a> {
@@ -98,6 +109,9 @@ async fn attempt(wanted: Wanted, text: &mut Text<'_>, asking: &Asking<'_>) -> Re
     if is_none(&written) {
         return Ok((None, Vec::new()));
     }
+    if !is_about_it(&text.shown(&in_view), &text.joined(&quotes), asking).await? {
+        return Ok((Some(comes_closest(asking.now.language)), quotes));
+    }
     for figure in figures::all(&written).filter(|figure| !figures::has(&asking.question, figure.value)) {
         match quotes.iter().chain(&context).find(|&&at| figures::has(&text.sentences[at].text, figure.value)) {
             Some(&source) => quotes.push(source),
@@ -115,6 +129,18 @@ async fn attempt(wanted: Wanted, text: &mut Text<'_>, asking: &Asking<'_>) -> Re
         }
     }
     Ok((Some(ember_language::wording::literal(&written)), quotes))
+}
+
+/// Whether a quote speaks of what was asked. A model will word an answer from any, so where nothing `around` it has a
+/// word of the question, it first names the subjects of both.
+async fn is_about_it(around: &str, quote: &str, asking: &Asking<'_>) -> Result<bool> {
+    let own = words::stems(around);
+    if words::stems(&asking.question).iter().any(|asked| own.iter().any(|stem| words::alike(stem, asked))) {
+        return Ok(true);
+    }
+    let grammar = Grammar::Regex(r"Asked: [^\n.]{3,50}\. Quote: [^\n.]{3,50}\. (same|different)".into());
+    let question = format!("Quote: {quote}\nQuestion: {}", asking.question);
+    Ok(!SAME.ask(question, grammar, 40, asking.labels, asking.host).await?.trim_end().ends_with("different"))
 }
 
 /// The words that a reply can have only from its source. A name may be translated, and German nouns look like names.

@@ -144,9 +144,19 @@ impl<'a> Text<'a> {
             let grammar = Grammar::Regex(format!(r"{line}(\n{line}){{0,{}}}\n?", MOST_QUOTES - 1));
             let written = prompt.ask(question.clone(), grammar, 300, asking.labels, asking.host).await?;
             let lines: Vec<&str> = written.lines().filter(|line| !is_none(line)).collect();
-            let meant = lines.iter().flat_map(|line| match self.meant_by(line, among) {
-                copied if copied.is_empty() => Vec::from_iter(self.reworded_by(line, among, &asking.question)),
-                copied => copied,
+            // A line may copy one sentence and reword the next.
+            let meant = lines.iter().flat_map(|line| {
+                let copied = self.meant_by(line, among);
+                let is_copied = |own: &&str| {
+                    copied.iter().any(|&at| words::split(&self.sentences[at].text).ends_with(&words::split(own)))
+                };
+                let others = sentences(line).concat();
+                let others = others
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|own| copied.is_empty() || !is_copied(own) && figures::all(own).next().is_some());
+                let reworded = Vec::from_iter(others.filter_map(|own| self.reworded_by(own, among, &asking.question)));
+                [copied, reworded].concat()
             });
             let found: BTreeSet<usize> = meant.take(MOST_QUOTES).collect();
             if lines.is_empty() || !found.is_empty() {
@@ -163,9 +173,17 @@ impl<'a> Text<'a> {
         let fit = |&at: &usize| {
             let text = &self.sentences[at].text;
             let own = words::stems(text);
-            let shared = |stems: &[String]| stems.iter().filter(|stem| own.contains(stem)).count();
+            let shared =
+                |stems: &[String]| stems.iter().filter(|stem| own.iter().any(|word| words::alike(word, stem))).count();
             let is_known = |value| figures::has(text, value) || figures::has(question, value);
-            let fits = 3 * shared(&added) >= 2 * added.len().max(1) && figures::all(line).all(|of| is_known(of.value));
+            // A word of the question that is in no other sentence counts as one that the line adds.
+            let is_only_here = |stem: &&String| {
+                among.iter().filter(|&&other| words::stems(&self.sentences[other].text).contains(stem)).eq([&at])
+            };
+            let singular =
+                repeated.iter().filter(|stem| own.contains(stem)).filter(is_only_here).count().min(shared(&added));
+            let fits = 3 * (shared(&added) + singular) >= 2 * (added.len().max(1) + singular)
+                && figures::all(line).all(|of| is_known(of.value));
             fits.then(|| ((shared(&added), shared(&repeated)), at))
         };
         among.iter().rev().filter_map(fit).max_by_key(|(fit, _)| *fit).map(|(_, at)| at)

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use ember_language::words;
+use ember_language::{figures, words};
 use ember_models::Grammar;
 use ember_protocol::{Call, Form, Labels, Result, Task, ToolName};
 use ember_tools::arguments;
@@ -136,7 +136,7 @@ impl Router<'_> {
         if !near.is_empty() && self.decision.tasks.len() == 1 && self.host.reads_well() {
             self.decision.request = self.standing_alone(&before).await?.unwrap_or(self.decision.request.clone());
         }
-        let wanted = wish(&self.decision.request, self.host).await?.wanted();
+        let wanted = self.wish_of(&self.decision.request).await?.wanted();
         // What she once told Ember may answer what her papers don't.
         let is_unasked = file.is_empty()
             && near.is_empty()
@@ -179,7 +179,7 @@ impl Router<'_> {
         let may_follow = words::is_question(&self.turn.text) || matches!(read, Read::Work(Work::Draft));
         let Some((near, before)) = self.conversation().filter(|_| may_follow) else { return Ok(false) };
         let Some(request) = self.standing_alone(&before).await? else { return Ok(false) };
-        let wish = wish(&request, self.host).await?;
+        let wish = self.wish_of(&request).await?;
         // A new text from Ember's last one needs no document.
         let is_whole = wish == Wish::Of(Wanted::Whole) && matches!(read, Read::Work(work) if *work != Work::Derive);
         if wish.is_pointed() || is_whole {
@@ -243,6 +243,17 @@ impl Router<'_> {
             false if alike.is_empty() => Found::Nothing,
             false => Found::LookAlike,
         })
+    }
+
+    /// What a request is after that may have been put together from two turns. It keeps the wording of the first, so
+    /// a sum is worked out only if her own message asks for one, or has a figure for it.
+    async fn wish_of(&self, request: &str) -> Result<Wish> {
+        let (whole, own) = (wish(request, self.host).await?, &self.turn.text);
+        let may_be_carried = whole == Wish::Of(Wanted::Amount)
+            && request != own
+            && figures::all(&words::in_digits(own)).next().is_none();
+        let is_a_fact = may_be_carried && wish(own, self.host).await? == Wish::Of(Wanted::Fact);
+        Ok(if is_a_fact { Wish::Of(Wanted::Fact) } else { whole })
     }
 
     /// The files that the conversation is about, and the last request about them.

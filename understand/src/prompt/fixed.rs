@@ -20,10 +20,12 @@ ember_models::fixed_prompts! {
     JUDGE = "judge.txt";
     QUERY = "../tables/prompt.txt";
     LEANS = "../tables/leans.txt";
+    WHOLE = "../tables/whole.txt";
     WANTED = "../documents/wanted.txt";
     QUOTE = "../documents/quote.txt";
     ORDER = "../documents/order.txt";
     REPLY = "../documents/reply.txt";
+    SAME = "../documents/same.txt";
     DATE = "../documents/date.txt";
     SUM = "../documents/sum.txt";
     FOLLOW_UP = "../documents/follow_up.txt";

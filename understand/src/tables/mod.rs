@@ -1,5 +1,6 @@
 //! A question about a table: the model turns it into a query, which code checks here and runs in `documents.search`.
 
+mod backing;
 mod grammar;
 mod mentions;
 mod notation;
@@ -10,12 +11,13 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ember_language::words::Topic;
 use ember_protocol::{Call, Labels, Result, Task, ToolName};
 use ember_tools::documents::Search;
-use ember_tools::documents::tables::{self, Book, Figure, Outline, Query};
+use ember_tools::documents::tables::{self, Book, Figure, Grouping, Outline, Query, Rank};
 use ember_tools::{arguments, files};
 
-use crate::prompt::fixed::LEANS;
+use crate::prompt::fixed::{LEANS, WHOLE};
 use crate::things::blocking;
 use crate::{Decision, Host, Scene, Turn, Work, material, prompt};
 use terms::Terms;
@@ -103,12 +105,30 @@ async fn ask(
     let asked = format!("Columns: {}\n{recalled}Q: {question}", terms.shown);
     let written = prompt::query(asked.clone(), grammar::any(terms), labels, host).await?;
     let Some(mut query) = notation::parse(&written, terms) else { return Ok(None) };
+    terms.drop_unnamed_parties(&mut query);
+    // In "from March to May" the other month is a bound.
+    let compares = Topic::Ranking.is_in(question) || Topic::Grouping.is_in(question);
+    if compares {
+        terms.add_other_months(&mut query);
+    }
     let unused = terms.unused(&query);
     if let Some(grammar) = unused.iter().find_map(|(mention, _)| grammar::with(terms, mention)) {
         let again = notation::parse(&prompt::query(asked, grammar, labels, host).await?, terms);
         query = again.filter(|again| terms.unused(again).len() < unused.len()).unwrap_or(query);
     }
+    terms.drop_unnamed_parties(&mut query);
     terms.drop_unbacked(&mut query, question, before);
+    backing::keep_denials(&mut query, question);
+    if compares {
+        backing::set_months_apart(&mut query);
+    }
+    // A model writes "the most" as a maximum, also where it is a total that is the most.
+    if let (Figure::Highest | Figure::Lowest, Some(Grouping::Column(_))) = (query.figure, &query.by)
+        && WHOLE.pick(question.into(), &["total", "single"], &Labels::default(), host).await? == Some("total")
+    {
+        let end = if query.figure == Figure::Highest { Rank::Top } else { Rank::Bottom };
+        (query.figure, query.rank) = (Figure::Sum, query.rank.or(Some(end(1))));
+    }
     query.unused = terms.unused(&query).into_iter().map(|(_, words)| words.clone()).collect();
     query.unused.dedup();
     terms.widen(&mut query);

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use ember_language::pattern;
 use ember_language::when::Now;
 use ember_language::words::{self, Topic, alike, stems};
-use ember_tools::documents::tables::{Condition, Figure, Grouping, Heading, Kind, Outline, Query, Rank, Span, Value};
+use ember_tools::documents::tables::{Grouping, Heading, Kind, Outline, Query, Span, Value};
 use serde_json::json;
 
-use super::mentions::{Mention, Mentions, names_a_span};
+use super::mentions::{Mention, Mentions};
 use super::notation;
 
 /// Each token of the prompt is a thirtieth of a second on a CPU, so little of a table is shown.
@@ -28,10 +28,12 @@ pub(super) struct Terms {
     /// The question's words, for a filter by one that isn't shown.
     pub words: BTreeSet<String>,
     /// The texts of the query before.
-    recalled: Vec<Value>,
+    pub recalled: Vec<Value>,
     /// The names of the sheets that the question picks.
     places: String,
-    stems: Vec<String>,
+    pub stems: Vec<String>,
+    /// The first letters of its words.
+    initials: String,
 }
 
 impl Terms {
@@ -82,7 +84,8 @@ impl Terms {
         };
         let words = words::spans(question).into_iter().map(|span| &question[span]);
         let words = words.filter(|word| !is_month(word)).map(str::to_owned).collect();
-        Self { columns, shown: shown.join("; "), mentions, words, recalled, places, stems: stems(question) }
+        let initials = words::split(question).iter().filter_map(|word| word.chars().next()).collect();
+        Self { initials, columns, shown: shown.join("; "), mentions, words, recalled, places, stems: stems(question) }
     }
 
     /// What a column can be compared with by size or by date.
@@ -111,7 +114,17 @@ impl Terms {
         let is_code = |text: &str| {
             pattern!(r"\d{3}").is_match(text) && !is_year(text) && column.others.iter().any(|other| other == text)
         };
-        let own = column.values().filter(|text| !is_code(text)).chain([""]).map(|text| Value::Text(text.into()));
+        // A model takes any short code for what it lacks a word for. "DD" is meant where she says "direct debit".
+        let is_cipher = |text: &str| {
+            pattern!(r"^\p{Lu}{2,3}$").is_match(text)
+                && column.others.iter().any(|other| other == text)
+                && !self.initials.contains(&words::fold(text))
+        };
+        let own = column
+            .values()
+            .filter(|text| !is_code(text) && !is_cipher(text))
+            .chain([""])
+            .map(|text| Value::Text(text.into()));
         own.chain(self.recalled.iter().cloned()).filter(|_| column.kind == Kind::Text).collect()
     }
 
@@ -139,46 +152,6 @@ impl Terms {
             _ => mention.is_in(&written, query),
         };
         self.mentions.narrowing.iter().filter(|(mention, _)| !is_used(mention)).collect()
-    }
-
-    /// Takes out a group or a limit that neither the question nor the query before it asks for. A small model adds
-    /// them out of habit, and the figure is then that of one group.
-    pub fn drop_unbacked(&self, query: &mut Query, question: &str, before: Option<&Query>) {
-        self.drop_unnamed_parties(query);
-        let is_counted = |count: usize| self.mentions.numbers.contains(&count.to_string());
-        let is_ranked = Topic::Ranking.is_in(question)
-            || matches!(query.rank, Some(Rank::Top(count) | Rank::Bottom(count)) if count > 1 && is_counted(count));
-        if !is_ranked && before.is_none_or(|before| before.rank.is_none()) {
-            query.rank = None;
-        }
-        let is_named = match &query.by {
-            Some(Grouping::Column(name)) => {
-                let is_compared = |test: &Condition| test.column == *name && test.values.len() > 1;
-                let is_measured = query.of.columns.contains(name) && query.figure != Figure::Count;
-                self.columns.iter().any(|column| column.name == *name && column.is_named && !is_measured)
-                    || query.conditions.iter().any(is_compared)
-            }
-            _ => names_a_span(question),
-        };
-        let is_kept = before.is_some_and(|before| before.by.is_some());
-        if !is_named && !is_kept && query.rank.is_none() && !Topic::Grouping.is_in(question) {
-            query.by = None;
-        }
-    }
-
-    /// A condition that the question doesn't spell out may be its sense, as "unpaid" is. After another, one on the name
-    /// of a firm or a person, or on a word such as "I", is only the model going on.
-    fn drop_unnamed_parties(&self, query: &mut Query) {
-        let is_unnamed_party = |value: &Value| {
-            let Value::Text(text) = value else { return false };
-            let is_party = text.split(' ').skip(1).any(|word| word.starts_with(char::is_uppercase));
-            let is_said = stems(text).iter().any(|stem| self.stems.iter().any(|said| alike(said, stem)));
-            let is_shown = self.columns.iter().flat_map(Heading::values).any(|shown| shown == text);
-            let is_filler = !text.is_empty() && stems(text).is_empty() && !is_shown;
-            (is_filler || is_party && !is_said) && !self.recalled.contains(value)
-        };
-        let mut is_first = true;
-        query.conditions.retain(|test| std::mem::take(&mut is_first) || !test.values.iter().all(is_unnamed_party));
     }
 
     /// In free text, a shop is looked for by the user's word for it, and not as one row spells it.

@@ -32,10 +32,13 @@ impl Host for Writer {
     }
 
     async fn generate(&self, request: Request, labels: &Labels) -> Result<String> {
-        let is_query = !request.messages.starts_with(LEANS.messages());
+        let is_query = request.messages.starts_with(crate::prompt::fixed::QUERY.messages());
         assert_eq!(labels.private && labels.is_untrusted(), is_query);
         let text = match &self.model {
             Some(model) => model.generate(request, &mut |_| {}, &Default::default()).await.unwrap().text,
+            None if !is_query && !request.messages.starts_with(LEANS.messages()) => {
+                self.given.lock().pop_front().unwrap_or_default()
+            }
             None if !is_query => return Ok(if self.is_whole { "complete" } else { "fragment" }.into()),
             None => self.given.lock().pop_front().unwrap_or_default(),
         };

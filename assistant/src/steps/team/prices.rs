@@ -85,7 +85,8 @@ fn without_subtotals(text: &str) -> String {
         |line: &str| line.split(':').next().filter(|label| label.len() < line.len()).unwrap_or_default().to_owned();
     let is_sum = |line: &&str| budget::has_money(line) && budget::is_about_money(&label(line));
     let has_items = text.lines().any(|line| budget::has_money(line) && !is_sum(&line));
-    let first = text.lines().find(is_sum).map(label).filter(|_| !has_items);
+    // After "Price: free", a total is that of the whole plan.
+    let first = text.lines().map(label).find(|label| budget::is_about_money(label)).filter(|_| !has_items);
     text.lines().filter(|line| !is_sum(line) || Some(label(line)) == first).map(|line| format!("{line}\n")).collect()
 }
 
@@ -96,7 +97,7 @@ fn price(line: &str, people: f64) -> Option<f64> {
     let sum = |text: &str| budget::money(text).map(|sum| sum.value).sum::<f64>();
     let counted = match line.rsplit_once('=') {
         Some((working, _)) if working.contains('+') && !pattern!(r"[×*x] ?\W?[0-9]").is_match(working) => {
-            return Some(sum(working));
+            return Some(sum(working) * if for_each_person().is_match(&line) { people } else { 1.0 });
         }
         Some((_, result)) if budget::has_money(result) => return Some(sum(result)),
         _ => Some(pattern!(r"\([^()]*\)").replace_all(&line, "")).filter(|outside| budget::has_money(outside)),
@@ -137,6 +138,7 @@ mod tests {
     #[test]
     fn a_subtotal_goes_unless_it_is_the_only_price() {
         assert_eq!(without_subtotals("- Tea: £3\n**Total for Day 1:** £9"), "- Tea: £3\n");
+        assert_eq!(without_subtotals("Price: free\nTotal cost: £9"), "Price: free\n");
         assert_eq!(without_subtotals("Hats\nCost: £3\nTape\nCost: £2\nTotal: £6"), "Hats\nCost: £3\nTape\nCost: £2\n");
     }
 }

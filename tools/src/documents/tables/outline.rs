@@ -30,6 +30,8 @@ pub struct Heading {
     pub is_named: bool,
     /// It holds free text, in which a filter looks for words.
     pub is_description: bool,
+    /// Each row has a value of its own there, such as an invoice's number.
+    pub is_key: bool,
     /// The values of a column of text that the question says in full.
     pub named: Vec<String>,
     /// Those that share a word with the question. Rows such as an invoice's tax are among them.
@@ -82,7 +84,7 @@ impl Heading {
     /// A column of which only the name and the kind are known.
     pub fn new(name: &str, kind: Kind) -> Self {
         let (named, related, others) = Default::default();
-        Self { name: name.into(), kind, is_named: false, is_description: false, named, related, others }
+        Self { name: name.into(), kind, is_named: false, is_description: false, is_key: false, named, related, others }
     }
 
     fn of_text(table: &Table, column: &Column, is_asked: &dyn Fn(&String) -> bool) -> Self {
@@ -106,6 +108,7 @@ impl Heading {
             };
             list.push(cell.to_owned());
         }
+        heading.is_key = heading.values().count() == table.rows().take(MAX_VALUES + 1).count();
         heading
     }
 

@@ -1,0 +1,103 @@
+//! Holds a query to its question: what the model added out of habit goes, and a side of a comparison that it left out
+//! comes in.
+
+use ember_language::words::{self, Topic, alike, stems};
+use ember_tools::documents::tables::{
+    Comparison, Condition, Figure, Grouping, Heading, Period, Query, Rank, Span, Value,
+};
+
+use super::mentions::{Mention, names_a_span};
+use super::terms::Terms;
+
+/// How many words before a value its denial may stand.
+const DENIAL_REACH: usize = 3;
+
+impl Terms {
+    /// Takes out a group or a limit that neither the question nor the query before it asks for. A small model adds
+    /// them out of habit, and the figure is then that of one group.
+    pub fn drop_unbacked(&self, query: &mut Query, question: &str, before: Option<&Query>) {
+        let is_counted = |count: usize| self.mentions.numbers.contains(&count.to_string());
+        let is_ranked = Topic::Ranking.is_in(question)
+            || matches!(query.rank, Some(Rank::Top(count) | Rank::Bottom(count)) if count > 1 && is_counted(count));
+        if !is_ranked && before.is_none_or(|before| before.rank.is_none()) {
+            query.rank = None;
+        }
+        let is_named = match &query.by {
+            Some(Grouping::Column(name)) => {
+                let is_compared = |test: &Condition| test.column == *name && test.values.len() > 1;
+                let is_measured = query.of.columns.contains(name) && query.figure != Figure::Count;
+                self.columns
+                    .iter()
+                    .any(|column| column.name == *name && column.is_named && !column.is_key && !is_measured)
+                    || query.conditions.iter().any(is_compared)
+            }
+            _ => names_a_span(question),
+        };
+        let is_kept = before.is_some_and(|before| before.by.is_some());
+        if !is_named && !is_kept && query.rank.is_none() && !Topic::Grouping.is_in(question) {
+            query.by = None;
+        }
+    }
+
+    /// A condition that the question doesn't spell out may be its sense, as "unpaid" is. After another, one on the name
+    /// of a firm or a person, or on a word such as "I", is only the model going on.
+    pub fn drop_unnamed_parties(&self, query: &mut Query) {
+        let is_unnamed_party = |column: &str, value: &Value| {
+            let Value::Text(text) = value else { return false };
+            let is_party = text.split(' ').skip(1).any(|word| word.starts_with(char::is_uppercase));
+            let is_said = stems(text).iter().any(|stem| self.stems.iter().any(|said| alike(said, stem)));
+            let is_shown = self.columns.iter().flat_map(Heading::values).any(|shown| shown == text);
+            let is_filler = !text.is_empty() && stems(text).is_empty() && !is_shown;
+            // "Not yet paid" is said of the column that has "Paid", and is no invoice's number.
+            let is_of_another = !is_shown
+                && self.columns.iter().any(|other| {
+                    other.name != column && other.named.iter().any(|own| stems(text).ends_with(&stems(own)))
+                });
+            (is_filler || is_of_another || is_party && !is_said) && !self.recalled.contains(value)
+        };
+        let mut is_first = true;
+        query.conditions.retain(|test| {
+            std::mem::take(&mut is_first) || !test.values.iter().all(|value| is_unnamed_party(&test.column, value))
+        });
+    }
+
+    /// A query for one month, where the question names another too, is for both.
+    pub fn add_other_months(&self, query: &mut Query) {
+        let months = self.unused(query).into_iter().filter_map(|(mention, _)| match mention {
+            Mention::Month(month) => Some(*month),
+            _ => None,
+        });
+        let months: Vec<u32> = months.collect();
+        let is_of_a_month = |test: &&mut Condition| {
+            test.comparison == Comparison::Is && matches!(test.values[..], [Value::Period(Period::Month { .. })])
+        };
+        let Some(test) = query.conditions.iter_mut().find(is_of_a_month).filter(|_| !months.is_empty()) else { return };
+        test.values.extend(months.into_iter().map(|month| Value::Period(Period::Month { month, year: None })));
+    }
+}
+
+/// Months that are compared are not added up.
+pub(super) fn set_months_apart(query: &mut Query) {
+    let is_month = |value: &Value| matches!(value, Value::Period(Period::Month { .. }));
+    let has_several = |test: &Condition| {
+        test.comparison == Comparison::Is && test.values.iter().filter(|value| is_month(value)).count() > 1
+    };
+    if query.by.is_none() && query.figure == Figure::Sum && query.conditions.iter().any(has_several) {
+        (query.by, query.rank) = (Some(Grouping::Span(Span::Month)), None);
+    }
+}
+
+/// A value that the question denies is not the one to keep: "not sent".
+pub(super) fn keep_denials(query: &mut Query, question: &str) {
+    let said = words::split(&question.replace("n't", " not").replace("n’t", " not"));
+    for test in query.conditions.iter_mut().filter(|test| test.comparison == Comparison::Is) {
+        let [Value::Text(text)] = &test.values[..] else { continue };
+        let at = said.iter().position(|word| stems(word) == stems(text) && !stems(text).is_empty());
+        let before = at.map_or(&[][..], |at| &said[at.saturating_sub(DENIAL_REACH)..at]);
+        // In "not sent to Berg" it is the sending that is denied.
+        let nearest = before.iter().rfind(|word| Topic::Absence.is_in(word) || !stems(word).is_empty());
+        if nearest.is_some_and(|word| Topic::Absence.is_in(word)) && !Topic::Absence.is_in(text) {
+            test.comparison = Comparison::IsNot;
+        }
+    }
+}
