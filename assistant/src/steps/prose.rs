@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 /// A grammar's pattern for one sentence. A full stop within it, as in "3.5" or "St. Ives", doesn't end it.
 pub(super) const SENTENCE: &str =
-    r"([^\n.]|[0-9]\.[0-9]|[a-zA-Z]\.(js|com|NET|S\.|K\.)|(St|Mt|Dr|Mr|Ms|vs|e\.g|i\.e)\. )+\.";
+    r"([^\n.]|[0-9]\.[0-9]|[a-zA-Z]\.(js|NET|S\.|K\.)|(St|Mt|Dr|Mr|Ms|vs|e\.g|i\.e)\. )+\.";
 
 /// A price or an address, which a model can't know.
 fn live_figure() -> &'static Regex {

@@ -1,8 +1,8 @@
 //! What a text speaks of, going by its words alone. That can tell against a reading, and never makes one.
 
 use super::list::{
-    ABSENCE, ANSWERING, COMPANY, CONDITION, COST, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL, MEMORY,
-    NOTE, OVERDUE, POINTING, RANKING, REMINDER, THAT_DAY, TOTAL,
+    ABSENCE, ANSWERING, BOUND, COMPANY, CONDITION, COST, DRAFT, EVENT, EVERY, FILE, GROUPING, INVITATION, LIST, MAIL,
+    MEMORY, NOTE, OVERDUE, POINTING, RANKING, REMINDER, THAT_DAY, TOTAL, WITHIN,
 };
 use super::lowered;
 
@@ -35,6 +35,10 @@ pub enum Topic {
     Cost,
     /// "Total".
     Total,
+    /// "Since", "until", "before".
+    Bound,
+    /// "Within".
+    Within,
     /// "It", "that".
     Pointing,
     /// "That morning", "the same day".
@@ -67,6 +71,8 @@ impl Topic {
             Self::Absence => &ABSENCE,
             Self::Cost => &COST,
             Self::Total => &TOTAL,
+            Self::Bound => &BOUND,
+            Self::Within => &WITHIN,
             Self::Pointing => &POINTING,
             Self::ThatDay => &THAT_DAY,
             Self::Overdue => &OVERDUE,

@@ -3,6 +3,7 @@
 
 use chrono::NaiveDate;
 use ember_language::when::{self, Length, Now};
+use ember_language::words::Topic;
 use ember_language::{Language, figures, pattern, sentences, words};
 use ember_models::Grammar;
 use ember_protocol::Result;
@@ -73,7 +74,11 @@ pub(super) async fn date(
     dates.retain(|(.., source)| !must_count || source.is_none() || is_start(source));
     let (length, date) = (one_of(lengths.iter().map(in_english)), one_of(dates.iter().map(|(words, ..)| words)));
     let others = if must_count { "" } else { "stated|unknown|" };
-    let grammar = Grammar::Regex(format!(r"({others}{length} (before|after) {date})\n?"));
+    // What is due within some time of a day is due after it.
+    let said = text.joined(quotes);
+    let is_after = Topic::Within.is_in(&said) && !matches!(when::relation(&said), Some((when::Relation::Before, _)));
+    let side = if is_after { "after" } else { "before|after" };
+    let grammar = Grammar::Regex(format!(r"({others}{length} ({side}) {date})\n?"));
     let question = format!("{}\nQuestion: {}", text.joined(&in_view), asking.question);
     let answer = DATE.ask(question, grammar, 40, asking.labels, asking.host).await?;
 

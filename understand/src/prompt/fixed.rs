@@ -20,6 +20,7 @@ ember_models::fixed_prompts! {
     JUDGE = "judge.txt";
     QUERY = "../tables/prompt.txt";
     LEANS = "../tables/leans.txt";
+    MEASURE = "../tables/measure.txt";
     WHOLE = "../tables/whole.txt";
     WANTED = "../documents/wanted.txt";
     QUOTE = "../documents/quote.txt";

@@ -3,7 +3,7 @@
 
 use ember_language::words::{self, Topic, alike, stems};
 use ember_tools::documents::tables::{
-    Comparison, Condition, Figure, Grouping, Heading, Period, Query, Rank, Span, Value,
+    Comparison, Condition, Figure, Grouping, Heading, Kind, Period, Query, Rank, Span, Value,
 };
 
 use super::mentions::{Mention, names_a_span};
@@ -16,6 +16,14 @@ impl Terms {
     /// Takes out a group or a limit that neither the question nor the query before it asks for. A small model adds
     /// them out of habit, and the figure is then that of one group.
     pub fn drop_unbacked(&self, query: &mut Query, question: &str, before: Option<&Query>) {
+        // A list of all of a column's values would only lose the rows that have none.
+        let lists_all = |test: &Condition| {
+            let is_listed = |own: &str| test.values.contains(&Value::Text(own.into()));
+            let column = self.columns.iter().find(|column| column.name == test.column && column.named.is_empty());
+            test.comparison == Comparison::Is
+                && column.is_some_and(|column| column.others.len() > 2 && column.values().all(is_listed))
+        };
+        query.conditions.retain(|test| !lists_all(test));
         let is_counted = |count: usize| self.mentions.numbers.contains(&count.to_string());
         let is_ranked = Topic::Ranking.is_in(question)
             || matches!(query.rank, Some(Rank::Top(count) | Rank::Bottom(count)) if count > 1 && is_counted(count));
@@ -61,6 +69,32 @@ impl Terms {
         });
     }
 
+    /// The rows of the one thing that a question names, for when no figure answers it. A model would misread them.
+    pub fn rows_named(&self) -> Option<Query> {
+        let named = |column: &Heading| {
+            let text = column.named.iter().chain(column.related.iter().filter(|_| column.is_description)).next()?;
+            Some(Condition {
+                column: column.name.clone(),
+                comparison: Comparison::Is,
+                values: vec![Value::Text(text.clone())],
+            })
+        };
+        let mut query =
+            Query { figure: Figure::List, conditions: vec![self.columns.iter().find_map(named)?], ..Query::default() };
+        self.widen(&mut query);
+        Some(query)
+    }
+
+    /// The columns that a query might have measured, where the question names none of several.
+    pub fn rivals(&self, query: &Query) -> Vec<&str> {
+        let numbers = Vec::from_iter(self.of_kind(Kind::Number));
+        let is_one_of_them = matches!(&query.of.columns[..], [own] if numbers.iter().any(|column| column.name == *own));
+        let is_plain = |column: &&Heading| column.is_named || column.is_a_flow();
+        let is_open =
+            is_one_of_them && numbers.len() > 1 && !numbers.iter().any(is_plain) && query.figure != Figure::Count;
+        numbers.iter().filter(|_| is_open).map(|column| &*column.name).collect()
+    }
+
     /// A query for one month, where the question names another too, is for both.
     pub fn add_other_months(&self, query: &mut Query) {
         let months = self.unused(query).into_iter().filter_map(|(mention, _)| match mention {
@@ -73,6 +107,21 @@ impl Terms {
         };
         let Some(test) = query.conditions.iter_mut().find(is_of_a_month).filter(|_| !months.is_empty()) else { return };
         test.values.extend(months.into_iter().map(|month| Value::Period(Period::Month { month, year: None })));
+    }
+}
+
+/// A month is a bound only where the question has a word for that, or names a second one.
+pub(super) fn keep_to_the_month(query: &mut Query, question: &str) {
+    let month = |test: &Condition| {
+        matches!(test.values[..], [Value::Period(Period::Month { .. })]).then(|| test.values.clone())
+    };
+    let mut months = Vec::from_iter(query.conditions.iter().filter_map(month));
+    months.dedup();
+    if months.len() == 1 && !Topic::Bound.is_in(question) {
+        let bounds =
+            query.conditions.iter_mut().filter(|test| month(test).is_some() && test.comparison != Comparison::IsNot);
+        bounds.for_each(|test| test.comparison = Comparison::Is);
+        query.conditions.dedup();
     }
 }
 

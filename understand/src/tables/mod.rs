@@ -11,13 +11,14 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ember_language::words::Topic;
+use ember_language::words::{self, Topic};
+use ember_models::Grammar;
 use ember_protocol::{Call, Labels, Result, Task, ToolName};
 use ember_tools::documents::Search;
 use ember_tools::documents::tables::{self, Book, Figure, Grouping, Outline, Query, Rank};
 use ember_tools::{arguments, files};
 
-use crate::prompt::fixed::{LEANS, WHOLE};
+use crate::prompt::fixed::{LEANS, MEASURE, WHOLE};
 use crate::things::blocking;
 use crate::{Decision, Host, Scene, Turn, Work, material, prompt};
 use terms::Terms;
@@ -104,7 +105,9 @@ async fn ask(
     let recalled = before.map(|query| format!("Before: {}\n", notation::written(query))).unwrap_or_default();
     let asked = format!("Columns: {}\n{recalled}Q: {question}", terms.shown);
     let written = prompt::query(asked.clone(), grammar::any(terms), labels, host).await?;
-    let Some(mut query) = notation::parse(&written, terms) else { return Ok(None) };
+    let Some(mut query) = notation::parse(&written, terms) else {
+        return Ok(terms.rows_named().filter(|_| written.trim() == notation::NONE && words::is_question(question)));
+    };
     terms.drop_unnamed_parties(&mut query);
     // In "from March to May" the other month is a bound.
     let compares = Topic::Ranking.is_in(question) || Topic::Grouping.is_in(question);
@@ -119,6 +122,10 @@ async fn ask(
     terms.drop_unnamed_parties(&mut query);
     terms.drop_unbacked(&mut query, question, before);
     backing::keep_denials(&mut query, question);
+    if before.is_none() {
+        backing::keep_to_the_month(&mut query, question);
+        measure_again(&mut query, question, terms, labels, host).await?;
+    }
     if compares {
         backing::set_months_apart(&mut query);
     }
@@ -133,6 +140,26 @@ async fn ask(
     query.unused.dedup();
     terms.widen(&mut query);
     Ok(Some(query))
+}
+
+/// Asks for the column by itself where it is in doubt. Within a whole query a model goes by a name's first letters.
+async fn measure_again(
+    query: &mut Query,
+    question: &str,
+    terms: &Terms,
+    labels: &Labels,
+    host: &dyn Host,
+) -> Result<()> {
+    let rivals = terms.rivals(query);
+    if !rivals.is_empty() {
+        let grammar = Grammar::Regex(Vec::from_iter(rivals.iter().map(|name| regex::escape(name))).join("|"));
+        let answer =
+            MEASURE.ask(format!("{question}\nColumns: {}", rivals.join(", ")), grammar, 20, labels, host).await?;
+        if rivals.contains(&answer.trim()) {
+            query.of.columns = vec![answer.trim().into()];
+        }
+    }
+    Ok(())
 }
 
 /// The files that the last turn answered from, and its query with the file that that was for.

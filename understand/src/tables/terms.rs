@@ -123,7 +123,7 @@ impl Terms {
         let own = column
             .values()
             .filter(|text| !is_code(text) && !is_cipher(text))
-            .chain([""])
+            .chain(column.is_named.then_some(""))
             .map(|text| Value::Text(text.into()));
         own.chain(self.recalled.iter().cloned()).filter(|_| column.kind == Kind::Text).collect()
     }
@@ -170,6 +170,7 @@ impl Terms {
                     *text = text[first.start..said.next_back().unwrap_or(first).end].to_owned();
                 }
             }
+            condition.values.dedup();
         }
     }
 }

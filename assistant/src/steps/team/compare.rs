@@ -51,7 +51,10 @@ pub(in crate::steps) async fn item(assignment: &Assignment<'_>, name: &str, poin
     let question = prompt!("item", agent = &assignment.agent().prompt, given = given, sources = sources.block());
     let question =
         question.with("request", about).with("name", name).request(job, Need::Work, CELL_TOKENS * points.len());
-    let question = prompt::shaped(Request { temperature: 0.1, ..question }, form(&brief, points, SENTENCE));
+    let question = prompt::shaped(
+        Request { temperature: 0.1, ..question },
+        form(&brief, points, &format!("{SENTENCE}( {SENTENCE})?")),
+    );
     let draft = quality::write(job, question, Need::Work, &Rules::default()).await?;
     Ok(Performed::done(sources.cite(job, &prose::without_made_up_figures(&draft, &known))))
 }

@@ -112,6 +112,11 @@ impl Heading {
         heading
     }
 
+    /// Whether it stands for a statement's money in, its money out or both.
+    pub fn is_a_flow(&self) -> bool {
+        Flow::ALL.iter().any(|flow| flow.name() == self.name)
+    }
+
     /// Its values, those that bear on the question first.
     pub fn values(&self) -> impl Iterator<Item = &str> {
         self.named.iter().chain(&self.related).chain(&self.others).map(String::as_str)
