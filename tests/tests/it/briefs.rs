@@ -33,7 +33,7 @@ const GHENT: &[(&str, &str)] = &[
     ("its title/Ghent", "title: Ghent\nparts: 6 Day"),
     ("one part of a plan/", "holds: Sights, Dinner\nstands alone"),
     ("split a budget/", "Covered: ferry\nBeds: 50\nFerry: 90\nFood: 40\nTrams: 25"),
-    ("most often break/without pork", "ham, bacon"),
+    ("a condition rules out/without pork", "ham, bacon"),
     ("clearly breaks/ham", "breaks"),
     ("all right/ham", "no"),
     ("wants of it/day 2", "change"),

@@ -72,6 +72,16 @@ pub(super) async fn date(
     };
     let must_count = !is_stated && dates.iter().any(|(.., source)| is_start(source));
     dates.retain(|(.., source)| !must_count || source.is_none() || is_start(source));
+    // Where the text doesn't name it, the day that a letter was written is still nothing to count from.
+    let told = words::stems(&format!("{} {}", text.joined(quotes), asking.question));
+    let bears_on_it = |at: usize| {
+        let own = words::stems(&text.joined(&Vec::from_iter(text.context(at).into_iter().chain([at]))));
+        own.iter().any(|stem| stem.contains(char::is_alphabetic) && told.iter().any(|other| words::alike(stem, other)))
+    };
+    dates.retain(|(.., source)| must_count || source.is_none_or(bears_on_it));
+    if dates.is_empty() {
+        return Ok(None);
+    }
     let (length, date) = (one_of(lengths.iter().map(in_english)), one_of(dates.iter().map(|(words, ..)| words)));
     let others = if must_count { "" } else { "stated|unknown|" };
     // What is due within some time of a day is due after it.

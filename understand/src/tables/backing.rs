@@ -69,6 +69,14 @@ impl Terms {
         });
     }
 
+    /// Whether a condition is on a text that the question doesn't say, and so is its sense or else made up.
+    pub fn is_inferred(&self, test: &Condition) -> bool {
+        let is_said = |text: &str| stems(text).iter().any(|stem| self.stems.iter().any(|said| alike(said, stem)));
+        test.values
+            .iter()
+            .all(|value| matches!(value, Value::Text(text) if !is_said(text) && !self.recalled.contains(value)))
+    }
+
     /// The rows of the one thing that a question names, for when no figure answers it. A model would misread them.
     pub fn rows_named(&self) -> Option<Query> {
         let named = |column: &Heading| {

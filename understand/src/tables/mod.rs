@@ -15,7 +15,7 @@ use ember_language::words::{self, Topic};
 use ember_models::Grammar;
 use ember_protocol::{Call, Labels, Result, Task, ToolName};
 use ember_tools::documents::Search;
-use ember_tools::documents::tables::{self, Book, Figure, Grouping, Outline, Query, Rank};
+use ember_tools::documents::tables::{self, Book, Condition, Figure, Grouping, Outline, Query, Rank, Value};
 use ember_tools::{arguments, files};
 
 use crate::prompt::fixed::{LEANS, MEASURE, WHOLE};
@@ -120,6 +120,21 @@ async fn ask(
         query = again.filter(|again| terms.unused(again).len() < unused.len()).unwrap_or(query);
     }
     terms.drop_unnamed_parties(&mut query);
+    let on_texts = query.conditions.iter().filter(|test| matches!(test.values[..], [Value::Text(_), ..])).count();
+    if on_texts > 1 && query.conditions.iter().any(|test| terms.is_inferred(test)) {
+        // What is the question's sense comes again when the table is shown another way. What is made up doesn't.
+        let asked = format!("Columns: {}\n{recalled}Q: {question}", terms.reversed);
+        if let Some(again) = notation::parse(&prompt::query(asked, grammar::any(terms), labels, host).await?, terms) {
+            let is_same = |one: &Condition, other: &Condition| {
+                one.column == other.column
+                    && (one.comparison != other.comparison
+                        || one.values.iter().any(|value| other.values.contains(value)))
+            };
+            query
+                .conditions
+                .retain(|test| !terms.is_inferred(test) || again.conditions.iter().any(|other| is_same(test, other)));
+        }
+    }
     terms.drop_unbacked(&mut query, question, before);
     backing::keep_denials(&mut query, question);
     if before.is_none() {

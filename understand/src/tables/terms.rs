@@ -24,6 +24,8 @@ pub(super) struct Terms {
     pub columns: Vec<Heading>,
     /// The columns, as the model sees them.
     pub shown: String,
+    /// The same, with the columns and their values the other way round.
+    pub reversed: String,
     pub mentions: Mentions,
     /// The question's words, for a filter by one that isn't shown.
     pub words: BTreeSet<String>,
@@ -59,7 +61,8 @@ impl Terms {
             room > 0 || column.is_named || !column.named.is_empty()
         });
         let share = MAX_VALUES / columns.iter().filter(|column| column.kind == Kind::Text).count().max(1);
-        let shown: Vec<String> = columns.iter_mut().map(|column| show(column, share)).collect();
+        let (shown, mut reversed): (Vec<_>, Vec<_>) = columns.iter_mut().map(|column| show(column, share)).unzip();
+        reversed.reverse();
 
         let mut mentions = Mentions::of(question, now);
         for column in &columns {
@@ -85,7 +88,17 @@ impl Terms {
         let words = words::spans(question).into_iter().map(|span| &question[span]);
         let words = words.filter(|word| !is_month(word)).map(str::to_owned).collect();
         let initials = words::split(question).iter().filter_map(|word| word.chars().next()).collect();
-        Self { initials, columns, shown: shown.join("; "), mentions, words, recalled, places, stems: stems(question) }
+        Self {
+            initials,
+            columns,
+            shown: shown.join("; "),
+            reversed: reversed.join("; "),
+            mentions,
+            words,
+            recalled,
+            places,
+            stems: stems(question),
+        }
     }
 
     /// What a column can be compared with by size or by date.
@@ -185,8 +198,8 @@ fn merge(column: &mut Heading, other: &Heading) {
     }
 }
 
-/// Cuts a column's values down to those that are shown, and describes it.
-fn show(column: &mut Heading, room: usize) -> String {
+/// Cuts a column's values down to those that are shown, and describes it with them in both orders.
+fn show(column: &mut Heading, room: usize) -> (String, String) {
     let all = column.values().count();
     column.named.truncate(FEW_VALUES);
     column.related.truncate(3);
@@ -196,12 +209,13 @@ fn show(column: &mut Heading, room: usize) -> String {
         let limit = value.floor_char_boundary(MAX_VALUE_BYTES);
         value.truncate(value[..limit].rfind(' ').unwrap_or(limit));
     }
-    let mut values: Vec<String> = column.values().map(|value| json!(value).to_string()).collect();
-    values.extend((values.len() < all).then(|| "…".into()));
-    match column.kind {
+    let values: Vec<String> = column.values().map(|value| json!(value).to_string()).collect();
+    let more = if values.len() < all { ", …" } else { "" };
+    let described = |values: &[String]| match column.kind {
         Kind::Date => format!("{}: date", column.name),
         Kind::Number => format!("{}: number", column.name),
         Kind::Text if values.is_empty() => format!("{}: empty", column.name),
-        Kind::Text => format!("{}: {}", column.name, values.join(", ")),
-    }
+        Kind::Text => format!("{}: {}{more}", column.name, values.join(", ")),
+    };
+    (described(&values), described(&Vec::from_iter(values.iter().rev().cloned())))
 }

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use proptest::prelude::*;
 
 use super::*;
+use crate::prompt::fixed::QUERY;
 use crate::resolve::desk::Desk;
 use crate::{Earlier, Halt, Resolved};
 
@@ -32,7 +33,7 @@ impl Host for Writer {
     }
 
     async fn generate(&self, request: Request, labels: &Labels) -> Result<String> {
-        let is_query = request.messages.starts_with(crate::prompt::fixed::QUERY.messages());
+        let is_query = [&QUERY, &MEASURE].iter().any(|prompt| request.messages.starts_with(prompt.messages()));
         assert_eq!(labels.private && labels.is_untrusted(), is_query);
         let text = match &self.model {
             Some(model) => model.generate(request, &mut |_| {}, &Default::default()).await.unwrap().text,
