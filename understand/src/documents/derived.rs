@@ -76,7 +76,9 @@ pub(super) async fn date(
     let told = words::stems(&format!("{} {}", text.joined(quotes), asking.question));
     let bears_on_it = |at: usize| {
         let own = words::stems(&text.joined(&Vec::from_iter(text.context(at).into_iter().chain([at]))));
-        own.iter().any(|stem| stem.contains(char::is_alphabetic) && told.iter().any(|other| words::alike(stem, other)))
+        let is_told =
+            |stem: &String| stem.contains(char::is_alphabetic) && told.iter().any(|other| words::alike(stem, other));
+        own.iter().any(is_told) || quotes.iter().any(|&quote| text.context(quote) == Some(at))
     };
     dates.retain(|(.., source)| must_count || source.is_none_or(bears_on_it));
     if dates.is_empty() {

@@ -1,5 +1,6 @@
 //! A question about a table: the model turns it into a query, which code checks here and runs in `documents.search`.
 
+mod asking;
 mod backing;
 mod grammar;
 mod mentions;
@@ -11,16 +12,15 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ember_language::words::{self, Topic};
-use ember_models::Grammar;
 use ember_protocol::{Call, Labels, Result, Task, ToolName};
 use ember_tools::documents::Search;
-use ember_tools::documents::tables::{self, Book, Condition, Figure, Grouping, Outline, Query, Rank, Value};
+use ember_tools::documents::tables::{self, Book, Figure, Outline, Query};
 use ember_tools::{arguments, files};
 
-use crate::prompt::fixed::{LEANS, MEASURE, WHOLE};
+use crate::prompt::fixed::LEANS;
 use crate::things::blocking;
-use crate::{Decision, Host, Scene, Turn, Work, material, prompt};
+use crate::{Decision, Host, Scene, Turn, Work, material};
+use asking::ask;
 use terms::Terms;
 
 /// The most files and tables that one question is put to.
@@ -92,89 +92,6 @@ pub(crate) async fn refined(mut decision: Decision, turn: &Turn, scene: &Scene, 
         decision.tool = Some(ToolName::DocumentsSearch.to_string());
     }
     Ok(decision)
-}
-
-/// The model's query. One that leaves out a month, a number or a value of the question is asked for again with that.
-async fn ask(
-    question: &str,
-    terms: &Terms,
-    before: Option<&Query>,
-    labels: &Labels,
-    host: &dyn Host,
-) -> Result<Option<Query>> {
-    let recalled = before.map(|query| format!("Before: {}\n", notation::written(query))).unwrap_or_default();
-    let asked = format!("Columns: {}\n{recalled}Q: {question}", terms.shown);
-    let written = prompt::query(asked.clone(), grammar::any(terms), labels, host).await?;
-    let Some(mut query) = notation::parse(&written, terms) else {
-        return Ok(terms.rows_named().filter(|_| written.trim() == notation::NONE && words::is_question(question)));
-    };
-    terms.drop_unnamed_parties(&mut query);
-    // In "from March to May" the other month is a bound.
-    let compares = Topic::Ranking.is_in(question) || Topic::Grouping.is_in(question);
-    if compares {
-        terms.add_other_months(&mut query);
-    }
-    let unused = terms.unused(&query);
-    if let Some(grammar) = unused.iter().find_map(|(mention, _)| grammar::with(terms, mention)) {
-        let again = notation::parse(&prompt::query(asked, grammar, labels, host).await?, terms);
-        query = again.filter(|again| terms.unused(again).len() < unused.len()).unwrap_or(query);
-    }
-    terms.drop_unnamed_parties(&mut query);
-    let on_texts = query.conditions.iter().filter(|test| matches!(test.values[..], [Value::Text(_), ..])).count();
-    if on_texts > 1 && query.conditions.iter().any(|test| terms.is_inferred(test)) {
-        // What is the question's sense comes again when the table is shown another way. What is made up doesn't.
-        let asked = format!("Columns: {}\n{recalled}Q: {question}", terms.reversed);
-        if let Some(again) = notation::parse(&prompt::query(asked, grammar::any(terms), labels, host).await?, terms) {
-            let is_same = |one: &Condition, other: &Condition| {
-                one.column == other.column
-                    && (one.comparison != other.comparison
-                        || one.values.iter().any(|value| other.values.contains(value)))
-            };
-            query
-                .conditions
-                .retain(|test| !terms.is_inferred(test) || again.conditions.iter().any(|other| is_same(test, other)));
-        }
-    }
-    terms.drop_unbacked(&mut query, question, before);
-    backing::keep_denials(&mut query, question);
-    if before.is_none() {
-        backing::keep_to_the_month(&mut query, question);
-        measure_again(&mut query, question, terms, labels, host).await?;
-    }
-    if compares {
-        backing::set_months_apart(&mut query);
-    }
-    // A model writes "the most" as a maximum, also where it is a total that is the most.
-    if let (Figure::Highest | Figure::Lowest, Some(Grouping::Column(_))) = (query.figure, &query.by)
-        && WHOLE.pick(question.into(), &["total", "single"], &Labels::default(), host).await? == Some("total")
-    {
-        let end = if query.figure == Figure::Highest { Rank::Top } else { Rank::Bottom };
-        (query.figure, query.rank) = (Figure::Sum, query.rank.or(Some(end(1))));
-    }
-    query.unused = terms.unused(&query).into_iter().map(|(_, words)| words.clone()).collect();
-    query.unused.dedup();
-    terms.widen(&mut query);
-    Ok(Some(query))
-}
-
-/// Asks for the column by itself where it is in doubt. Within a whole query a model goes by a name's first letters.
-async fn measure_again(
-    query: &mut Query,
-    question: &str,
-    terms: &Terms,
-    labels: &Labels,
-    host: &dyn Host,
-) -> Result<()> {
-    let rivals = terms.rivals(query);
-    if !rivals.is_empty() {
-        let grammar = Grammar::Regex(Vec::from_iter(rivals.iter().map(|name| regex::escape(name))).join("|"));
-        let answer =
-            MEASURE.ask(format!("{question}\nColumns: {}", rivals.join(", ")), grammar, 20, labels, host).await?;
-        if rivals.contains(&answer.trim()) {
-            query.of.columns = vec![answer.trim().into()];
-        }
-    }
-    Ok(())
 }
 
 /// The files that the last turn answered from, and its query with the file that that was for.

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use proptest::prelude::*;
 
 use super::*;
-use crate::prompt::fixed::QUERY;
+use crate::prompt::fixed::{MEASURE, QUERY};
 use crate::resolve::desk::Desk;
 use crate::{Earlier, Halt, Resolved};
 
@@ -285,7 +285,7 @@ async fn only_a_row_of_sums_is_left_out() {
 #[test]
 fn the_prompts_examples_are_queries_that_their_questions_allow() {
     let (now, mut outline, mut checked) = (Desk::with(&[]).scene.now, None, 0);
-    for example in prompt::fixed::QUERY.messages()[1..].chunks(2) {
+    for example in QUERY.messages()[1..].chunks(2) {
         let (mut lines, answer) = (example[0].text().lines(), example[1].text());
         let question = lines.next_back().unwrap().strip_prefix("Q: ").unwrap();
         for columns in lines.filter_map(|line| line.strip_prefix("Columns: ")) {

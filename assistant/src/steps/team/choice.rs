@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ember_guard::injection;
-use ember_language::{figures, words};
+use ember_language::{figures, wording, words};
 use ember_models::Request;
 use ember_protocol::{Brief, Check, ConditionKind, Drafted, Error, Result, Step, Verdict};
 use ember_understand::work::Asker;
@@ -45,11 +45,14 @@ pub(in crate::steps) async fn choose(assignment: &Assignment<'_>) -> Result<Perf
         return Err(Error::unavailable(format!("No draft could be finished. {reason}").trim_end()));
     };
     brief.outline.retain(|line| injection::find(line).inspect(|order| planner::hold(job, order)).is_none());
-    // What most parts of the best draft seem to lack is no thing with a name: "something different every day".
+    // What most parts of the best draft seem to lack may be no thing with a name, as in "something different every
+    // day". A paragraph about it in each would be noise, so it is only said.
     for each in brief.conditions.iter_mut().filter(|condition| condition.kind == ConditionKind::Each) {
         let lacking = checks.iter().filter(|check| check.detail == Some(supervise::lacks(each))).count();
         if 2 * lacking > brief.outline.len() {
             each.kind = ConditionKind::Keep;
+            let [title, words] = [&brief.title, &each.words].map(|text| wording::quoted(brief.language, text));
+            job.caveat(sentences::may_not_keep(brief.language, title, words));
         }
     }
     if let Some(guessed) = prices::cut_to_fit(&mut brief, &job.spec.description) {

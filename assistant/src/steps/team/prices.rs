@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ember_language::{figures, pattern};
 use ember_protocol::{Amount, Brief};
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::budget;
 use crate::steps::prose;
@@ -93,7 +93,11 @@ fn without_subtotals(text: &str) -> String {
 /// What a line costs: the top of a range, and of a price with its working only one of the two. A price
 /// for each night or each bun is none for the line.
 fn price(line: &str, people: f64) -> Option<f64> {
-    let line = pattern!(r"([$€£¥₹]?)[0-9][0-9,.]* ?[-–] ?[$€£¥₹]?([0-9])").replace_all(line, "$1$2");
+    let top = |range: &Captures| match [&range[2], &range[3]].map(|end| figures::all(end).next().map(|end| end.value)) {
+        [low, high] if low < high => format!("{}{}", &range[1], &range[3]),
+        _ => range[0].to_owned(),
+    };
+    let line = pattern!(r"([$€£¥₹]?)([0-9][0-9,.]*) ?[-–] ?[$€£¥₹]?([0-9][0-9,.]*)").replace_all(line, top);
     let sum = |text: &str| budget::money(text).map(|sum| sum.value).sum::<f64>();
     let counted = match line.rsplit_once('=') {
         Some((working, _)) if working.contains('+') && !pattern!(r"[×*x] ?\W?[0-9]").is_match(working) => {
@@ -123,6 +127,7 @@ mod tests {
             ("- Walk from 9-11, free", 0.0),
             ("- Lunch (about 12 euros per person)", 36.0),
             ("- Boat: £10-£15, and tea for £4", 19.0),
+            ("- Tour: £10 - 2 hours", 10.0),
             ("- Buns: $24 (12 at $2 each)", 24.0),
             ("* Cost: $10 (hats) + $5 (tape) = $20", 15.0),
             ("* Tickets: 3 x €8 = €24", 24.0),
