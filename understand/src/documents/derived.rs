@@ -72,7 +72,7 @@ pub(super) async fn date(
     };
     let must_count = !is_stated && dates.iter().any(|(.., source)| is_start(source));
     dates.retain(|(.., source)| !must_count || source.is_none() || is_start(source));
-    // Where the text doesn't name it, the day that a letter was written is still nothing to count from.
+    // A bare length, as in "it takes two days", doesn't count from the day that the letter was written.
     let told = words::stems(&format!("{} {}", text.joined(quotes), asking.question));
     let bears_on_it = |at: usize| {
         let own = words::stems(&text.joined(&Vec::from_iter(text.context(at).into_iter().chain([at]))));
@@ -80,7 +80,8 @@ pub(super) async fn date(
             |stem: &String| stem.contains(char::is_alphabetic) && told.iter().any(|other| words::alike(stem, other));
         own.iter().any(is_told) || quotes.iter().any(|&quote| text.context(quote) == Some(at))
     };
-    dates.retain(|(.., source)| must_count || source.is_none_or(bears_on_it));
+    let counts_from_something = must_count || when::relation(&text.joined(quotes)).is_some();
+    dates.retain(|(.., source)| counts_from_something || source.is_none_or(bears_on_it));
     if dates.is_empty() {
         return Ok(None);
     }
