@@ -146,10 +146,12 @@ pub(in crate::steps) async fn judge(assignment: &Assignment<'_>, steps: &[&Step]
     let question = question.with("request", request);
     let notes = prompt::condensed(job, notes, question.room(job, Need::Hard)).await?;
     let known = format!("{request}\n{notes}");
-    let names: Vec<_> = names.iter().map(|name| regex::escape(name)).collect();
-    let opening = regex::escape(&sentences::would_pick(job.brief().language));
-    let pattern = format!(r"{opening} \*\*({})\*\*\. {SENTENCE}( {SENTENCE})?", names.join("|"));
-    let question = prompt::shaped(question.with("notes", notes).request(job, Need::Hard, 140), pattern);
+    let opening = sentences::would_pick(job.brief().language);
+    let choices = Vec::from_iter(names.iter().map(|name| regex::escape(name))).join("|");
+    let pattern = format!(r"{} \*\*({choices})\*\*\. {SENTENCE}( {SENTENCE})?", regex::escape(&opening));
+    // A server keeps to no pattern, so the prompt says how to begin too.
+    let question =
+        prompt::shaped(question.with("notes", notes).with("opening", opening).request(job, Need::Hard, 140), pattern);
     let text = job.generate(question, Need::Hard, Show::More).await?.text;
     Ok(prose::with_placeholders(prose::finished(&text), &known))
 }
