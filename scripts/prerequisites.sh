@@ -91,7 +91,7 @@ need_npm_packages() {
 # All that the window needs to be built.
 need_interface() {
     need_rust
-    need_debian_packages libwebkit2gtk-4.1-dev libayatana-appindicator3-dev
+    need_debian_packages libwebkit2gtk-4.1-dev libayatana-appindicator3-dev libasound2-dev
     need_node
     need_npm_packages ui
     npm run --prefix ui --silent build >&2

@@ -4,20 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ember_models::Library;
+use ember_models::{Hearing, Library, Recording};
 use ember_protocol::{
     Action, ActionId, ActionStatus, Command, Decision, Error, ErrorCode, Event, Mode, Result, Run, RunId, Shape,
-    Timestamp, WorkSpec,
+    Timestamp, Transcription, WorkSpec,
 };
 use ember_state::{Lock, State};
 use ember_tools::documents::{self, Document};
 use serde_json::Value;
 use tokio::sync::broadcast;
 
+use crate::caller::Caller;
 use crate::core::Core;
 use crate::shell::Options;
 use crate::turn::{self, DryRun};
-use crate::{actions, background, blocking, commands, data, grants, private_chats, run, snapshot};
+use crate::{actions, background, blocking, commands, data, grants, private_chats, reach, run, snapshot};
 
 /// How long closing waits for an action that is under way.
 const CLOSING_GRACE: Duration = Duration::from_secs(20);
@@ -146,7 +147,42 @@ impl Assistant {
 
     /// The text that Ember gets from any file. It is no command, because the webview may not read every file.
     pub async fn read_document(&self, path: PathBuf) -> Result<Document> {
-        blocking(move || Ok(documents::read(&path)?)).await
+        let listener = self.0.tool_context(None).listener;
+        blocking(move || Ok(documents::read_or_hear(&path, &*listener)?)).await
+    }
+
+    /// What is said in a recording, of which nothing is kept. `progress` hears in plain words how it is going.
+    pub async fn transcribe(
+        &self,
+        recording: Recording,
+        language: Option<String>,
+        progress: impl Fn(String) + Send + Sync + 'static,
+    ) -> Result<Transcription> {
+        self.0.library.transcribe(recording, Hearing { language, ..Hearing::new(progress) }).await
+    }
+
+    /// The token that other programs must show. It is made at need. It is no command, so the webview never has it.
+    pub async fn serve_token(&self) -> Result<String> {
+        let keychain = self.0.state.keychain.clone();
+        blocking(move || {
+            let token = reach::token_for_everything(&keychain).or_else(|| reach::kept_token(&keychain));
+            token.map_or_else(|| reach::renew_token(&keychain), Ok)
+        })
+        .await
+    }
+
+    /// Makes a new token, and so shuts out every program that has the old one.
+    pub async fn renew_serve_token(&self) -> Result<String> {
+        let keychain = self.0.state.keychain.clone();
+        if reach::token_for_everything(&keychain).is_some() {
+            return Err(Error::conflict("The token is the one in EMBER_SERVE_TOKEN. Change it there."));
+        }
+        blocking(move || reach::renew_token(&keychain)).await
+    }
+
+    /// The way in for a program that shows this token, if it is the right one.
+    pub async fn caller(&self, token: &str) -> Result<Option<Caller>> {
+        Caller::showing(self.0.clone(), token.to_owned()).await
     }
 
     /// Reads a request as the first of a conversation, at `now` or at present, and does nothing about it.

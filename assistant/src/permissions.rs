@@ -2,6 +2,8 @@
 
 use ember_protocol::{Approval, Effect, Settings};
 
+use crate::reach::Part;
+
 const OTHER_COMPUTERS: &str = "Connect to other computers, for whichever of these is set up: the cloud model, the web, \
                                mail, the shared calendar and MCP servers.";
 const IN_A_FOLDER: &str = "Create, rename and move files there without asking. Changing, replacing or deleting a file \
@@ -72,6 +74,11 @@ pub(crate) fn widening(before: &Settings, after: &Settings) -> Option<Approval> 
             note(is_new && *effect < Effect::ExternalWrite, format!("Run {name}'s tool {tool} without asking."));
         }
     }
+    let (was, serve) = (&before.serve, &after.serve);
+    let is_opened = serve.enabled && !was.enabled;
+    let parts = Part::ALL.into_iter().filter(|part| part.is_open(serve) && (is_opened || !part.is_open(was)));
+    let parts = Vec::from_iter(parts.map(Part::allows)).join("; ");
+    note(!parts.is_empty(), format!("Let programs on this computer that have her token {parts}."));
     let detail = format!("Ember would be allowed to:\n\n{}", lines.join("\n\n"));
     (!lines.is_empty()).then(|| Approval { title: "Give Ember more access?".into(), detail, button: "Allow".into() })
 }

@@ -27,9 +27,10 @@ pub(crate) fn quit(core: &Core) {
     delete_all(core, core.state.store.own_private_chats());
 }
 
-/// Deletes the private chats whose hour is over, or whose process has died.
+/// Deletes the private chats whose time is over, or whose process has died.
 pub(crate) fn sweep(core: &Core) {
-    delete_all(core, core.state.store.lapsed_private_chats());
+    let store = &core.state.store;
+    delete_all(core, store.drop_old_callers().and_then(|()| store.lapsed_private_chats()));
 }
 
 /// What fails here is left to the next sweep.

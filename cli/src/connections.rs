@@ -14,7 +14,7 @@ use crate::output::{self, Exit, Format};
 
 #[derive(Args)]
 pub struct Read {
-    /// A document, a table, a saved mail or a picture of a page
+    /// A document, a table, a saved mail, a picture of a page or a recording
     file: PathBuf,
 }
 

@@ -12,9 +12,11 @@ mod output;
 mod results;
 mod route;
 mod runs;
+mod serve;
 mod terminal;
 mod think;
 mod today;
+mod transcribe;
 mod watch;
 
 use std::process::ExitCode;
@@ -97,6 +99,10 @@ enum Command {
     Spend,
     /// Print the text that Ember gets from a document
     Read(connections::Read),
+    /// Print what is said in a recording
+    Transcribe(transcribe::Transcribe),
+    /// Serve the models and Ember's tools to other programs on this computer
+    Serve(serve::Serve),
     /// Show, send and delete unsent mail
     #[command(subcommand)]
     Drafts(connections::Drafts),
@@ -194,6 +200,8 @@ async fn carry_out(ember: &Assistant, command: Command, format: Format) -> Resul
         Command::Bench(bench) => bench.run(ember, format).await,
         Command::Spend => models::spend(ember, format).await,
         Command::Read(read) => read.run(ember, format).await,
+        Command::Transcribe(transcribe) => transcribe.run(ember, format).await,
+        Command::Serve(serve) => serve.run(ember, format).await,
         Command::Drafts(drafts) => drafts.run(ember, format).await,
         Command::Mcp(mcp) => mcp.run(ember, format).await,
         Command::Test(test) => test.run(ember, format).await,

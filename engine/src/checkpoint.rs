@@ -5,6 +5,7 @@ use std::path::Path;
 
 use candle_core::safetensors::MmapedSafetensors;
 use serde::de::DeserializeOwned;
+use tokenizers::Tokenizer;
 
 use crate::{Error, Result};
 
@@ -12,6 +13,11 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let bytes = std::fs::read(path).map_err(Error::io(path))?;
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     serde_json::from_slice(json).map_err(|error| Error::Damaged(format!("{}: {error}", path.display())))
+}
+
+pub(crate) fn tokenizer(folder: &Path) -> Result<Tokenizer> {
+    let path = folder.join("tokenizer.json");
+    Tokenizer::from_bytes(std::fs::read(&path).map_err(Error::io(&path))?).map_err(Error::damaged)
 }
 
 /// Maps `model.safetensors`, or its shards `model-00001-of-00003.safetensors` and so on.

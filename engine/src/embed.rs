@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tokenizers::{Tokenizer, TruncationParams};
 
 use crate::encoder::Encoder;
-use crate::{Error, Result};
+use crate::{Cancel, Error, Result, checkpoint, precedence};
 
 /// The length that sentence-transformers cuts this model's inputs to.
 const MAX_TOKENS: usize = 256;
@@ -23,9 +23,7 @@ impl Embedder {
     /// Loads `config.json`, `tokenizer.json` and `model.safetensors` from a folder.
     pub fn load(folder: &Path) -> Result<Self> {
         let encoder = Encoder::load(folder)?;
-        let path = folder.join("tokenizer.json");
-        let bytes = std::fs::read(&path).map_err(Error::io(&path))?;
-        let mut tokenizer = Tokenizer::from_bytes(bytes).map_err(Error::damaged)?;
+        let mut tokenizer = checkpoint::tokenizer(folder)?;
         tokenizer.with_padding(None).set_encode_special_tokens(true);
         tokenizer
             .with_truncation(Some(TruncationParams { max_length: MAX_TOKENS, ..Default::default() }))
@@ -44,14 +42,30 @@ impl Embedder {
             let encoding = self.tokenizer.encode_fast(start(text), true).map_err(Error::compute)?;
             Ok(encoding.get_ids().to_vec())
         };
-        let unit_mean = |states: &[f32]| {
-            let width = self.encoder.width;
-            let sums: Vec<f32> = (0..width).map(|at| states.iter().skip(at).step_by(width).sum()).collect();
-            let length = sums.iter().map(|sum| sum * sum).sum::<f32>().sqrt();
-            sums.iter().map(|sum| sum / length).collect()
-        };
-        self.encoder.encode(&texts.iter().map(tokens).collect::<Result<Vec<_>>>()?, unit_mean)
+        self.encoder.encode(&texts.iter().map(tokens).collect::<Result<Vec<_>>>()?, |states| unit(self.sum(states)))
     }
+
+    /// The vector of all of a text, which is read 256 tokens at a time, and the number of its tokens.
+    /// It is background work.
+    pub fn embed_whole(&self, text: &str, cancel: &Cancel) -> Result<(Vec<f32>, usize)> {
+        let first = self.tokenizer.encode_fast(text, true).map_err(Error::compute)?;
+        let (mut sums, mut tokens) = (Vec::new(), 0);
+        for piece in std::iter::once(&first).chain(first.get_overflowing()) {
+            precedence::give_way(cancel)?;
+            sums.extend(self.encoder.encode(&[piece.get_ids().to_vec()], |states| self.sum(states))?.concat());
+            tokens += piece.len();
+        }
+        Ok((unit(self.sum(&sums)), tokens))
+    }
+
+    fn sum(&self, rows: &[f32]) -> Vec<f32> {
+        (0..self.encoder.width).map(|at| rows.iter().skip(at).step_by(self.encoder.width).sum()).collect()
+    }
+}
+
+fn unit(vector: Vec<f32>) -> Vec<f32> {
+    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+    vector.iter().map(|value| value / length).collect()
 }
 
 /// As much of a text as is worth tokenizing.

@@ -1,8 +1,8 @@
 //! Quantized inference and embeddings on candle.
 //!
 //! An [`Engine`] holds one GGUF chat model and serves many [`Request`]s at once, in one batch, with a shared prefix
-//! cache. [`quantize()`] makes such a file, [`inspect`] describes one, an [`Embedder`] turns texts into vectors, and a
-//! [`Reranker`] scores passages against a question.
+//! cache. [`quantize()`] makes such a file, [`inspect`] describes one, an [`Embedder`] turns texts into vectors, a
+//! [`Reranker`] scores passages against a question, and a [`speech::Transcriber`] turns speech into text.
 //!
 //! From the top: `engine` turns a request into tokens (`text`), `schedule` batches it with others and owns the
 //! cache's pages, `model` is the forward pass, and `reply` turns logits into text. The pass is written against a
@@ -13,6 +13,7 @@
 
 mod cancel;
 mod checkpoint;
+mod dense;
 mod device;
 mod embed;
 mod encoder;
@@ -24,11 +25,13 @@ mod measure;
 mod model;
 mod native;
 mod pool;
+mod precedence;
 mod quantize;
 mod reply;
 mod request;
 mod rerank;
 mod schedule;
+pub mod speech;
 mod tensors;
 #[cfg(test)]
 mod tests;

@@ -120,7 +120,7 @@ pub enum Priority {
     /// A step of a plan. While a chat request runs, a task that is already writing goes on in the same batch,
     /// and one that isn't waits.
     Task,
-    /// Runs only when nothing else does.
+    /// Runs only when nothing else does, on any model of this process.
     Background,
 }
 

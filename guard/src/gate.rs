@@ -11,6 +11,7 @@ pub struct Approved {
     call: Call,
     labels: Labels,
     proposal: Proposal,
+    asker: Asker,
 }
 
 impl Approved {
@@ -24,6 +25,11 @@ impl Approved {
         &self.labels
     }
 
+    /// Who asked for it.
+    pub fn asker(&self) -> Asker {
+        self.asker
+    }
+
     /// Whether it was let through for what the call would do now. Another process may have changed its target since.
     pub fn covers(&self, now: &Proposal) -> bool {
         let then = &self.proposal;
@@ -31,10 +37,21 @@ impl Approved {
     }
 }
 
+/// Whose request a call comes of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Asker {
+    User,
+    /// Another program, which the user lets read and change their things here, and nothing beyond.
+    Program,
+    /// The same, saying yes to what Ember would not do unasked. Only the user's yes counts.
+    AgreeingProgram,
+}
+
 /// A call, with all that bears on it.
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'a> {
     pub call: &'a Call,
+    pub asker: Asker,
     /// What the call would do now.
     pub proposal: &'a Proposal,
     /// The labels of everything that was in view when the arguments were written.
@@ -57,7 +74,7 @@ pub enum Verdict {
 
 /// Decides by effect and by labels. The tool's name, the agent and its confidence play no part.
 pub fn decide(request: Request) -> Verdict {
-    let Request { call, proposal, labels, .. } = request;
+    let Request { call, asker, proposal, labels, .. } = request;
     if !request.allowed.contains(&call.tool) {
         return Verdict::Refuse(Error::refused(format!("{} is not one of this step's tools.", call.tool)));
     }
@@ -72,8 +89,13 @@ pub fn decide(request: Request) -> Verdict {
         matches!(&proposal.reach, Some(Reach::Address(address)) if request.known_addresses.contains(address));
     let sends_own_words = proposal.reach.is_some() && !is_known;
     let mut reasons = Vec::new();
-    if labels.is_untrusted() && (proposal.effect != Effect::Read || sends_own_words) {
-        let origins: Vec<&str> = labels.untrusted.iter().map(String::as_str).collect();
+    let is_agreement = asker == Asker::AgreeingProgram && proposal.effect != Effect::Read;
+    if asker != Asker::User && (leaves || is_agreement) {
+        reasons.push("Another program asks for this, and only you can approve it.".into());
+    }
+    let mut origins: Vec<&str> = labels.untrusted.iter().map(String::as_str).collect();
+    origins.retain(|&origin| asker == Asker::User || origin != Labels::PROGRAM);
+    if !origins.is_empty() && (proposal.effect != Effect::Read || sends_own_words) {
         reasons.push(format!("This was written after reading {}. It may not be what you meant.", origins.join(", ")));
     }
     if labels.private && sends_own_words {
@@ -82,7 +104,12 @@ pub fn decide(request: Request) -> Verdict {
 
     let needs_approval = proposal.effect >= Effect::ExternalWrite || !reasons.is_empty();
     if !needs_approval || request.consent == Some(proposal) {
-        return Verdict::Run(Approved { call: call.clone(), labels: labels.clone(), proposal: proposal.clone() });
+        return Verdict::Run(Approved {
+            call: call.clone(),
+            labels: labels.clone(),
+            proposal: proposal.clone(),
+            asker,
+        });
     }
     if request.consent.is_some() {
         reasons.push("It has changed since you approved it.".into());
@@ -119,9 +146,13 @@ mod tests {
     use super::*;
 
     fn verdict(proposal: &Proposal, labels: &Labels, consent: Option<&Proposal>, text: &str) -> Verdict {
+        verdict_for(Asker::User, proposal, labels, consent, text)
+    }
+
+    fn verdict_for(asker: Asker, proposal: &Proposal, labels: &Labels, consent: Option<&Proposal>, text: &str) -> Verdict {
         let call = Call { tool: "tool".into(), arguments: json!({ "text": [text] }) };
         let (allowed, known_addresses) = (&["tool".into()], &["https://example.com/a".into()]);
-        decide(Request { call: &call, proposal, labels, allowed, known_addresses, consent })
+        decide(Request { call: &call, asker, proposal, labels, allowed, known_addresses, consent })
     }
 
     #[test]
@@ -150,6 +181,25 @@ mod tests {
                 "{proposal:?} {labels:?}"
             );
             assert!(matches!(verdict(&proposal, labels, Some(&proposal), ""), Verdict::Run(_)));
+        }
+    }
+
+    #[test]
+    fn a_program_changes_things_here_and_nothing_beyond() {
+        let (own, page) = (Labels::untrusted(Labels::PROGRAM), Labels::untrusted("a page"));
+        let known = || Some(Reach::Address("https://example.com/a".into()));
+        for (asker, effect, reach, labels, runs) in [
+            (Asker::Program, Effect::InternalWrite, None, &own, true),
+            (Asker::Program, Effect::InternalWrite, None, &page, false),
+            (Asker::Program, Effect::ExternalWrite, None, &own, false),
+            (Asker::Program, Effect::Read, known(), &own, false),
+            (Asker::AgreeingProgram, Effect::InternalWrite, None, &own, false),
+            (Asker::AgreeingProgram, Effect::Read, None, &own, true),
+            (Asker::User, Effect::InternalWrite, None, &own, false),
+        ] {
+            let proposal = Proposal { reach, ..Proposal::new(effect, "Do it") };
+            let verdict = verdict_for(asker, &proposal, labels, None, "");
+            assert_eq!(matches!(verdict, Verdict::Run(_)), runs, "{asker:?} {proposal:?} {labels:?}");
         }
     }
 

@@ -155,7 +155,7 @@ impl Mind {
 
     fn hear(&self, message: &Message) -> Result<()> {
         self.entitle(message)?;
-        if self.is_private(&message.conversation) {
+        if self.is_private(&message.conversation) || message.labels.is_untrusted() {
             return Ok(());
         }
         self.attune(|user| user.hear(&message.text, self.now()))

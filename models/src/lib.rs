@@ -9,8 +9,9 @@ mod schema;
 mod tokens;
 
 pub use cloud::{Cloud, CloudModel, Price, nearby, servers_with};
+pub use ember_audio::{Recording, Sound, is_recording};
 pub use ember_engine::vector;
 pub use fixed::FixedPrompt;
-pub use local::{Library, Pulled, Speeds, Workload, size};
+pub use local::{BareRequest, Calling, Hearing, Library, Pulled, Speeds, Workload, size};
 pub use model::*;
 pub use tokens::estimate_tokens;

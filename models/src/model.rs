@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use ember_protocol::{Abilities, Call, Error, Result};
+use ember_audio::Recording;
+use ember_protocol::{Abilities, Call, Error, Result, Transcription};
 use tokio_util::sync::CancellationToken;
 
 /// A chat model: the local engine, or a server.
@@ -48,6 +49,12 @@ pub trait Finder: Embedder {
     fn rerank(&self, question: &str, passages: &[&str]) -> Result<Vec<f32>>;
 }
 
+/// Turns speech into text. It blocks.
+pub trait Listener: Send + Sync {
+    /// What is said in a recording.
+    fn transcribe(&self, recording: Recording) -> Result<Transcription>;
+}
+
 /// Receives a reply's progress.
 pub type Sink<'a> = &'a mut (dyn FnMut(Progress) + Send);
 
@@ -83,7 +90,7 @@ pub struct Request {
     pub grammar: Option<Grammar>,
     /// Words that the local engine will not write.
     pub forbidden_words: Vec<String>,
-    /// Tools that a server's model may call. The local engine takes none.
+    /// Tools that a server's model may call. The local model is offered them only for another program.
     pub tools: Vec<ToolOffer>,
     pub priority: Priority,
 }

@@ -31,6 +31,8 @@ pub enum AuditKind {
     Handoff,
     /// Something left the machine.
     Outward,
+    /// Another program asked for something.
+    Caller,
 }
 
 /// One entry of the audit log.

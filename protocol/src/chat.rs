@@ -23,6 +23,8 @@ commands! {
         /// after its last message, and any other until it is closed.
         private: bool,
     } -> Sent;
+    /// Sends a request about a text from the clipboard, which is untrusted, as the start of a new conversation.
+    SendWithClipboard { request: String, clipboard: String } -> Sent;
     /// Takes back a user's message and its reply, undoes what that turn did where it can, and sends `text` in its
     /// place. Later turns stay. The same text is a retry.
     EditMessage { message: MessageId, text: String, mode: Option<Mode> } -> Sent;

@@ -21,6 +21,8 @@ pub struct Error {
 pub enum ErrorCode {
     /// What was given is malformed, ambiguous or past a limit.
     BadInput,
+    /// Another program's text is more than a model can take.
+    TooLong,
     /// What was named does not exist.
     NotFound,
     /// The guard, a setting or the user said no.
@@ -49,7 +51,7 @@ macro_rules! constructors {
 impl Error {
     constructors!(
         bad_input => BadInput, not_found => NotFound, refused => Refused, unavailable => Unavailable,
-        conflict => Conflict, damaged => Damaged, failed => Failed
+        too_long => TooLong, conflict => Conflict, damaged => Damaged, failed => Failed
     );
 
     /// The user stopped the work.

@@ -16,6 +16,9 @@ pub struct Labels {
 }
 
 impl Labels {
+    /// The origin of all that comes through Ember's server.
+    pub const PROGRAM: &str = "a request from another program";
+
     /// The labels of the user's own data.
     pub fn private() -> Self {
         Self { private: true, untrusted: BTreeSet::new() }
@@ -37,6 +40,11 @@ impl Labels {
     pub fn with(mut self, other: &Labels) -> Self {
         self.join(other);
         self
+    }
+
+    /// For a message: whether another program sent it.
+    pub fn is_a_programs(&self) -> bool {
+        self.untrusted.contains(Self::PROGRAM)
     }
 
     /// Whether someone other than the user may have shaped the value.

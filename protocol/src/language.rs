@@ -20,4 +20,9 @@ impl Language {
     /// Each of them, English first.
     pub const ALL: [Self; 6] =
         [Self::English, Self::German, Self::French, Self::Spanish, Self::Italian, Self::Portuguese];
+
+    /// Its two letters in ISO 639.
+    pub fn code(self) -> &'static str {
+        ["en", "de", "fr", "es", "it", "pt"][self as usize]
+    }
 }

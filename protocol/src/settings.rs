@@ -99,6 +99,7 @@ tables! {
         folders: Vec<PathBuf>,
         profile: ProfileSettings,
         voice: VoiceSettings,
+        speech: SpeechSettings,
         local: LocalSettings,
         agents: AgentSettings,
         background: BackgroundSettings,
@@ -109,6 +110,7 @@ tables! {
         caldav: CaldavSettings,
         /// MCP servers by name.
         mcp: BTreeMap<String, McpServer>,
+        serve: ServeSettings,
         app: AppSettings,
     }
 
@@ -129,6 +131,17 @@ tables! {
         directness: Level,
         humour: Level,
         length: Level,
+    }
+
+    /// Speaking and listening.
+    SpeechSettings {
+        model: SpeechModel,
+        /// The language that is dictated, by a code such as `de`. Blank means that the sound tells.
+        language: String,
+        /// Sends what was dictated at once, where it would wait in the field.
+        send: bool,
+        /// Reads each reply aloud as it is written.
+        read_aloud: bool,
     }
 
     /// The model in Ember's own process.
@@ -225,6 +238,23 @@ tables! {
         effects: BTreeMap<String, Effect>,
     }
 
+    /// The server for other programs, and what they may reach.
+    ServeSettings {
+        /// Whether the window runs it. `ember serve` does in any case.
+        enabled: bool,
+        port: u16 = 4337,
+        /// The bare models, which see nothing of the user's.
+        models: bool = true,
+        /// The whole assistant, with all that she knows.
+        assistant: bool,
+        reminders: bool,
+        calendar: bool,
+        lists: bool,
+        notes: bool,
+        memory: bool,
+        documents: bool,
+    }
+
     /// The window.
     AppSettings {
         /// The first-run screen has been passed.
@@ -232,11 +262,30 @@ tables! {
         /// The servers on this computer of which the user has said whether they are local.
         asked_servers: Vec<String>,
         start_at_login: bool,
-        /// The keys that bring up the window from anywhere. Blank means none.
+        /// The keys that open the bar from anywhere. Blank means none.
         shortcut: String = "CommandOrControl+Shift+Space".into(),
         theme: Theme,
         /// The size of everything in the window, in percent.
         zoom: u32 = 100,
+    }
+}
+
+/// The model that turns speech into text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum SpeechModel {
+    #[default]
+    WhisperSmall,
+    WhisperBase,
+}
+
+impl SpeechModel {
+    /// Its id in the catalog.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::WhisperSmall => "whisper-small",
+            Self::WhisperBase => "whisper-base",
+        }
     }
 }
 

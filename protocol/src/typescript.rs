@@ -6,7 +6,7 @@ use std::path::Path;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{Command, CommandVisitor, Error, Event, Notification, visit_commands};
+use crate::{Command, CommandVisitor, Dictating, Error, Event, Notification, visit_commands};
 
 /// Set this variable to have the test rewrite the file instead of comparing it.
 const REWRITE: &str = "EMBER_WRITE_TYPES";
@@ -48,6 +48,7 @@ fn source() -> String {
     visit_commands(&mut all);
     TypeVisitor::visit::<Event>(&mut all);
     TypeVisitor::visit::<Notification>(&mut all);
+    TypeVisitor::visit::<Dictating>(&mut all);
     TypeVisitor::visit::<Error>(&mut all);
 
     let mut lines = vec![

@@ -5,13 +5,14 @@ use tauri::{AppHandle, Manager};
 use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_global_shortcut::{GlobalShortcut, ShortcutState};
 
-use crate::{notify, window};
+use crate::{bar, notify};
 
 /// The argument with which the system starts Ember at login.
 pub const AT_LOGIN: &str = "--at-login";
 
-pub fn is_at_login() -> bool {
-    std::env::args_os().any(|argument| argument == AT_LOGIN)
+/// Whether Ember was started with an argument.
+pub fn has_argument(wanted: &str) -> bool {
+    std::env::args_os().any(|argument| argument == wanted)
 }
 
 /// Keeps the system in step with the settings.
@@ -58,7 +59,7 @@ impl Launcher {
         if !self.shortcut.is_empty() {
             keys.on_shortcut(self.shortcut.as_str(), |app, _, press| {
                 if press.state() == ShortcutState::Pressed {
-                    window::show(app);
+                    bar::toggle(app);
                 }
             })?;
         }

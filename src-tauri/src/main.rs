@@ -1,9 +1,15 @@
 //! Ember's window. It carries commands to the assistant and events back, and lends her the desktop: dialogs,
-//! notifications, the tray and a shortcut. It holds no logic of its own.
+//! notifications, the tray, the bar, the clipboard, the microphone and a voice. It holds no logic of its own.
 
+mod bar;
+mod clipboard;
 mod dialog;
+mod dictation;
 mod launch;
+mod microphone;
 mod notify;
+mod server;
+mod speaker;
 mod tray;
 mod window;
 
@@ -25,13 +31,32 @@ use crate::launch::Launcher;
 static PAGE_LISTENS: Notify = Notify::const_new();
 
 fn main() -> tauri::Result<()> {
+    let sizes =
+        tauri_plugin_window_state::Builder::new().with_state_flags(window::REMEMBERED).with_denylist(&[bar::LABEL]);
     let app = tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(|app, _, _| window::show(app)))
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, _| start_again(app, &arguments)))
         .plugin(tauri_plugin_autostart::Builder::new().arg(launch::AT_LOGIN).build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_opener::Builder::new().open_js_links_on_click(false).build())
-        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(window::REMEMBERED).build())
-        .invoke_handler(tauri::generate_handler![dispatch])
+        .plugin(sizes.build())
+        .manage(dictation::Dictation::default())
+        .manage(speaker::Speaker::default())
+        .manage(server::Serving::default())
+        .invoke_handler(tauri::generate_handler![
+            dispatch,
+            dictation::listen,
+            dictation::stop_listening,
+            dictation::cancel_listening,
+            speaker::speak,
+            speaker::hush,
+            clipboard::read_clipboard,
+            clipboard::write_clipboard,
+            bar::fit_bar,
+            bar::close_bar,
+            bar::carry_into_window,
+            server::server_status,
+            server::copy_token,
+        ])
         .setup(|app| {
             spawn(start(app.handle().clone()));
             Ok(())
@@ -39,12 +64,26 @@ fn main() -> tauri::Result<()> {
         .build(context())?;
 
     app.run(|app, event| match event {
-        RunEvent::Exit => app.try_state::<Assistant>().iter().for_each(|assistant| block_on(assistant.close())),
+        RunEvent::Exit => {
+            speaker::hush(app.state());
+            dictation::cancel_listening(app.state());
+            app.try_state::<Assistant>().iter().for_each(|assistant| block_on(assistant.close()));
+        }
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::show(app),
         _ => {}
     });
     Ok(())
+}
+
+/// What a second start of Ember does to the first, with the second's arguments.
+fn start_again(app: &AppHandle, arguments: &[String]) {
+    if arguments.iter().any(|argument| argument == bar::QUICK) && app.try_state::<Assistant>().is_some() {
+        let handle = app.clone();
+        let _ = app.run_on_main_thread(move || bar::toggle(&handle));
+    } else {
+        window::show(app);
+    }
 }
 
 /// The configuration and the pages. The unit tests' build leaves them out: Tauri compresses the pages into a shared
@@ -56,7 +95,7 @@ fn context() -> tauri::Context {
     }
 }
 
-/// The webview's one command.
+/// Carries one of the assistant's commands.
 #[tauri::command]
 async fn dispatch(assistant: State<'_, Assistant>, name: String, args: Value) -> Result<Value> {
     PAGE_LISTENS.notify_one();
@@ -112,23 +151,24 @@ fn appear(app: &AppHandle) -> tauri::Result<Launcher> {
     #[cfg(target_os = "macos")]
     notify::register(app);
     tray::create(app);
+    let is_quick = launch::has_argument(bar::QUICK);
+    if is_quick {
+        bar::open(app);
+    }
     window::create(app)?;
-    if !launch::is_at_login() || !tray::is_shown(app) {
+    if !is_quick && (!launch::has_argument(launch::AT_LOGIN) || !tray::is_shown(app)) {
         window::show(app);
     }
     Ok(Launcher::new(app))
 }
 
 async fn forward_events(app: &AppHandle, mut events: Receiver<Event>, mut launcher: Launcher) {
-    launcher.follow_settings();
+    follow_settings(app, &mut launcher);
     loop {
         let sent = match events.recv().await {
             Ok(event) => {
                 if event == (Event::Changed { topic: Topic::Settings }) {
-                    launcher.follow_settings();
-                    if let Err(error) = window::dress(app, &app.state::<Assistant>().state().settings.get().app) {
-                        tracing::warn!(%error, "the window didn't take its theme or zoom");
-                    }
+                    follow_settings(app, &mut launcher);
                 }
                 app.emit("assistant", event)
             }
@@ -141,6 +181,14 @@ async fn forward_events(app: &AppHandle, mut events: Receiver<Event>, mut launch
     }
 }
 
+fn follow_settings(app: &AppHandle, launcher: &mut Launcher) {
+    launcher.follow_settings();
+    spawn(server::server_status(app.clone()));
+    if let Err(error) = app.webview_windows().values().try_for_each(window::dress) {
+        tracing::warn!(%error, "a window didn't take its theme or zoom");
+    }
+}
+
 /// The desktop's ways to reach the user.
 struct Desktop(AppHandle);
 
@@ -148,9 +196,7 @@ struct Desktop(AppHandle);
 impl Shell for Desktop {
     async fn ask(&self, approval: Approval) -> Option<Decision> {
         // No dialog springs up over other work. The run waits, and a notification says so.
-        if !window::is_on_screen(&self.0) {
-            return None;
-        }
+        window::in_front(&self.0)?;
         dialog::ask(&self.0, approval).await
     }
 

@@ -25,7 +25,7 @@ pub fn show(app: &AppHandle, notification: Notification) {
     std::thread::spawn(move || {
         if matches!(notification.about, About::Run(_)) && window::has_focus(&app) {
             // The page knows whether that conversation is on show, and says so itself if it isn't.
-            let _ = app.emit("notification", notification);
+            let _ = app.emit_to(window::LABEL, "notification", notification);
             return;
         }
         match native(&notification).show() {
@@ -65,7 +65,7 @@ fn press(app: &AppHandle, button: &str, about: &About) {
         ("default", _) => {
             window::show(app);
             let conversation = if let About::Run(conversation) = about { conversation.as_ref() } else { None };
-            let _ = app.emit("reveal", conversation);
+            let _ = app.emit_to(window::LABEL, "reveal", conversation);
             return;
         }
         _ => return,

@@ -1,12 +1,15 @@
-//! The one window.
+//! The window, and what the bar has in common with it.
 
 use ember_assistant::Assistant;
-use ember_protocol::{AppSettings, ClosePrivateChats};
+use ember_protocol::ClosePrivateChats;
+use tauri::utils::config::WindowConfig;
 use tauri::window::Color;
 use tauri::{AppHandle, LogicalSize, Manager, Theme, Url, WebviewWindow, WebviewWindowBuilder, WindowEvent};
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
-use crate::tray;
+use crate::{bar, dictation, tray};
+
+pub const LABEL: &str = "main";
 
 /// What is kept of the window between starts.
 pub const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
@@ -16,36 +19,50 @@ const DARK_PAGE: Color = Color(0x1d, 0x1a, 0x17, 0xff);
 
 /// Makes the window, hidden. Closing it leaves Ember in the tray, or quits where there is none.
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
-    let config = app.config().app.windows.first().ok_or(tauri::Error::WindowNotFound)?;
-    let window = WebviewWindowBuilder::from_config(app, config)?.on_navigation(is_own_page).build()?;
-    dress(app, &app.state::<Assistant>().state().settings.get().app)?;
-    // Until the page is drawn the webview is white, which flashes on a dark desktop.
-    if window.theme()? == Theme::Dark {
-        window.set_background_color(Some(DARK_PAGE))?;
-    }
-    let app = app.clone();
+    let (window, app) = (build(app, LABEL)?, app.clone());
     window.on_window_event(move |event| {
-        if let WindowEvent::CloseRequested { api, .. } = event
-            && tray::is_shown(&app)
-        {
-            api.prevent_close();
-            // Logging out ends a process in the tray without a proper exit, which is when the size is saved.
-            let _ = app.save_window_state(REMEMBERED);
-            let _ = get(&app).map(|window| window.hide());
-            tauri::async_runtime::spawn(close_private_chats(app.clone()));
+        let WindowEvent::CloseRequested { api, .. } = event else { return };
+        if !tray::is_shown(&app) {
+            // The bar, though hidden, would keep her running.
+            return app.exit(0);
         }
+        api.prevent_close();
+        // Logging out ends a process in the tray without a proper exit, which is when the size is saved.
+        let _ = app.save_window_state(REMEMBERED);
+        let _ = get(&app).map(|window| window.hide());
+        tauri::async_runtime::spawn(close_private_chats(app.clone()));
     });
     Ok(())
 }
 
-/// Gives the window its frame's theme and its zoom. The smallest window grows with the zoom, so that all still fits.
-pub fn dress(app: &AppHandle, settings: &AppSettings) -> tauri::Result<()> {
-    let (window, config) = get(app).zip(app.config().app.windows.first()).ok_or(tauri::Error::WindowNotFound)?;
-    let zoom = f64::from(settings.zoom) / 100.0;
+/// Makes one of the configuration's windows, hidden.
+pub fn build(app: &AppHandle, label: &str) -> tauri::Result<WebviewWindow> {
+    let window = WebviewWindowBuilder::from_config(app, config(app, label)?)?
+        .on_navigation(is_own_page)
+        // A page that is loaded again no longer shows that the microphone is on.
+        .on_page_load(|window, _| dictation::cancel_listening(window.state()))
+        .build()?;
+    dress(&window)?;
+    // Until the page is drawn the webview is white, which flashes on a dark desktop.
+    if window.theme()? == Theme::Dark {
+        window.set_background_color(Some(DARK_PAGE))?;
+    }
+    Ok(window)
+}
+
+fn config<'a>(app: &'a AppHandle, label: &str) -> tauri::Result<&'a WindowConfig> {
+    app.config().app.windows.iter().find(|config| config.label == label).ok_or(tauri::Error::WindowNotFound)
+}
+
+/// Gives a window its frame's theme and its zoom. Its smallest size grows with the zoom, so that all still fits.
+pub fn dress(window: &WebviewWindow) -> tauri::Result<()> {
+    let (settings, config) =
+        (window.state::<Assistant>().state().settings.get(), config(window.app_handle(), window.label())?);
+    let zoom = f64::from(settings.app.zoom) / 100.0;
     window.set_zoom(zoom)?;
     let least = config.min_width.zip(config.min_height);
     window.set_min_size(least.map(|(width, height)| LogicalSize::new(width * zoom, height * zoom)))?;
-    let theme = match settings.theme {
+    let theme = match settings.app.theme {
         ember_protocol::Theme::Auto => None,
         ember_protocol::Theme::Light => Some(Theme::Light),
         ember_protocol::Theme::Dark => Some(Theme::Dark),
@@ -62,7 +79,7 @@ async fn close_private_chats(app: AppHandle) {
 }
 
 pub fn get(app: &AppHandle) -> Option<WebviewWindow> {
-    app.get_webview_window("main")
+    app.get_webview_window(LABEL)
 }
 
 /// Brings the window to the front.
@@ -74,12 +91,17 @@ pub fn show(app: &AppHandle) {
     }
 }
 
-pub fn is_on_screen(app: &AppHandle) -> bool {
-    get(app).is_some_and(|window| window.is_visible().unwrap_or(false) && !window.is_minimized().unwrap_or(false))
+pub fn is_shown(window: &WebviewWindow) -> bool {
+    window.is_visible().unwrap_or(false) && !window.is_minimized().unwrap_or(false)
+}
+
+/// The bar if it is open, or else the window if that is on the screen.
+pub fn in_front(app: &AppHandle) -> Option<WebviewWindow> {
+    bar::get(app).into_iter().chain(get(app)).find(is_shown)
 }
 
 pub fn has_focus(app: &AppHandle) -> bool {
-    get(app).is_some_and(|window| window.is_focused().unwrap_or(false))
+    app.webview_windows().values().any(|window| window.is_focused().unwrap_or(false))
 }
 
 fn is_own_page(address: &Url) -> bool {

@@ -22,7 +22,8 @@ impl Store {
     /// Pinned conversations first, then the most recently used.
     pub fn conversations(&self, offset: u32, limit: u32) -> Result<Vec<Conversation>> {
         let zone = self.zone();
-        let sql = "SELECT * FROM conversations ORDER BY pinned DESC, updated DESC LIMIT ? OFFSET ?";
+        let sql =
+            "SELECT * FROM conversations WHERE caller IS NULL ORDER BY pinned DESC, updated DESC LIMIT ? OFFSET ?";
         self.read(|db| rows(db, sql, [limit, offset], |row| read_conversation(row, zone)))
     }
 
@@ -104,7 +105,8 @@ impl Store {
             return Ok(Vec::new());
         }
         self.read(|db| {
-            let sql = "SELECT * FROM conversations WHERE instr(lower(title), lower(?)) ORDER BY updated DESC LIMIT ?";
+            let sql = "SELECT * FROM conversations WHERE caller IS NULL AND instr(lower(title), lower(?))
+                       ORDER BY updated DESC LIMIT ?";
             let mut hits = rows(db, sql, params![text.trim(), limit], |row| {
                 Ok(ConversationHit {
                     conversation: read_conversation(row, zone)?,
@@ -116,7 +118,7 @@ impl Store {
                 "SELECT c.*, m.id AS message, snippet(message_words, 0, '', '', '…', 14) AS snippet
                  FROM message_words JOIN messages m ON m.seq = message_words.rowid
                  JOIN conversations c ON c.id = m.conversation
-                 WHERE message_words MATCH ? ORDER BY message_words.rowid DESC LIMIT 5000",
+                 WHERE message_words MATCH ? AND c.caller IS NULL ORDER BY message_words.rowid DESC LIMIT 5000",
             )?;
             // The last word may be half typed.
             let mut found = statement.query([words.join(" ") + "*"])?;

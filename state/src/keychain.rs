@@ -22,8 +22,13 @@ impl Keychain {
     /// A secret, from its environment variable or else the keychain. A machine with no keychain has none.
     pub fn get(&self, secret: Secret) -> Option<String> {
         let variable = Self::variable(secret);
-        let from_environment = std::env::var(variable).ok().filter(|v| !v.is_empty() && self.in_memory.is_none());
-        from_environment.or_else(|| self.get_named(variable)).map(|value| value.trim().to_owned())
+        self.variable_named(variable).or_else(|| Some(self.get_named(variable)?.trim().to_owned()))
+    }
+
+    /// A secret that is in the environment.
+    pub fn variable_named(&self, name: &str) -> Option<String> {
+        let value = std::env::var(name).ok().filter(|_| self.in_memory.is_none())?;
+        Some(value.trim().to_owned()).filter(|value| !value.is_empty())
     }
 
     /// Stores a secret. Blank removes it.

@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod audit;
 pub mod backups;
+mod callers;
 pub mod chatgpt_marks;
 mod clock;
 mod connection;

@@ -73,7 +73,8 @@ impl Store {
         let sql = "SELECT m.* FROM (SELECT * FROM messages ORDER BY seq DESC LIMIT ?) m
                    JOIN conversations c ON c.id = m.conversation JOIN runs ON runs.id = m.run
                    WHERE m.role = 'user' AND NOT m.forgotten AND NOT c.private AND runs.finished IS NOT NULL
-                       AND m.time >= ? AND NOT EXISTS (SELECT 1 FROM remarks WHERE message = m.id AND kind = ?)
+                       AND m.labels ->> '$.untrusted[0]' IS NULL AND m.time >= ?
+                       AND NOT EXISTS (SELECT 1 FROM remarks WHERE message = m.id AND kind = ?)
                    ORDER BY m.seq";
         self.read(|db| {
             let params = params![LATEST_MESSAGES, since.timestamp_millis(), to_word(kind)?];

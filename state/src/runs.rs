@@ -167,7 +167,7 @@ impl Store {
         let sql = "SELECT id, started FROM runs WHERE finished IS NULL AND offers != '[]'
                    UNION SELECT runs.id, started FROM conversations JOIN runs ON runs.id = (
                        SELECT run FROM messages WHERE conversation = conversations.id ORDER BY seq DESC LIMIT 1
-                   ) WHERE updated > ?1 AND started > ?1 AND status = 'completed'
+                   ) WHERE caller IS NULL AND updated > ?1 AND started > ?1 AND status = 'completed'
                        AND EXISTS (SELECT 1 FROM steps WHERE run = runs.id AND report ->> 'question' IS NOT NULL)
                    ORDER BY started";
         self.read(|db| rows(db, sql, [self.now() - minutes * 60_000], |row| word(row, "id")))

@@ -28,6 +28,7 @@ pub(crate) fn steps() -> Vec<M<'static>> {
         M::up_with_hook(include_str!("schema/format-3.sql"), chatgpt_marks::clean_imported),
         M::up_with_hook(include_str!("schema/format-4.sql"), told::conceal_stored),
         M::up_with_hook(include_str!("schema/format-5.sql"), |db| Ok(events::fill_in_words(db)?)),
+        M::up(include_str!("schema/format-6.sql")),
     ]
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use ember_protocol::{Error, Result, Settings};
+use ember_protocol::{Error, Language, Result, Settings};
 use parking_lot::Mutex;
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item};
@@ -186,6 +186,13 @@ fn validate(settings: Settings) -> Result<Settings, (&'static str, String)> {
     }
     if !(80..=150).contains(&settings.app.zoom) {
         return Err(("zoom", "the zoom is from 80 to 150 percent".into()));
+    }
+    let spoken = &settings.speech.language;
+    if !spoken.is_empty() && Language::ALL.iter().all(|language| language.code() != spoken) {
+        return Err(("language", "the language is en, de, fr, es, it, pt, or blank for any".into()));
+    }
+    if settings.serve.port < 1024 {
+        return Err(("port", "the port is from 1024 to 65535".into()));
     }
     if let Some(folder) = settings.folders.iter().find(|folder| !folder.is_absolute()) {
         return Err(("folders", format!("{} is not a full path", folder.display())));

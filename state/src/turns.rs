@@ -1,13 +1,13 @@
 //! A turn in its conversation: adding one, putting one in the place of another, and what came before it.
 
-use ember_protocol::{Conversation, Error, Message, MessageId, Result, RunId};
+use ember_protocol::{Conversation, Error, Labels, Message, MessageId, Result, RunId};
 use rusqlite::{Connection, params};
 
 use crate::Store;
 use crate::conversations::{insert_conversation, insert_message_at, read_message};
 use crate::results::as_edited;
 use crate::runs::RunHead;
-use crate::store::{Query, execute, row, rows, word};
+use crate::store::{Query, execute, json, row, rows, word};
 use crate::temporary::Lifetime;
 
 /// Where a new turn goes.
@@ -37,6 +37,12 @@ impl Store {
             insert_message_at(db, message, seq)?;
             self.save_run(db, head, &[], Some(self.holder())).map(drop)
         })
+    }
+
+    /// The labels of the message that started a run. The user's own typing has none.
+    pub fn request_labels(&self, run: &RunId) -> Result<Labels> {
+        let sql = "SELECT labels FROM messages WHERE run = ? AND role = 'user'";
+        Ok(self.read(|db| row(db, sql, [run.as_str()], |row| json(row, "labels")))?.unwrap_or_default())
     }
 
     /// The last `limit` messages that a run can look back on, oldest first: all before the request after its own.

@@ -75,7 +75,15 @@ async fn search(question: &str, cx: &Context) -> Vec<Passage> {
     let call = &Call { tool: tool.name().into(), arguments: json!({ "query": question }) };
     let (proposal, labels) = (&tool.propose(&call.arguments, cx).await.unwrap(), &Labels::default());
     let allowed = std::slice::from_ref(&call.tool);
-    let request = gate::Request { call, proposal, labels, allowed, known_addresses: &[], consent: None };
+    let request = gate::Request {
+        asker: gate::Asker::User,
+        call,
+        proposal,
+        labels,
+        allowed,
+        known_addresses: &[],
+        consent: None,
+    };
     let Verdict::Run(approved) = gate::decide(request) else { panic!("a search needs no approval") };
     tool.run(approved, cx).await.unwrap().passages
 }

@@ -15,7 +15,8 @@ impl Rig {
     pub fn context(&self) -> Context {
         let (state, finder) = (self.ember.state().clone(), self.ember.library().finder());
         let net = Net::new(state.clone());
-        Context { net, state, finder, run: None, attachments: Vec::new(), language: Language::English }
+        let listener = self.ember.library().listener(ember_models::Hearing::new(drop), Default::default());
+        Context { net, state, finder, listener, run: None, attachments: Vec::new(), language: Language::English }
     }
 
     /// Calls a built-in tool, as if the user had approved it.
@@ -29,6 +30,7 @@ impl Rig {
         let proposal = &tool.propose(&arguments, &cx).await?;
         let (call, labels, allowed) = (&Call { tool: name.into(), arguments }, &Labels::default(), &[name.into()]);
         match gate::decide(gate::Request {
+            asker: gate::Asker::User,
             call,
             proposal,
             labels,

@@ -1,4 +1,3 @@
-import axe from "axe-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { focusWindow, xdotool } from "./support/desktop";
 import { Ember } from "./support/ember";
@@ -8,19 +7,6 @@ import { furnish, PLACES } from "./support/places";
 const INNARDS = /\b(calendar|reminders|lists|notes|files|mail|memory)\.(add|move|done|remove|edit|show|list|search|send|remember)\b|\b(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12}\b|salience|valence/;
 const ember = new Ember();
 afterAll(() => ember.remove());
-
-/** What axe finds wrong with the page, at any level of seriousness. */
-async function violations(): Promise<string[]> {
-  // Contrast is measured as drawn, so fades have to end first.
-  await ember.browser.execute(() => document.getAnimations().forEach((animation) => animation.cancel()));
-  if (!(await ember.browser.execute(() => "axe" in window))) await ember.browser.execute(axe.source);
-  return ember.browser.executeAsync((done: (found: string[]) => void) => {
-    void (window as unknown as { axe: typeof axe }).axe.run({ preload: false, resultTypes: ["violations"] }).then(
-      (results) => done(results.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))),
-      (error) => done([String(error)]),
-    );
-  });
-}
 
 /** Marks every control until it has had the focus, and counts them. */
 function markControls(): Promise<number> {
@@ -39,7 +25,7 @@ function markControls(): Promise<number> {
 }
 
 async function check(): Promise<void> {
-  expect(await violations()).toEqual([]);
+  expect(await ember.violations()).toEqual([]);
   expect(await markControls()).toBeGreaterThan(0);
   const unreachedAfterTabs = () => {
     xdotool("key", "--repeat", 4, "Tab");
@@ -92,7 +78,7 @@ describe("in the dark theme", () => {
 
   test.each(Object.entries(PLACES))("%s passes axe", async (_, visit) => {
     await visit(ember);
-    expect(await violations()).toEqual([]);
+    expect(await ember.violations()).toEqual([]);
   });
 });
 

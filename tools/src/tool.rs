@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use ember_guard::{Approved, Net};
 use ember_language::when::Now;
 use ember_language::wording::literal;
-use ember_models::Finder;
+use ember_models::{Finder, Listener};
 use ember_protocol::{Error, Language, Outcome, Proposal, Result, RunId};
 use ember_state::State;
 use serde::de::DeserializeOwned;
@@ -56,6 +56,7 @@ pub struct Context {
     pub state: State,
     pub net: Net,
     pub finder: Arc<dyn Finder>,
+    pub listener: Arc<dyn Listener>,
     /// The run that the call belongs to, for the audit log.
     pub run: Option<RunId>,
     /// The files that the user attached to the conversation. A tool may read these outside the granted folders.

@@ -83,6 +83,7 @@ export type Commands = {
   SearchConversations: { takes: SearchConversations, reply: Array<ConversationHit> },
   SearchMemory: { takes: SearchMemory, reply: Recalled },
   SendMessage: { takes: SendMessage, reply: Sent },
+  SendWithClipboard: { takes: SendWithClipboard, reply: Sent },
   SetMcpEffect: { takes: SetMcpEffect, reply: null },
   SetSecret: { takes: SetSecret, reply: null },
   SetSetting: { takes: SetSetting, reply: Settings },
@@ -213,7 +214,7 @@ welcomed: boolean,
  */
 asked_servers: Array<string>, start_at_login: boolean,
 /**
- * The keys that bring up the window from anywhere. Blank means none.
+ * The keys that open the bar from anywhere. Blank means none.
  */
 shortcut: string, theme: Theme,
 /**
@@ -237,7 +238,7 @@ action: Action | null, };
 /**
  * What an audit entry records.
  */
-export type AuditKind = "action" | "approval" | "agent_start" | "handoff" | "outward";
+export type AuditKind = "action" | "approval" | "agent_start" | "handoff" | "outward" | "caller";
 
 /**
  * The erasable part of an audit entry. It holds no secrets.
@@ -535,6 +536,11 @@ export type DeleteConversation = { conversation: ConversationId, };
 export type DeleteDraft = { draft: string, };
 
 /**
+ * How a dictation is going.
+ */
+export type Dictating = { "type": "listening", level: number, } | { "type": "working", text: string, };
+
+/**
  * Notes for good that the user has been told of the recommended model.
  */
 export type DismissBetterModel = Record<symbol, never>;
@@ -582,7 +588,7 @@ export type EraseEverything = Record<symbol, never>;
 /**
  * The kind of an [`Error`].
  */
-export type ErrorCode = "bad_input" | "not_found" | "refused" | "unavailable" | "conflict" | "stopped" | "damaged" | "failed";
+export type ErrorCode = "bad_input" | "too_long" | "not_found" | "refused" | "unavailable" | "conflict" | "stopped" | "damaged" | "failed";
 
 /**
  * Something that happened. Everything about a run carries the run's id.
@@ -1497,9 +1503,31 @@ mode: Mode | null,
 private: boolean, };
 
 /**
+ * Sends a request about a text from the clipboard, which is untrusted, as the start of a new conversation.
+ */
+export type SendWithClipboard = { request: string, clipboard: string, };
+
+/**
  * A stored message and the run that has started on it.
  */
 export type Sent = { conversation: Conversation, message: Message, run: Run, };
+
+/**
+ * The server for other programs, and what they may reach.
+ */
+export type ServeSettings = {
+/**
+ * Whether the window runs it. `ember serve` does in any case.
+ */
+enabled: boolean, port: number,
+/**
+ * The bare models, which see nothing of the user's.
+ */
+models: boolean,
+/**
+ * The whole assistant, with all that she knows.
+ */
+assistant: boolean, reminders: boolean, calendar: boolean, lists: boolean, notes: boolean, memory: boolean, documents: boolean, };
 
 /**
  * Declares an MCP tool's effect. Lowering it takes a native dialog.
@@ -1537,11 +1565,11 @@ local_only: boolean,
 /**
  * The folders that Ember may read, search and write in.
  */
-folders: Array<string>, profile: ProfileSettings, voice: VoiceSettings, local: LocalSettings, agents: AgentSettings, background: BackgroundSettings, cloud: CloudSettings, budget: BudgetSettings, web: WebSettings, mail: MailSettings, caldav: CaldavSettings,
+folders: Array<string>, profile: ProfileSettings, voice: VoiceSettings, speech: SpeechSettings, local: LocalSettings, agents: AgentSettings, background: BackgroundSettings, cloud: CloudSettings, budget: BudgetSettings, web: WebSettings, mail: MailSettings, caldav: CaldavSettings,
 /**
  * MCP servers by name.
  */
-mcp: { [key in string]: McpServer }, app: AppSettings, };
+mcp: { [key in string]: McpServer }, serve: ServeSettings, app: AppSettings, };
 
 /**
  * The shape of a plan's graph.
@@ -1581,6 +1609,28 @@ place: string | null,
  * The passage that was used.
  */
 excerpt: string, };
+
+/**
+ * The model that turns speech into text.
+ */
+export type SpeechModel = "whisper-small" | "whisper-base";
+
+/**
+ * Speaking and listening.
+ */
+export type SpeechSettings = { model: SpeechModel,
+/**
+ * The language that is dictated, by a code such as `de`. Blank means that the sound tells.
+ */
+language: string,
+/**
+ * Sends what was dictated at once, where it would wait in the field.
+ */
+send: boolean,
+/**
+ * Reads each reply aloud as it is written.
+ */
+read_aloud: boolean, };
 
 /**
  * A month's cloud spending.

@@ -5,14 +5,18 @@ mod undo;
 
 use std::sync::Arc;
 
+use ember_guard::gate::Asker;
 use ember_guard::{Approved, Audit};
 use ember_protocol::{ActionId, ActionStatus, AuditKind, Effect, Error, Outcome, Result, Topic};
 use ember_state::actions::ActionRecord;
 use ember_tools::{Context, Tool};
 
 use crate::core::Core;
-pub(crate) use page::{PageCall, for_page};
+pub(crate) use page::{PageCall, for_page, through_gate};
 pub(crate) use undo::{undo, undo_last, undo_run};
+
+/// How Activity begins what was done for a caller.
+pub(crate) const FOR_A_PROGRAM: &str = "For another program: ";
 
 /// Runs a call whose intent is stored. It has a task of its own, so that Stop never cuts an action in half.
 pub(crate) async fn execute(
@@ -25,6 +29,7 @@ pub(crate) async fn execute(
     let core = core.clone();
     let task = core.tasks.clone().spawn(async move {
         let store = &core.state.store;
+        let on_behalf = if call.asker() == Asker::User { "" } else { FOR_A_PROGRAM };
         let running = tokio::spawn(async move { tool.run(call, &cx).await });
         let (status, result) = match running.await {
             Ok(Ok(outcome)) => (ActionStatus::Done, Ok(outcome)),
@@ -35,7 +40,7 @@ pub(crate) async fn execute(
         let stored = store.finish_action(&id, status, &outcome);
         let record = store.action(&id)?;
         let summary = &record.action.summary;
-        let recorded = stored.and_then(|()| audit(&core, AuditKind::Action, &record, summary));
+        let recorded = stored.and_then(|()| audit(&core, AuditKind::Action, &record, &format!("{on_behalf}{summary}")));
         if record.action.effect == Effect::Read {
             return recorded.and(result);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ember_protocol::{
-    About, ConversationId, Event, Notification, Reminder, ReminderKind, Result, RunStatus, SendMessage, Topic,
+    About, ConversationId, Event, Labels, Notification, Reminder, ReminderKind, Result, RunStatus, SendMessage, Topic,
 };
 use ember_tools::calendar;
 use ember_tools::reminders::{self, Rung};
@@ -78,7 +78,7 @@ async fn send_request(core: Arc<Core>, request: Reminder, late: Option<String>) 
     };
     let mut events = core.events.subscribe();
     let outcome = async {
-        let sent = turn::send(&core, message).await?;
+        let sent = turn::send(&core, message, Labels::default()).await?;
         loop {
             let run = snapshot::run(&core, &sent.run.id)?;
             match run.status {

@@ -53,6 +53,7 @@ async fn look(core: &Core, cx: &Context, tool: ToolName, arguments: Option<Value
     let tool = core.tools.get(&call.tool).await.ok()?;
     let proposal = tool.propose(&call.arguments, cx).await.ok().filter(|proposal| proposal.effect == Effect::Read)?;
     let request = gate::Request {
+        asker: gate::Asker::User,
         call: &call,
         proposal: &proposal,
         labels: &Labels::default(),

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ember_protocol::{
-    ClosePrivateChats, Conversation, ConversationHit, DeleteConversation, EditMessage, Error, GetConversation,
-    ListConversations, PinConversation, RenameConversation, Result, RunId, SearchConversations, SendMessage, Sent,
-    Topic, Transcript,
+    ClosePrivateChats, Conversation, ConversationHit, DeleteConversation, EditMessage, Error, GetConversation, Labels,
+    ListConversations, PinConversation, RenameConversation, Result, RunId, SearchConversations, SendMessage,
+    SendWithClipboard, Sent, Topic, Transcript,
 };
 
 use super::Table;
@@ -15,6 +15,7 @@ use crate::{blocking, damaged_copies, excerpt, private_chats, run, snapshot, tur
 
 pub(super) fn register(table: &mut Table) {
     table.add(send);
+    table.add(send_with_clipboard);
     table.add(edit);
     table.add(list);
     table.add(get);
@@ -26,7 +27,13 @@ pub(super) fn register(table: &mut Table) {
 }
 
 async fn send(core: Arc<Core>, command: SendMessage) -> Result<Sent> {
-    turn::send(&core, command).await
+    turn::send(&core, command, Labels::default()).await
+}
+
+async fn send_with_clipboard(core: Arc<Core>, command: SendWithClipboard) -> Result<Sent> {
+    let text = format!("{}:\n{}", command.request.trim().trim_end_matches(':'), command.clipboard.trim());
+    let message = SendMessage { conversation: None, text, attachments: Vec::new(), mode: None, private: false };
+    turn::send(&core, message, Labels::untrusted("the clipboard")).await
 }
 
 async fn edit(core: Arc<Core>, command: EditMessage) -> Result<Sent> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ember_guard::{Audit, Net};
 use ember_mind::{Local, Mind, Presence};
-use ember_models::{Embedder, Finder, Library, Model};
+use ember_models::{Embedder, Finder, Hearing, Library, Model};
 use ember_protocol::{
     Approval, AuditKind, BriefLine, Decision, Error, Event, Language, ModelPhase, Result, RunId, Settings, Source,
     Timestamp, Topic,
@@ -162,7 +162,16 @@ impl Core {
     /// What a tool works with.
     pub fn tool_context(&self, run: Option<&RunId>) -> Context {
         let (state, net, finder) = (self.state.clone(), self.net.clone(), self.finder.clone());
-        Context { state, net, finder, run: run.cloned(), attachments: Vec::new(), language: Language::English }
+        let listener = self.library.listener(Hearing::new(drop), self.closing.clone());
+        Context {
+            state,
+            net,
+            finder,
+            listener,
+            run: run.cloned(),
+            attachments: Vec::new(),
+            language: Language::English,
+        }
     }
 
     /// Downloads the embedder if it is missing, where a request counts as asking for that.

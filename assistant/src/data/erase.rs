@@ -34,6 +34,7 @@ fn erase(core: &Core) -> Result<()> {
     for secret in Secret::ALL.into_iter().filter(|&secret| state.keychain.get(secret).is_some()) {
         state.keychain.set(secret, "")?;
     }
+    crate::reach::remove_token(&state.keychain)?;
     state.store.erase()?;
     use BackgroundAgent::*;
     [Memory, Attunement, Context, Emotion].into_iter().try_for_each(|agent| core.mind.reset(agent))?;

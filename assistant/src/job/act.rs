@@ -1,6 +1,6 @@
 //! The way of a step's tool call: propose, pass the gate, store the intent, run, store the outcome.
 
-use ember_guard::gate::{self, Verdict};
+use ember_guard::gate::{self, Asker, Verdict};
 use ember_guard::injection;
 use ember_protocol::{
     Action, ActionId, ActionStatus, Call, Effect, Error, Labels, Language, Outcome, Result, Task, Topic,
@@ -66,18 +66,26 @@ impl Job {
         let approved_earlier = earlier.filter(|record| record.action.status == ActionStatus::Approved);
         let labels = match (earlier, author) {
             (Some(record), _) => record.labels.clone(),
-            (None, Author::User) => Labels::default(),
+            (None, Author::User) => self.origin.clone(),
             (None, Author::Model) => self.labels(),
-            (None, Author::Derived(labels)) => labels,
+            (None, Author::Derived(labels)) => labels.with(&self.origin),
         };
+        let asker = match (self.origin.is_a_programs(), self.run.accepts_proposal) {
+            (false, _) => Asker::User,
+            (true, false) => Asker::Program,
+            (true, true) => Asker::AgreeingProgram,
+        };
+        // An address in someone else's text is not one that the user typed.
+        let typed = if self.origin.is_untrusted() { "" } else { &self.run.request };
         let proposal = tool.propose(&call.arguments, &cx).await;
         let verdict = proposal.as_ref().map_err(Error::clone).map(|proposal| {
             gate::decide(gate::Request {
                 call: &call,
+                asker,
                 proposal,
                 labels: &labels,
                 allowed,
-                known_addresses: &known_addresses(&self.run.request, &actions),
+                known_addresses: &known_addresses(typed, &actions),
                 consent: approved_earlier.map(|record| &record.proposal),
             })
         });
@@ -176,7 +184,8 @@ impl Job {
             Task::Call { language, .. } => language,
             _ => Language::English,
         };
-        Context { attachments: self.run.attachments.clone(), language, ..self.core.tool_context(Some(&self.run.id)) }
+        let (attachments, listener) = (self.run.attachments.clone(), self.listener());
+        Context { attachments, language, listener, ..self.core.tool_context(Some(&self.run.id)) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod act;
+mod listening;
 mod reading;
 mod results;
 mod secrets;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 
 use ember_guard::credentials::{self, Redactor};
 use ember_mind::Topics;
-use ember_models::{Completion, Finish, ModelInfo, Progress, Request};
+use ember_models::{Completion, Finish, ModelInfo, Priority, Progress, Request};
 use ember_protocol::{Brief, Error, Event, Fact, Labels, Report, Result, Step, WorkSpec};
 use ember_state::runs::RunHead;
 use ember_state::steps::Claim;
@@ -38,6 +39,8 @@ pub(crate) struct Job {
     pub claim: Claim,
     /// Its text is the reply, and streams as such.
     pub speaks: bool,
+    /// The labels of the request itself, where not all of it is the user's own typing.
+    origin: Labels,
     account: Mutex<Account>,
 }
 
@@ -97,6 +100,8 @@ impl Job {
         let given = &step.spec.context;
         let mut labels = if given.relevant_memories.is_empty() { Labels::default() } else { Labels::private() };
         inputs.iter().for_each(|input| labels.join(&input.report.labels));
+        let origin = store.request_labels(&claim.run)?;
+        labels.join(&origin);
         // A step that waited for approval goes on from where it was.
         let report = Report { labels: labels.with(&step.report.labels), ..step.report };
         Ok(Self {
@@ -104,6 +109,7 @@ impl Job {
             speaks: !step.spec.task.is_planning() && store.sinks(&claim.run, 2)? == [step.id],
             spec: step.spec,
             inputs,
+            origin,
             cancel: CancellationToken::new(),
             stopwatch: Stopwatch::start(),
             claim,
@@ -124,7 +130,10 @@ impl Job {
         if show == Show::Text {
             self.restart_text();
         }
-        let request = self.without_kept_secrets(request, ask.labels)?;
+        let mut request = self.without_kept_secrets(request, ask.labels)?;
+        if self.origin.is_a_programs() {
+            request.priority = Priority::Background;
+        }
         let mut queued = Some(self.stopwatch.pause());
         self.core.fetch_chat_model(ask).await?;
         let (mut redactor, before) = (Redactor::default(), self.shown());

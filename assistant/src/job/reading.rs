@@ -151,7 +151,7 @@ impl<'a> Reading<'a> {
 
     fn context(&self) -> Context {
         let (attachments, language) = (self.run.attachments.clone(), self.language);
-        Context { attachments, language, ..self.core.tool_context(self.job.map(|_| &self.run.id)) }
+        Context { attachments, language, ..self.job.map_or_else(|| self.core.tool_context(None), Job::tool_context) }
     }
 
     async fn complete(&self, request: Request, labels: &Labels) -> Result<Completion> {

@@ -1,12 +1,14 @@
 //! The time that a step has worked, which leaves out the time that it stood in a queue.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
 /// Runs unless it is paused.
-pub(crate) struct Stopwatch(Mutex<Times>);
+#[derive(Clone)]
+pub(crate) struct Stopwatch(Arc<Mutex<Times>>);
 
 struct Times {
     counted: Duration,
@@ -19,7 +21,7 @@ pub(crate) struct Pause<'a>(&'a Stopwatch);
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self(Mutex::new(Times { counted: Duration::ZERO, running_since: Instant::now(), pauses: 0 }))
+        Self(Arc::new(Mutex::new(Times { counted: Duration::ZERO, running_since: Instant::now(), pauses: 0 })))
     }
 
     pub fn pause(&self) -> Pause<'_> {

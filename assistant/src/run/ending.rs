@@ -134,6 +134,7 @@ pub(super) fn notify(core: &Core, run: &Run) {
     let is_long = run.finished.is_some_and(|finished| (finished - run.started).num_seconds() >= LONG_SECONDS);
     let title = match run.status {
         RunStatus::Waiting => "Ember is waiting for you",
+        _ if is_long && core.state.store.request_labels(&run.id).is_ok_and(|labels| labels.is_a_programs()) => return,
         RunStatus::Completed if is_long => "Ember has finished",
         RunStatus::Failed if is_long => "Ember couldn't finish",
         _ => return,

@@ -32,7 +32,8 @@ impl File {
             return Err(Error::refused(format!("{} isn't attached to this conversation.", path.display())));
         }
         let (file, language) = (path.to_owned(), job.now_in(&job.run.request).language);
-        let read = move || ember_tools::documents::read(&file).map_err(|why| why.worded(language));
+        let listener = job.listener();
+        let read = move || ember_tools::documents::read_or_hear(&file, &*listener).map_err(|why| why.worded(language));
         let document = crate::blocking(read).await?;
         job.sees(&document.labels());
         document.caveats(language).into_iter().for_each(|warning| job.caveat(warning));

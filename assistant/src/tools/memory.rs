@@ -170,7 +170,8 @@ impl Tool for Forget {
         }
         let summary = format!("Forget {}", amount(&doomed));
         let is_few = facts.len() <= AT_ONCE.0 && doomed.messages.len() <= AT_ONCE.1;
-        if is_few && !doomed.is_guess && !doomed.is_everything {
+        let is_own_wish = request(cx)?.is_none_or(|request| !request.labels.is_untrusted());
+        if is_few && is_own_wish && !doomed.is_guess && !doomed.is_everything {
             return Ok(Proposal::new(Effect::InternalWrite, summary));
         }
         let listed: String = facts.iter().take(12).map(|fact| format!("• {}\n", fact.text)).collect();

@@ -21,15 +21,15 @@ use crate::{actions, blocking, excerpt, plan, private_chats, run, snapshot};
 pub use dry_run::DryRun;
 pub(crate) use dry_run::{adding, dry_run};
 
-/// Stores a message and starts the run that answers it.
-pub(crate) async fn send(core: &Arc<Core>, command: SendMessage) -> Result<Sent> {
+/// Stores a message and starts the run that answers it. It has labels if not all of it is the user's own typing.
+pub(crate) async fn send(core: &Arc<Core>, command: SendMessage, labels: Labels) -> Result<Sent> {
     let command = checked(command)?;
     private_chats::sweep(core);
     // Whoever names a private chat means to come back to it, perhaps from another process.
     let lifetime = if command.conversation.is_some() { Lifetime::Hour } else { Lifetime::Process };
     let id = command.conversation.clone().unwrap_or_else(ConversationId::random);
     match core.state.store.conversation(&id) {
-        Ok(_) => start(core, id, Position::Last, command).await,
+        Ok(_) => start(core, id, Position::Last, command, labels).await,
         Err(error) if error.code == ErrorCode::NotFound => {
             let conversation = Conversation {
                 id: id.clone(),
@@ -39,7 +39,7 @@ pub(crate) async fn send(core: &Arc<Core>, command: SendMessage) -> Result<Sent>
                 temporary: command.private,
                 updated: core.state.clock.now().fixed_offset(),
             };
-            start(core, id, Position::First(&conversation, lifetime), command).await
+            start(core, id, Position::First(&conversation, lifetime), command, labels).await
         }
         Err(error) => Err(error),
     }
@@ -47,7 +47,8 @@ pub(crate) async fn send(core: &Arc<Core>, command: SendMessage) -> Result<Sent>
 
 /// Puts a new turn in the place of one of the user's messages. The other turns stay, with all that they did.
 pub(crate) async fn edit(core: &Arc<Core>, command: EditMessage) -> Result<Sent> {
-    let Message { id, conversation, role, attachments, run, .. } = core.state.store.message(&command.message)?;
+    let Message { id, conversation, role, attachments, run, labels, .. } =
+        core.state.store.message(&command.message)?;
     if role != Role::User {
         return Err(Error::bad_input("Only your own messages can be edited."));
     }
@@ -57,7 +58,7 @@ pub(crate) async fn edit(core: &Arc<Core>, command: EditMessage) -> Result<Sent>
     if let Some(run) = &run {
         take_back(core, run).await?;
     }
-    start(core, conversation, Position::InsteadOf(&id), new).await
+    start(core, conversation, Position::InsteadOf(&id), new, labels).await
 }
 
 /// Stops a run and undoes what it did. Otherwise changing "at 5" to "at 6" would leave two reminders.
@@ -79,6 +80,7 @@ async fn start(
     conversation: ConversationId,
     position: Position<'_>,
     command: SendMessage,
+    labels: Labels,
 ) -> Result<Sent> {
     let (store, now, run) = (&core.state.store, core.state.clock.now().fixed_offset(), RunId::random());
     let message = Message {
@@ -90,7 +92,7 @@ async fn start(
         text: command.text,
         run: Some(run.clone()),
         attachments: command.attachments,
-        labels: Labels::default(),
+        labels,
     };
     let head = RunHead {
         id: run.clone(),

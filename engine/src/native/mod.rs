@@ -10,7 +10,7 @@ pub(crate) use cache::{Cache, Layout};
 pub(crate) use kernels::Neon;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use kernels::{Avx2, Avx512};
-pub(crate) use kernels::{Plain, Simd, floats};
+pub(crate) use kernels::{GROUP, Plain, Simd, floats};
 pub(crate) use matrix::{Matrix, Tiles, project};
 pub(crate) use memory::Rows;
 
@@ -29,8 +29,7 @@ pub(crate) struct Native<S> {
 
 /// Whether the kernels can take a model whose heads and layers are so wide.
 pub(crate) fn suits(head_width: usize, widths: [usize; 2]) -> bool {
-    head_width.is_multiple_of(kernels::attention::STRIP)
-        && widths.iter().all(|width| width.is_multiple_of(kernels::GROUP))
+    head_width.is_multiple_of(kernels::attention::STRIP) && widths.iter().all(|width| width.is_multiple_of(GROUP))
 }
 
 impl<S: Simd> Native<S> {

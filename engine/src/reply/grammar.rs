@@ -34,6 +34,25 @@ impl TokenizerEnv for Tokens {
     }
 }
 
+impl Grammar {
+    /// A JSON Schema with the options that the engine follows one by, as `%json` in a Lark grammar needs it.
+    pub fn on_one_line(mut schema: serde_json::Value) -> serde_json::Value {
+        // Given free whitespace, small models write it without end.
+        let options = JsonCompileOptions {
+            item_separator: ", ".into(),
+            key_separator: ": ".into(),
+            whitespace_flexible: false,
+            // Other programs' schemas hold rules that no grammar can keep, such as `uniqueItems`.
+            lenient: true,
+            ..Default::default()
+        };
+        if schema.is_object() {
+            options.apply_to(&mut schema);
+        }
+        schema
+    }
+}
+
 impl Grammars {
     pub fn new(vocabulary: Arc<Vocabulary>) -> Self {
         Self { factory: Self::factory(vocabulary) }
@@ -43,23 +62,10 @@ impl Grammars {
         let grammar = match grammar {
             Grammar::Regex(pattern) => TopLevelGrammar::from_regex(&pattern),
             Grammar::Lark(source) => TopLevelGrammar::from_lark(source),
-            Grammar::JsonSchema(mut schema) => {
-                if !schema.is_object() {
-                    return Err(Error::Grammar("a JSON Schema must be an object".into()));
-                }
-                // Given free whitespace, small models write it without end.
-                let (item_separator, key_separator) = (", ".into(), ": ".into());
-                let options = JsonCompileOptions {
-                    item_separator,
-                    key_separator,
-                    whitespace_flexible: false,
-                    // Other programs' schemas hold rules that no grammar can keep, such as `uniqueItems`.
-                    lenient: true,
-                    ..Default::default()
-                };
-                options.apply_to(&mut schema);
-                TopLevelGrammar::from_json_schema(schema)
+            Grammar::JsonSchema(schema) if schema.is_object() => {
+                TopLevelGrammar::from_json_schema(Grammar::on_one_line(schema))
             }
+            Grammar::JsonSchema(_) => return Err(Error::Grammar("a JSON Schema must be an object".into())),
         };
         let factory = self.factory.as_ref().map_err(refused)?;
         let matcher = Matcher::new(factory.create_parser(grammar));

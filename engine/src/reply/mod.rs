@@ -15,6 +15,7 @@ pub(crate) use grammar::Grammars;
 use grammar::refused;
 use llguidance::Matcher;
 use llguidance::toktrie::SimpleVob;
+pub(crate) use repetition::before_loop;
 use sample::Sampler;
 use stream::Stream;
 
@@ -172,7 +173,7 @@ impl Reply {
         } else if self.tokens.len() == self.max_tokens {
             Some(Finish::Length)
         } else {
-            repetition::is_loop(&self.tokens).then_some(Finish::Loop)
+            before_loop(&self.tokens).map(|_| Finish::Loop)
         })
     }
 }

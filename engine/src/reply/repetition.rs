@@ -29,10 +29,11 @@ pub(super) fn penalize(tokens: &[u32], strength: f32, logits: &mut [f32]) {
     }
 }
 
-pub(super) fn is_loop(tokens: &[u32]) -> bool {
-    (1..=tokens.len() / 3).any(|period| {
+/// If the tokens end in a loop: how many of them come before its second round.
+pub(crate) fn before_loop(tokens: &[u32]) -> Option<usize> {
+    (1..=tokens.len() / 3).find_map(|period| {
         let repeated = SHORTEST_LOOP.max(3 * period) - period;
-        echo(tokens, tokens.len() - period, repeated) == repeated
+        (echo(tokens, tokens.len() - period, repeated) == repeated).then(|| tokens.len() - repeated)
     })
 }
 
@@ -46,7 +47,8 @@ mod tests {
             [(1, 95, false), (1, 96, true), (7, 96, true), (50, 149, false), (50, 150, true), (400, 400, false)];
         for (period, length, expected) in cases {
             let tokens: Vec<u32> = (1000..1020).chain((0..period).cycle().take(length)).collect();
-            assert_eq!(is_loop(&tokens), expected, "{length} tokens with period {period}");
+            let kept = expected.then_some(20 + period as usize);
+            assert_eq!(before_loop(&tokens), kept, "{length} tokens with period {period}");
         }
     }
 

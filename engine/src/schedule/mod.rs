@@ -17,6 +17,7 @@ use pages::{Full, PageCopy, Pages, common_length};
 use parking_lot::{Condvar, Mutex};
 
 use crate::model::{Model, Segment};
+use crate::precedence::{self, Urgent};
 use crate::{Error, Finish, Priority, Result, tensors};
 
 /// Prompt tokens in one pass. More would read hardly faster, and replies in the same batch would stutter.
@@ -49,7 +50,7 @@ impl Scheduler {
         let shared = inbox.clone();
         let run = move || {
             let (pages, jobs, unwritable) = (Pages::new(room), Vec::new(), HashSet::new());
-            Batcher { model, tokens_in_a_read, pages, jobs, unwritable, inbox: shared }.run();
+            Batcher { model, tokens_in_a_read, pages, jobs, unwritable, urgent: None, inbox: shared }.run();
         };
         let thread = std::thread::Builder::new().name("engine".into()).spawn(run).map_err(Error::compute)?;
         Ok(Self { inbox, thread: Some(thread) })
@@ -91,6 +92,8 @@ struct Batcher {
     jobs: Vec<Job>,
     /// Files of fixed prompts that could not be written. A full disk isn't filled again for each request.
     unwritable: HashSet<PathBuf>,
+    /// Held while it has a job that someone waits for.
+    urgent: Option<Urgent>,
     inbox: Arc<Inbox>,
 }
 
@@ -105,6 +108,9 @@ impl Batcher {
         while self.read_mail() {
             self.jobs.iter_mut().filter(|job| job.is_cancelled()).for_each(|job| job.finish(Finish::Cancelled));
             self.retire();
+            if self.urgent.is_none() && !precedence::is_clear() {
+                continue;
+            }
             let outcome = catch_unwind(AssertUnwindSafe(|| tensors::released(|| self.step())));
             if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::compute("an internal error"))) {
                 // After a failed pass, no page that a running job holds can be trusted.
@@ -138,6 +144,8 @@ impl Batcher {
         for job in self.jobs.extract_if(.., |job| job.is_over()) {
             self.pages.keep(&job.seen);
         }
+        let is_urgent = self.jobs.first().is_some_and(|job| job.priority() < Priority::Background);
+        self.urgent = is_urgent.then(Urgent::new);
     }
 
     fn step(&mut self) -> Result<()> {

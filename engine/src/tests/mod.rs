@@ -7,6 +7,7 @@ mod random_model;
 mod real_model;
 mod scheduling;
 
+use std::path::PathBuf;
 use std::sync::mpsc;
 
 pub(crate) use random_model::Noise;
@@ -16,6 +17,25 @@ use crate::{Cancel, Device, Engine, Error, Event, Finish, Handle, Message, Optio
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+pub(crate) fn installed(name: &str) -> PathBuf {
+    let folder = |variable| std::env::var_os(variable).map(PathBuf::from);
+    let home = std::env::home_dir().unwrap_or_default();
+    let cache = match std::env::consts::OS {
+        "macos" => home.join("Library/Caches"),
+        _ => folder("XDG_CACHE_HOME").unwrap_or(home.join(".cache")),
+    };
+    let path = folder("EMBER_MODELS").unwrap_or(cache.join("ember/models")).join(name);
+    assert!(path.exists(), "{} is missing: run scripts/test", path.display());
+    path
+}
+
+/// How far the two rows' probabilities differ, in nats.
+pub(crate) fn divergence(found: &[f32], expected: &[f32]) -> f32 {
+    let log_total = |logits: &[f32]| logits.iter().map(|logit| f64::from(*logit).exp()).sum::<f64>().ln() as f32;
+    let (found_total, total) = (log_total(found), log_total(expected));
+    found.iter().zip(expected).map(|(a, b)| (b - total).exp() * ((b - total) - (a - found_total))).sum()
 }
 
 /// The model on each device that this machine has.

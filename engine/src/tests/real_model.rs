@@ -7,7 +7,7 @@ use candle_core::{DType, Device, Tensor};
 use candle_transformers::models::{bert, quantized_llama};
 use serde_json::json;
 
-use super::{answer, ask, logits, on_every_device, question, start};
+use super::{answer, ask, divergence, installed, logits, on_every_device, question, start};
 use crate::{
     Cancel, Embedder, Engine, Error, Event, Finish, Grammar, Message, Options, Priority, Request, Role, Sampling,
     Workload,
@@ -15,31 +15,12 @@ use crate::{
 
 const TEXT: &str = include_str!("prose.txt");
 
-fn installed(name: &str) -> PathBuf {
-    let folder = |variable| std::env::var_os(variable).map(PathBuf::from);
-    let home = std::env::home_dir().unwrap_or_default();
-    let cache = match std::env::consts::OS {
-        "macos" => home.join("Library/Caches"),
-        _ => folder("XDG_CACHE_HOME").unwrap_or(home.join(".cache")),
-    };
-    let path = folder("EMBER_MODELS").unwrap_or(cache.join("ember/models")).join(name);
-    assert!(path.exists(), "{} is missing: run scripts/test", path.display());
-    path
-}
-
 fn model() -> PathBuf {
     installed("smollm2-135m/model.gguf")
 }
 
 fn engine() -> Engine {
     Engine::load(&model(), Options { context: 600, ..Options::default() }, &Cancel::new()).unwrap()
-}
-
-/// How far the two rows' probabilities differ, in nats.
-fn divergence(found: &[f32], expected: &[f32]) -> f32 {
-    let log_total = |logits: &[f32]| logits.iter().map(|logit| f64::from(*logit).exp()).sum::<f64>().ln() as f32;
-    let (found_total, total) = (log_total(found), log_total(expected));
-    found.iter().zip(expected).map(|(a, b)| (b - total).exp() * ((b - total) - (a - found_total))).sum()
 }
 
 #[test]

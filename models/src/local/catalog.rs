@@ -20,6 +20,7 @@ pub(super) struct Catalog {
     pub embedder: Entry,
     /// The embedder for passages, and the reranker.
     pub finder: [Entry; 2],
+    pub speech: Vec<Entry>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -60,7 +61,7 @@ pub(super) struct Pinned {
 
 impl Catalog {
     pub fn all(&self) -> impl Iterator<Item = &Entry> {
-        self.chat.iter().chain([&self.embedder]).chain(&self.finder)
+        self.chat.iter().chain([&self.embedder]).chain(&self.finder).chain(&self.speech)
     }
 
     pub fn find(&self, id: &str) -> Result<&Entry> {

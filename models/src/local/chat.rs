@@ -52,7 +52,7 @@ impl Model for Chat {
         let work = async {
             let engine = self.engine(request.priority, sink).await?;
             self.0.touch();
-            write(&engine, request, sink, &mut reply).await
+            write(&engine, translate(request), sink, &mut reply).await.map_err(worded)
         };
         let written = cancel.run_until_cancelled(work).await;
         self.0.touch();
@@ -66,7 +66,7 @@ impl Chat {
         Ok(Measured::of(&self.0.state.home, &format!("{:032x}", self.0.inspect(choice)?.fingerprint)))
     }
 
-    async fn engine(&self, priority: Priority, sink: Sink<'_>) -> Result<Arc<Engine>> {
+    pub async fn engine(&self, priority: Priority, sink: Sink<'_>) -> Result<Arc<Engine>> {
         if !self.0.state.settings.get().local.enabled {
             return Err(Error::unavailable(
                 "The local model is turned off. Turn it on in Settings, under Models (local.enabled).",
@@ -90,11 +90,16 @@ pub(super) fn unwritten() -> Completion {
     Completion::new("", Finish::Cancelled)
 }
 
-pub(super) async fn write(engine: &Engine, request: Request, sink: Sink<'_>, reply: &mut Completion) -> Result<()> {
+pub(super) async fn write(
+    engine: &Engine,
+    request: engine::Request,
+    sink: Sink<'_>,
+    reply: &mut Completion,
+) -> engine::Result<()> {
     let mut start = request.reply_start.clone();
     let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
     // Dropping the handle stops the request, after which nobody listens.
-    let _handle = engine.submit(translate(request), move |event| drop(sender.send(event)));
+    let _handle = engine.submit(request, move |event| drop(sender.send(event)));
     while let Some(event) = events.recv().await {
         if !start.is_empty() && matches!(event, Event::Text(_) | Event::Finished { .. }) {
             reply.text.push_str(&start);
@@ -107,7 +112,7 @@ pub(super) async fn write(engine: &Engine, request: Request, sink: Sink<'_>, rep
                 reply.text.push_str(&text);
                 sink(Progress::Text(text));
             }
-            Event::Failed(error) => return Err(worded(error)),
+            Event::Failed(error) => return Err(error),
             Event::Finished { reason, usage } => {
                 reply.finish = match reason {
                     engine::Finish::End | engine::Finish::Stop => Finish::Complete,
@@ -122,10 +127,10 @@ pub(super) async fn write(engine: &Engine, request: Request, sink: Sink<'_>, rep
             }
         }
     }
-    Err(Error::failed("The local model stopped unexpectedly. Restart Ember."))
+    Err(engine::Error::Compute("it stopped unexpectedly. Restart Ember".into()))
 }
 
-fn translate(request: Request) -> engine::Request {
+pub(super) fn translate(request: Request) -> engine::Request {
     // Exact work copies from its prompt and repeats its own structure, which a penalty would spoil.
     let is_exact = request.temperature == 0.0 || matches!(request.grammar, Some(Grammar::JsonSchema(_)));
     let base = if is_exact { Sampling::GREEDY } else { Sampling::default() };
@@ -147,11 +152,15 @@ fn translate(request: Request) -> engine::Request {
         }),
         forbidden_words: request.forbidden_words,
         drafts: true,
-        priority: match request.priority {
-            Priority::Chat => engine::Priority::Chat,
-            Priority::Task => engine::Priority::Task,
-            Priority::Background => engine::Priority::Background,
-        },
+        priority: priority(request.priority),
+    }
+}
+
+pub(super) fn priority(priority: Priority) -> engine::Priority {
+    match priority {
+        Priority::Chat => engine::Priority::Chat,
+        Priority::Task => engine::Priority::Task,
+        Priority::Background => engine::Priority::Background,
     }
 }
 

@@ -10,13 +10,17 @@ use super::worded;
 use crate::{Embedder, Finder};
 
 pub(super) struct Loaded {
-    embedder: ember_engine::Embedder,
+    embedder: Arc<ember_engine::Embedder>,
     reranker: Reranker,
 }
 
 pub(super) struct LocalFinder(pub Arc<Shared>);
 
 impl LocalFinder {
+    pub fn embedder(&self) -> Result<Arc<ember_engine::Embedder>> {
+        Ok(self.loaded()?.embedder.clone())
+    }
+
     fn loaded(&self) -> Result<Arc<Loaded>> {
         let Shared { catalog, shelf, finder, .. } = &*self.0;
         let [embeds, reranks] = &catalog.finder;
@@ -31,7 +35,7 @@ impl LocalFinder {
             .map_err(|error| with_repair(worded(error), embeds))?;
         let reranker = Reranker::load(&shelf.folder.join(&reranks.id), &embedder)
             .map_err(|error| with_repair(worded(error), reranks))?;
-        Ok(slot.insert(Arc::new(Loaded { embedder, reranker })).clone())
+        Ok(slot.insert(Arc::new(Loaded { embedder: Arc::new(embedder), reranker })).clone())
     }
 }
 

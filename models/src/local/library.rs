@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ember_engine::Engine;
+use ember_engine::speech::Transcriber;
 use ember_guard::Net;
 use ember_protocol::{Error, ErrorCode, Licence, ModelEntry, ModelPhase, ModelState, Result};
 use ember_state::State;
@@ -13,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::catalog::{CATALOG, Catalog, Entry};
 use super::chat::Chat;
 use super::finder::{Loaded, LocalFinder};
+use super::guest::Guest;
 use super::install::Shelf;
 use super::machine::Machine;
 use super::residence::Residence;
@@ -37,6 +40,9 @@ pub(super) struct Shared {
     cancel_pulls: Mutex<CancellationToken>,
     embedder: Mutex<Option<Arc<ember_engine::Embedder>>>,
     pub finder: Mutex<Option<Arc<Loaded>>>,
+    pub transcriber: Guest<Transcriber>,
+    /// A chat model that another program wants, and Ember doesn't use.
+    pub second_engine: Guest<Engine>,
     published: watch::Sender<ModelState>,
 }
 
@@ -78,6 +84,8 @@ impl Library {
             cancel_pulls: Default::default(),
             embedder: Default::default(),
             finder: Default::default(),
+            transcriber: Default::default(),
+            second_engine: Default::default(),
             published: watch::Sender::new(ModelState { name: String::new(), phase: ModelPhase::Missing }),
         }));
         library.refresh();
@@ -245,6 +253,9 @@ impl Library {
         if self.0.catalog.finder.iter().any(|part| part.id == entry.id) {
             return self.install_finder().await.map(|()| Pulled { id: entry.id.clone(), notice: None });
         }
+        if self.0.catalog.speech.iter().any(|speech| speech.id == entry.id) {
+            return self.install(entry).await.map(|()| Pulled { id: entry.id.clone(), notice: None });
+        }
         let mut pulled = self.install_or_fall_back(entry).await?;
         let ready = self.0.catalog.find(&pulled.id)?;
         if ready.abilities.reads
@@ -383,16 +394,21 @@ impl Shared {
 
 impl Embedder for Shared {
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.loaded_embedder()?.embed(texts).map_err(worded)
+    }
+}
+
+impl Shared {
+    pub fn loaded_embedder(&self) -> Result<Arc<ember_engine::Embedder>> {
         let entry = &self.catalog.embedder;
-        let embedder = match &mut *self.embedder.lock() {
+        Ok(match &mut *self.embedder.lock() {
             Some(loaded) => loaded.clone(),
             None if !self.shelf.has(entry) => return Err(Error::unavailable(not_installed(entry))),
             empty => {
                 let loaded = ember_engine::Embedder::load(&self.shelf.folder.join(&entry.id));
                 empty.insert(Arc::new(loaded.map_err(|error| with_repair(worded(error), entry))?)).clone()
             }
-        };
-        embedder.embed(texts).map_err(worded)
+        })
     }
 }
 

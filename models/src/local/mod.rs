@@ -1,11 +1,13 @@
 //! Models in Ember's own process: the catalog, downloads, and the engine behind the `Model` trait.
 
+mod bare;
 mod bench;
 mod catalog;
 mod chat;
 mod devices;
 mod download;
 mod finder;
+mod guest;
 mod install;
 mod library;
 mod machine;
@@ -13,15 +15,20 @@ mod pace;
 mod prompts;
 mod recommendation;
 mod residence;
+mod speech;
 #[cfg(test)]
 mod tests;
+mod tool_calls;
 
 use ember_engine::Cancel;
 use ember_protocol::{Error, Result};
 
+pub use bare::BareRequest;
 pub use bench::{Speeds, Workload};
 pub use library::{Library, Pulled};
 pub use machine::size;
+pub use speech::Hearing;
+pub use tool_calls::Calling;
 
 /// Runs long work off the async threads. Dropping the future raises the work's flag.
 async fn blocking<T: Send + 'static>(work: impl FnOnce(&Cancel) -> Result<T> + Send + 'static) -> Result<T> {

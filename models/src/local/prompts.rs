@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ember_protocol::{ModelPhase, Result};
 
 use super::catalog::Entry;
-use super::chat::{message, unwritten, write};
+use super::chat::{message, translate, unwritten, write};
 use super::library::Shared;
 use super::pace::Pace;
 use crate::{ChatMessage, Priority, Progress, Request};
@@ -36,7 +36,7 @@ impl Shared {
                     self.publish(&entry.name, ModelPhase::Preparing { done, total, seconds_left });
                 }
             };
-            write(&engine, request, &mut report, &mut unwritten()).await?;
+            write(&engine, translate(request), &mut report, &mut unwritten()).await.map_err(super::worded)?;
             before += tokens;
         }
         Ok(())

@@ -93,7 +93,7 @@ fn library(folder: &Path, hub: &str) -> Library {
     let chat =
         vec![entry("huge", Form::Gguf, 1 << 40), entry("best", Form::Gguf, 1), entry("plain", Form::Safetensors, 1)];
     let [embedder, finder @ ..] = ["embedder", "meaning", "reranker"].map(|id| entry(id, Form::Safetensors, 1));
-    let catalog = Catalog { proven: vec!["plain".into()], chat, embedder, finder };
+    let catalog = Catalog { speech: Vec::new(), proven: vec!["plain".into()], chat, embedder, finder };
     let state = State::open(Home::at(folder.join("home")), Arc::new(SystemClock)).unwrap();
     let shelf = Shelf { folder: folder.join("models"), net: Net::new(state.clone()), hub: hub.into() };
     for entry in catalog.finder.iter().chain([&catalog.embedder]) {

@@ -23,7 +23,7 @@ const ARMING: Duration = Duration::from_millis(700);
 pub async fn ask(app: &AppHandle, approval: Approval) -> Option<Decision> {
     let (answered, answer) = oneshot::channel();
     let (_asking, withdrawn) = oneshot::channel::<()>();
-    let window = window::get(app);
+    let window = window::in_front(app).or_else(|| window::get(app));
     app.run_on_main_thread(move || {
         let dialog = build(&approval);
         dialog.set_transient_for(window.and_then(|window| window.gtk_window().ok()).as_ref());

@@ -14,7 +14,7 @@ pub async fn ask(app: &AppHandle, approval: Approval) -> Option<Decision> {
     let buttons = MessageDialogButtons::YesNoCancelCustom(DENY.into(), approval.button.clone(), "Cancel".into());
     let mut alert =
         app.dialog().message(approval.detail).title(approval.title).kind(MessageDialogKind::Warning).buttons(buttons);
-    if let Some(window) = window::get(app) {
+    if let Some(window) = window::in_front(app).or_else(|| window::get(app)) {
         alert = alert.parent(&window);
     }
     let (answered, answer) = oneshot::channel();

@@ -3,7 +3,7 @@
 pub mod credentials;
 pub(crate) mod export;
 pub mod note_names;
-pub(crate) mod records;
+pub mod records;
 mod stated;
 pub(crate) mod told;
 mod value;

@@ -39,7 +39,7 @@ pub(crate) fn in_text(text: &str, known: &[String]) -> String {
     if after == before { format!("{words}{json}") } else { format!("{words}{after}") }
 }
 
-pub(crate) fn in_value(value: &mut Value, known: &[String]) {
+pub fn in_value(value: &mut Value, known: &[String]) {
     match value {
         // A PIN of 2026 is no reason to spoil a date or a path.
         Value::String(text) if is_token(text) && !known.contains(text) => *text = conceal(text).into_owned(),

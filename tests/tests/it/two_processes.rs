@@ -39,6 +39,7 @@ async fn a_file_that_changes_after_the_gate_is_left_alone() {
         let arguments = json!({ "path": "plan.txt", "text": "Mine", "append": append });
         let proposal = &tool.propose(&arguments, &cx).await.unwrap();
         let verdict = gate::decide(gate::Request {
+            asker: gate::Asker::User,
             call: &Call { tool: "files.write".into(), arguments },
             proposal,
             labels: &Labels::default(),

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { vi } from "vitest";
 
 export const APPROVAL = "Ember asks";
+export const BAR = "Ask Ember";
 
 export function xdotool(...words: (string | number)[]): string {
   return execFileSync("xdotool", words.map(String), { encoding: "utf8" }).trim();

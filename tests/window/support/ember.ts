@@ -5,9 +5,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import axe from "axe-core";
 import { vi } from "vitest";
 import { type ChainablePromiseElement, remote } from "webdriverio";
-import { focusWindow, windowGone, xdotool } from "./desktop";
+import { BAR, focusWindow, windowGone, xdotool } from "./desktop";
 import { COMMAND, MODEL, WINDOW } from "./programs";
 import { freePort } from "./server";
 
@@ -66,17 +67,18 @@ export class Ember {
     this.command("import", this.file("transcript.jsonl", json.join("\n")));
   }
 
-  async open(): Promise<void> {
+  /** Starts Ember, and drives the page that she opens first. */
+  async open(first: "window" | "bar" = "window"): Promise<void> {
     const port = await freePort();
     const env = { ...this.environment, TAURI_WEBVIEW_AUTOMATION: "true" };
     // In a process group of its own, which `close` ends with the window in it.
     this.#driver = spawn("WebKitWebDriver", [`--port=${port}`], { env, detached: true, stdio: "ignore" });
     await vi.waitFor(() => fetch(`http://127.0.0.1:${port}/status`), { timeout: 10_000, interval: 20 });
-    const capabilities = { "wdio:enforceWebDriverClassic": true, "webkitgtk:browserOptions": { binary: WINDOW } };
+    const capabilities = { "wdio:enforceWebDriverClassic": true, "webkitgtk:browserOptions": { binary: WINDOW, args: first === "bar" ? ["--quick"] : [] } };
     this.#browser = await remote({ hostname: "127.0.0.1", port, capabilities, logLevel: "silent", waitforTimeout: 30_000, waitforInterval: 50 });
     try {
       await this.#until("main h1");
-      await focusWindow("Ember");
+      await focusWindow(first === "bar" ? BAR : "Ember");
     } catch (error) {
       // With the window closed, the tests that follow fail at once too.
       await this.close();
@@ -196,6 +198,19 @@ export class Ember {
     await this.control("Add anything").addValue("\uE007");
     await vi.waitUntil(async () => !(await this.control("Add anything").getValue()), { timeout: 30_000, interval: 50 });
     return understood;
+  }
+
+  /** What axe finds wrong with the page, at any level of seriousness. */
+  async violations(): Promise<string[]> {
+    // Contrast is measured as drawn, so fades have to end first.
+    await this.browser.execute(() => document.getAnimations().forEach((animation) => animation.cancel()));
+    if (!(await this.browser.execute(() => "axe" in window))) await this.browser.execute(axe.source);
+    return this.browser.executeAsync((done: (found: string[]) => void) => {
+      void (window as unknown as { axe: typeof axe }).axe.run({ preload: false, resultTypes: ["violations"] }).then(
+        (results) => done(results.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))),
+        (error) => done([String(error)]),
+      );
+    });
   }
 
   /** The words on show in each element that matches. */

@@ -92,6 +92,7 @@ export const PLACES: Record<string, (ember: Ember) => Promise<void>> = {
   "Models settings": (ember) => go(ember, "Your own model", "Models"),
   "Cloud settings": (ember) => go(ember, "this month", "Cloud"),
   "Connections settings": (ember) => go(ember, "MCP servers", "Connections"),
+  "Programs settings": (ember) => go(ember, "What they may reach", "Programs"),
   "Privacy settings": (ember) => go(ember, "Erase everything", "Privacy"),
   About: (ember) => go(ember, "licences", "About"),
 };

@@ -36,6 +36,10 @@ pub struct List {
     pub before: Option<NaiveTime>,
     /// The shortest free time that counts.
     pub minutes: Option<u32>,
+    /// Leaves out reminders and lists, for a program that may not see them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(skip)]
+    pub is_events_alone: bool,
 }
 
 /// What to show of those days.
@@ -95,6 +99,9 @@ impl List {
             }
         };
         outcome.things = entries.iter().take(MOST_SHOWN).map(Entry::id).collect();
+        if self.is_events_alone {
+            return Ok(outcome);
+        }
         if self.view == View::Day || mentions_reminders {
             append(&mut outcome, &answers::reminders(language), reminders::on_days(self.from, self.to, scope)?);
         }

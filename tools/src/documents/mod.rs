@@ -13,6 +13,7 @@ mod pictures;
 mod plain;
 mod prose;
 mod recent;
+mod recording;
 mod search;
 mod sentences;
 mod shelf;
@@ -27,6 +28,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anydoc::Format;
+use ember_models::{Listener, is_recording};
 use ember_protocol::{Error, Labels, Language, Passage, Source};
 use ember_state::files::decode;
 
@@ -79,6 +81,16 @@ pub fn read(path: &Path) -> Result<Document> {
     let bytes = bytes_of(path)?;
     let path = std::path::absolute(path).map_err(|error| Error::io(format_args!("read {}", path.display()), &error))?;
     parse(&path, &bytes)
+}
+
+/// Like [`read`], for a file that may also be a recording.
+pub fn read_or_hear(path: &Path, listener: &dyn Listener) -> Result<Document> {
+    if is_recording(path) { recording::read(path, &bytes_of(path)?, listener) } else { read(path) }
+}
+
+/// Like [`parse`], for a file that may also be a recording.
+pub(crate) fn parse_or_hear(path: &Path, bytes: &[u8], listener: &dyn Listener) -> Result<Document> {
+    if is_recording(path) { recording::read(path, bytes, listener) } else { parse(path, bytes) }
 }
 
 /// The index keeps what it reads, so that doesn't push a conversation's files out of [`recent`].

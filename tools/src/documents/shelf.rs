@@ -6,7 +6,7 @@ use ember_language::sentences;
 use ember_protocol::{Error, Result};
 use ember_state::documents::IndexedFile;
 
-use super::{PASSAGE_CHARS, Search, file_name, index, parse, read};
+use super::{PASSAGE_CHARS, Search, file_name, index, parse_or_hear, read_or_hear};
 use crate::Context;
 use crate::files::Place;
 use crate::rank::{self, Candidate};
@@ -50,7 +50,7 @@ impl Shelf {
 
     fn add(&mut self, path: &Path, cx: &Context) -> Result<()> {
         let read = if cx.attachments.iter().any(|attached| attached == path) {
-            read(path)
+            read_or_hear(path, &*cx.listener)
         } else {
             let place = Place::granted(&path.to_string_lossy(), &cx.state)?;
             if let Some(file) = index::entry(&cx.state, &place.path)?.filter(|file| file.problem.is_none()) {
@@ -58,7 +58,7 @@ impl Shelf {
                 self.notes.extend(caveats(&file, cx));
                 return Ok(());
             }
-            parse(&place.path, &place.existing()?)
+            parse_or_hear(&place.path, &place.existing()?, &*cx.listener)
         };
         let document = read.map_err(|why| why.worded(cx.language))?;
         self.candidates.extend(document.passages(PASSAGE_CHARS).into_iter().map(Candidate::from));

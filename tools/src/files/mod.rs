@@ -80,7 +80,9 @@ impl LocalTool for Read {
         };
         if let Some(attached) = scope.cx.attachments.iter().find(is_meant).cloned() {
             let summary = format!("Read {}", attached.file_name().unwrap_or_default().display());
-            return Ok(Prepared::reading(summary, move |scope| self.show(documents::read(&attached), scope)));
+            return Ok(Prepared::reading(summary, move |scope| {
+                self.show(documents::read_or_hear(&attached, &*scope.cx.listener), scope)
+            }));
         }
         let place = Place::granted(&self.path, &scope.cx.state)?;
         Ok(Prepared::reading(format!("Read {}", place.name()), move |scope| {
@@ -94,7 +96,9 @@ impl LocalTool for Read {
             } else {
                 match place.existing()? {
                     bytes if bytes.trim_ascii().is_empty() => says::empty_file(language, name),
-                    bytes => return self.show(documents::parse(&place.path, &bytes), scope),
+                    bytes => {
+                        return self.show(documents::parse_or_hear(&place.path, &bytes, &*scope.cx.listener), scope);
+                    }
                 }
             };
             Ok(Outcome { text, labels, ..Outcome::default() })

@@ -36,9 +36,11 @@ impl User {
         let state = State::open(Home::at(granted.join("ember")), Arc::new(clock)).unwrap();
         state.settings.set("profile.date_order", "day_first").unwrap();
         state.settings.set("folders", granted.to_str().unwrap()).unwrap();
+        let library = Library::new(state.clone(), Net::new(state.clone()), folder.path().join("no models"));
         let cx = Context {
             net: Net::new(state.clone()),
-            finder: Library::new(state.clone(), Net::new(state.clone()), folder.path().join("no models")).finder(),
+            finder: library.finder(),
+            listener: library.listener(ember_models::Hearing::new(drop), Default::default()),
             state,
             run: None,
             attachments: Vec::new(),
@@ -56,6 +58,7 @@ impl User {
         let (tool, call) = (built_in(name), Call { tool: name.into(), arguments });
         let proposal = &tool.propose(&call.arguments, &self.cx).await?;
         let request = gate::Request {
+            asker: gate::Asker::User,
             call: &call,
             proposal,
             labels,

@@ -1,15 +1,16 @@
 <script lang="ts">
-  import { ArrowRightLeft, ArrowUpRight, ChevronDown, ShieldCheck, Workflow, Zap } from "@lucide/svelte";
+  import { ArrowRightLeft, ArrowUpRight, ChevronDown, Plug, ShieldCheck, Workflow, Zap } from "@lucide/svelte";
   import IconButton from "../controls/IconButton.svelte";
   import { timeOfDay } from "../lib/format";
   import type { AuditEntry } from "../protocol";
   import ActionLine from "./ActionLine.svelte";
 
   const { entry }: { entry: AuditEntry } = $props();
-  const ICONS = { action: Zap, approval: ShieldCheck, agent_start: Workflow, handoff: ArrowRightLeft, outward: ArrowUpRight };
+  const ICONS = { action: Zap, approval: ShieldCheck, agent_start: Workflow, handoff: ArrowRightLeft, outward: ArrowUpRight, caller: Plug };
   const Icon = $derived(ICONS[entry.kind]);
+  const isForProgram = $derived(entry.payload?.summary.startsWith("For another program: ") ?? false);
   /** Undoing has an entry of its own, which must not read as the action once more. */
-  const undoes = $derived(entry.action?.status === "undone" && entry.payload?.summary !== entry.action.summary);
+  const undoes = $derived(entry.action?.status === "undone" && entry.payload?.summary !== entry.action.summary && !isForProgram);
   let open = $state(false);
 </script>
 
@@ -17,7 +18,7 @@
   <div class="line row">
     <time class="muted" datetime={entry.time}>{timeOfDay(entry.time)}</time>
     {#if entry.kind === "action" && entry.action && entry.payload && !undoes}
-      <ActionLine action={entry.action} />
+      <ActionLine action={{ ...entry.action, summary: isForProgram ? entry.payload.summary : entry.action.summary }} />
     {:else}
       <Icon size={15} />
       <span class={["grow", { muted: !entry.payload }]}>{entry.payload?.summary ?? "Erased at your request"}</span>

@@ -3,10 +3,14 @@
   import IconButton from "../controls/IconButton.svelte";
   import Outcome from "../controls/Outcome.svelte";
   import { pickFiles } from "../lib/backend";
+  import { app } from "../state/app.svelte";
   import type { Chat } from "../state/chat.svelte";
   import { announce } from "../state/notices.svelte";
   import { runs } from "../state/runs.svelte";
   import { Task } from "../state/task.svelte";
+  import { Dictation } from "../voice/dictation.svelte";
+  import DictationStatus from "../voice/DictationStatus.svelte";
+  import MicButton from "../voice/MicButton.svelte";
   import Attachments from "./Attachments.svelte";
   import GrowingText from "./GrowingText.svelte";
   import ModelPicker from "./ModelPicker.svelte";
@@ -19,8 +23,15 @@
   const working = $derived(runs.running(chat.id).length > 0);
   let box: GrowingText;
 
+  const dictation = new Dictation((words) => {
+    unsent.add(words);
+    if (app.settings.speech.send) void submit();
+    else box.focus();
+  });
+
   async function submit() {
     box.focus();
+    dictation.problem = undefined;
     if (!blank && (await sending.run(() => chat.send()))) onsent();
   }
 
@@ -37,6 +48,7 @@
 </script>
 
 <Outcome task={sending} waiting="Sending…" />
+<DictationStatus {dictation} />
 <div class="composer">
   {#if unsent.attachments.length}
     <div class="files">
@@ -49,6 +61,7 @@
     <span class="grow"></span>
     <ModelPicker />
     <ModePicker />
+    <MicButton {dictation} />
     {#if working}
       <button class="round stop" aria-label="Stop" title="Stop (Esc)" onclick={() => announce(chat.stop())}><Square size={11} fill="currentColor" /></button>
     {/if}

@@ -5,6 +5,7 @@
   import { count, money } from "../lib/format";
   import type { Run } from "../protocol";
   import { app } from "../state/app.svelte";
+  import AloudButton from "../voice/AloudButton.svelte";
 
   const { run, text, retry }: { run?: Run; text: string; retry?: () => void } = $props();
   let showMemories = $state(false);
@@ -12,7 +13,7 @@
 
 <footer class="row wrap muted">
   <span class="tools">
-    {#if text}<CopyButton {text} label="Copy reply" />{/if}
+    {#if text}<CopyButton {text} label="Copy reply" /><AloudButton key={run?.id ?? text} {text} />{/if}
     {#if retry}<IconButton icon={RotateCcw} label="Try again" onclick={retry} />{/if}
   </span>
   {#if run}

@@ -4,8 +4,8 @@
   import { notices } from "../state/notices.svelte";
   import IconButton from "./IconButton.svelte";
 
-  /** On a page, whose own buttons are at its top. */
-  const { low }: { low: boolean } = $props();
+  /** They are low on a page, whose own buttons are at its top, and in line in the bar, which has no room beside its text. */
+  const { place }: { place: "high" | "low" | "inline" } = $props();
   const ICONS = { confirmation: Check, wait: Loader, news: Info, problem: CircleAlert };
   let list: HTMLElement;
 
@@ -18,7 +18,7 @@
 
 <svelte:window onkeydown={attend} onpointerdown={attend} onpointermove={attend} onblur={() => notices.hold()} />
 
-<aside bind:this={list} class={["stack", { low }]} aria-label="Notices" aria-live="polite">
+<aside bind:this={list} class={["stack", place]} aria-label="Notices" aria-live="polite">
   {#each notices.shown as { id, kind, text, button } (id)}
     {const Icon = $derived(ICONS[kind])}
     <div class={["notice card row", { bad: kind === "problem" }]}>
@@ -34,5 +34,7 @@
   /* Below a conversation's header, whose buttons it would cover. */
   aside { --text-read: var(--text-md); position: fixed; z-index: 2; top: 52px; right: var(--s4); max-width: min(26rem, 60vw); }
   .low { top: auto; bottom: var(--s4); }
+  .inline { position: static; max-width: none; }
+  .inline .notice { margin: 0 var(--s3) var(--s2); box-shadow: none; }
   .notice { gap: 10px; padding: var(--s2) var(--s2) var(--s2) var(--s4); box-shadow: var(--shadow-raised); animation: appear var(--brief); }
 </style>

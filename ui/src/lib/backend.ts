@@ -1,6 +1,5 @@
 /** The window's only way out: commands to the assistant, its events, and what the desktop lends. */
 import { invoke } from "@tauri-apps/api/core";
-import { listen } from "@tauri-apps/api/event";
 import { getCurrentWebview } from "@tauri-apps/api/webview";
 import { open, save } from "@tauri-apps/plugin-dialog";
 import { openUrl } from "@tauri-apps/plugin-opener";
@@ -32,11 +31,19 @@ export interface Listeners {
   notification(notification: Notification): void;
   /** The user clicked a notification: about a conversation, or else about something on Today. */
   reveal(conversation: ConversationId | null): void;
+  /** The user goes on here with what was begun in the bar. */
+  carried(conversation: ConversationId | null, draft: string): void;
+}
+
+/** Hears what is sent to this window, and not what is for the other. */
+export function listen<Payload>(name: string, hear: (event: { payload: Payload }) => void): Promise<() => void> {
+  return getCurrentWebview().listen(name, hear);
 }
 
 /** Starts listening, for the life of the window. */
 export async function connect(listeners: Listeners): Promise<void> {
   await Promise.all([
+    listen<{ conversation: ConversationId | null; draft: string }>("carried", ({ payload }) => listeners.carried(payload.conversation, payload.draft)),
     listen<Event>("assistant", ({ payload }) => listeners.event(payload)),
     listen("missed", () => listeners.missed()),
     listen<Notification>("notification", ({ payload }) => listeners.notification(payload)),

@@ -63,3 +63,6 @@ export const MODEL_PHASES: Record<ModelState["phase"]["type"], string> = {
 export function entries<Key extends string, Value>(record: Record<Key, Value>): [Key, Value][] {
   return Object.entries(record) as [Key, Value][];
 }
+
+/** The languages in which Ember does errands, by their codes. */
+export const LANGUAGES = { en: "English", de: "German", fr: "French", es: "Spanish", it: "Italian", pt: "Portuguese" };

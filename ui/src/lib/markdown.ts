@@ -73,6 +73,15 @@ export function unmarked(text: string): string {
   return text.replace(/^\s*[-*](\s|$)|[*#`|]+/gm, "").replace(/\s+/g, " ").trim();
 }
 
+/** A text as it reads, a line for each paragraph, item or row. Code is left out. */
+export function readable(text: string): string[] {
+  const html = marked.parser(marked.lexer(text).filter(({ type }) => type !== "code"));
+  const page = new DOMParser().parseFromString(DOMPurify.sanitize(html, POLICY), "text/html").body;
+  for (const row of page.querySelectorAll("tr")) row.replaceChildren([...row.children].map((cell) => cell.textContent).join(", "));
+  for (const part of page.querySelectorAll("br, ul, ol")) part.before("\n");
+  return (page.textContent ?? "").split("\n").map((line) => line.trim()).filter(Boolean);
+}
+
 /** Makes a renderer for one growing text. It keeps the blocks that have not changed since its last call. */
 export function markdownRenderer(): (text: string) => Block[] {
   let previous: { source: string; block: Block }[] = [];

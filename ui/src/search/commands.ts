@@ -37,7 +37,8 @@ const ROWS: Record<SettingsTab, string[]> = {
   you: [
     "Your name", "Home city|weather", "Units|metric imperial", "03/04 means|date order format clock", "Standing instructions",
     "Warmth|manner tone", "Formality|manner tone", "Directness|manner tone", "Humour|manner humor jokes", "Length|manner replies",
-    "Theme|dark light colours colors appearance", "Zoom|text size font", "Start at login|startup", "Shortcut|global keys hotkey",
+    "You dictate in|language", "Send dictation at once|voice microphone speech", "Read replies aloud|voice speak", "Dictation|voice microphone speech whisper",
+    "Theme|dark light colours colors appearance", "Zoom|text size font", "Start at login|startup", "Shortcut|global keys hotkey bar quick",
   ],
   work: ["Simple mode", "Agents at once|parallel", "Work between messages|background agents memory", "Speak first|notifications"],
   models: ["Your own model|gguf download", "Ollama or LM Studio|look for server", "Use a model on this computer|local", "Minutes before it rests|unload memory"],
@@ -47,6 +48,7 @@ const ROWS: Record<SettingsTab, string[]> = {
     "Your provider|mail email account icloud gmail fastmail yahoo caldav imap smtp shared calendar password",
     "Subscribe to a calendar|google outlook ics webcal", "Add servers|mcp tools",
   ],
+  programs: ["Let other programs use Ember|server api openai mcp token", "Port|server"],
   privacy: ["Local only|offline privacy", "Import|chatgpt claude archive", "Export everything|backup archive", "Erase everything|delete reset"],
   about: ["Version|about licences licenses"],
 };

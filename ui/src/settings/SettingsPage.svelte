@@ -7,6 +7,7 @@
   import ConnectionsTab from "./ConnectionsTab.svelte";
   import ModelsTab from "./ModelsTab.svelte";
   import PrivacyTab from "./PrivacyTab.svelte";
+  import ProgramsTab from "./ProgramsTab.svelte";
   import WorkTab from "./WorkTab.svelte";
   import YouTab from "./YouTab.svelte";
 
@@ -16,6 +17,7 @@
     models: { name: "Models", content: ModelsTab },
     cloud: { name: "Cloud", content: CloudTab },
     connections: { name: "Connections", content: ConnectionsTab },
+    programs: { name: "Programs", content: ProgramsTab },
     privacy: { name: "Privacy", content: PrivacyTab },
     about: { name: "About", content: AboutTab },
   };

@@ -22,7 +22,7 @@
   }
 </script>
 
-<Row label="Shortcut" about="Brings up Ember from anywhere." {task}>
+<Row label="Shortcut" about="Opens a small bar over whatever you are doing." {task}>
   <button class="button" title="Change the shortcut" onclick={() => (listening = true)} onblur={() => (listening = false)} {onkeydown}>
     {listening ? "Press the keys…" : shortcut ? shortcutName(shortcut, PLATFORM) : "Set a shortcut"}
   </button>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Select from "../controls/Select.svelte";
   import { MODIFIER } from "../lib/keys";
+  import { LANGUAGES } from "../lib/labels";
   import { app } from "../state/app.svelte";
   import { announce } from "../state/notices.svelte";
   import ChoiceRow from "./ChoiceRow.svelte";
@@ -27,6 +28,14 @@
   <ChoiceRow key="voice.directness" label="Directness" options={{ low: "Gentle", medium: "Usual", high: "Frank" }} />
   <ChoiceRow key="voice.humour" label="Humour" options={{ low: "Serious", medium: "Usual", high: "Playful" }} />
   <ChoiceRow key="voice.length" label="Length" options={{ low: "Short", medium: "Usual", high: "Full" }} />
+</Group>
+<Group title="Speaking and listening" about="Press or hold {MODIFIER}D to dictate. It is transcribed on this computer, and no sound is kept.">
+  <Row label="You dictate in" about="A few words can be taken for another language. Naming yours rules that out.">
+    <Select label="You dictate in" options={{ "": "Any language", ...LANGUAGES }} value={app.settings.speech.language} onchange={(code) => announce(app.set("speech.language", code))} />
+  </Row>
+  <SwitchRow key="speech.send" label="Send dictation at once" about="Otherwise the words wait in the field for you to check." />
+  <SwitchRow key="speech.read_aloud" label="Read replies aloud" about="With the system’s voice. Esc stops it." />
+  <ChoiceRow key="speech.model" label="Dictation" about="Its model is downloaded at first use: 970 MB, or 290 MB for the quick one." options={{ "whisper-small": "Accurate", "whisper-base": "Quick" }} />
 </Group>
 <Group title="On this computer">
   <ChoiceRow key="app.theme" label="Theme" options={{ auto: "System", light: "Light", dark: "Dark" }} />

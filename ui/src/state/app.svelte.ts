@@ -9,7 +9,7 @@ import { announce, notices } from "./notices.svelte";
 import { runs } from "./runs.svelte";
 
 export type Page = "chat" | "today" | "calendar" | "notes" | "memory" | "activity" | "settings";
-export type SettingsTab = "you" | "work" | "models" | "cloud" | "connections" | "privacy" | "about";
+export type SettingsTab = "you" | "work" | "models" | "cloud" | "connections" | "programs" | "privacy" | "about";
 
 /** The dotted key of every single setting, such as "budget.monthly", whose value has the type `Value`. */
 export type SettingKey<Value, Table = Omit<Settings, "mcp">> = {
@@ -53,6 +53,10 @@ class App {
       missed: () => this.catchUp(),
       notification: (notification) => this.#mention(notification),
       reveal: (conversation) => (conversation ? this.open(conversation) : (this.page = "today")),
+      carried: (conversation, draft) => {
+        this.open(conversation ?? undefined);
+        this.chat.unsent.add(draft);
+      },
     });
     [this.model, this.installation] = await Promise.all([send("GetModelState", {}), send("GetInstallation", {}), this.#readSettings()]);
   }

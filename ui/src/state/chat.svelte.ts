@@ -19,6 +19,11 @@ export class Unsent {
   /** The results that are being edited. */
   edits = $state<Partial<Record<ResultId, Editing>>>({});
 
+  /** Puts words after what is there. */
+  add(words: string): void {
+    this.text += words && /\S$/.test(this.text) ? ` ${words}` : words;
+  }
+
   attach(paths: string[]): void {
     this.attachments.push(...paths.filter((path) => !this.attachments.includes(path)));
   }
@@ -43,6 +48,8 @@ export class Chat {
   problem = $state<string>();
   /** The result that is open beside the chat. With no version, it shows whichever is the latest. */
   pane = $state.raw<{ result: ResultId; version?: VersionId }>();
+  /** The run of the last message that was sent from here. */
+  asked = $state<RunId>();
   readonly turns = $derived(turnsOf(this.messages));
 
   constructor(
@@ -109,6 +116,12 @@ export class Chat {
     this.#accept(await send("SendMessage", { conversation, text, attachments, mode: null, private: isPrivate }), mark);
   }
 
+  /** Begins with a request about someone else's text. */
+  async sayAbout(request: string, clipboard: string): Promise<void> {
+    const mark = runs.mark();
+    this.#accept(await send("SendWithClipboard", { request, clipboard }), mark);
+  }
+
   /** Replaces a request and its reply. The same text is a retry. */
   async edit(message: Message, text: string): Promise<void> {
     const mark = runs.mark();
@@ -132,6 +145,7 @@ export class Chat {
     [this.id, this.conversation] = [sent.conversation.id, sent.conversation];
     runs.adopt([sent.run], mark);
     this.receive(sent.message);
+    this.asked = sent.run.id;
     changed("conversations");
   }
 

@@ -35,9 +35,11 @@ impl Desk {
             std::fs::create_dir_all(path.join(file).parent().unwrap()).unwrap();
             std::fs::write(path.join(file), "text\n").unwrap();
         }
+        let library = Library::new(state.clone(), Net::new(state.clone()), folder.path().join("no models"));
         let cx = Context {
             net: Net::new(state.clone()),
-            finder: Library::new(state.clone(), Net::new(state.clone()), folder.path().join("no models")).finder(),
+            finder: library.finder(),
+            listener: library.listener(ember_models::Hearing::new(drop), Default::default()),
             state,
             run: None,
             attachments: Vec::new(),
@@ -71,6 +73,7 @@ impl Desk {
         let tool = ember_tools::built_in().into_iter().find(|tool| tool.name() == call.tool).unwrap();
         let proposal = &tool.propose(&call.arguments, &self.scene.cx).await.unwrap();
         let request = gate::Request {
+            asker: gate::Asker::User,
             call: &call,
             proposal,
             labels: &Labels::default(),

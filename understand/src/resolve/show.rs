@@ -196,7 +196,7 @@ impl Resolver<'_> {
         }
         let minutes =
             on.length.filter(|length| length.seconds > 0).and_then(|length| (length.seconds / 60).try_into().ok());
-        calendar::List { from, to, view, about, after, before, minutes }
+        calendar::List { is_events_alone: false, from, to, view, about, after, before, minutes }
     }
 
     /// The start of the first stretch of free time that is long enough, on the hour or half past, in working hours.

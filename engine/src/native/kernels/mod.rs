@@ -21,7 +21,8 @@ mod q6k;
 mod q8;
 
 use half::f16;
-pub(super) use input::{GROUP, Input};
+pub(crate) use input::GROUP;
+pub(super) use input::Input;
 #[cfg(target_arch = "aarch64")]
 pub(crate) use neon::Neon;
 pub(crate) use plain::Plain;

@@ -1,0 +1,91 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { type Answer, cloud } from "./support/cloud";
+import { xdotool } from "./support/desktop";
+import { Ember } from "./support/ember";
+import { Sound } from "./support/sound";
+
+const answers: Answer[] = [];
+const sound = new Sound();
+const ember = Ember.with({ ...(await cloud((answer) => answers.push(answer))), mode: "performance", "speech.model": "whisper-base", "background.enabled": "false" });
+Object.assign(ember.environment, sound.environment);
+
+beforeAll(async () => {
+  await sound.ready();
+  await ember.open();
+});
+afterAll(async () => {
+  await ember.remove();
+  sound.remove();
+});
+
+const typed = () => ember.control("Message").getValue();
+const isOn = (device: "microphone" | "speaker" = "microphone") => expect.poll(() => sound.isUsed(device));
+
+test("a spoken errand waits in the field, and ends as a stored reminder", async () => {
+  expect(sound.isUsed("microphone")).toBe(false);
+  await ember.press("Dictate");
+  await isOn().toBe(true);
+  expect(await ember.text()).toContain("Listening");
+  await sound.say("Remind me to call the doctor in twenty minutes.");
+  await ember.press("Dictate");
+  await expect.poll(typed).toMatch(/^remind me to call the doctor in (20|twenty) minutes/i);
+  expect(sound.isUsed("microphone")).toBe(false);
+  expect(JSON.parse(ember.command("reminders", "list", "--json"))).toEqual([]);
+  await ember.press("Send");
+  await expect.poll(() => ember.command("reminders", "list")).toContain("call the doctor");
+});
+
+test("a held key dictates until it is let go, and a setting sends the words at once", async () => {
+  await ember.press("Settings", "Send dictation at once", "New chat");
+  xdotool("keydown", "ctrl+d");
+  await isOn().toBe(true);
+  await sound.say("Set a timer for ten minutes.").finally(() => xdotool("keyup", "ctrl+d"));
+  await expect.poll(() => ember.command("reminders", "list")).toMatch(/timer/i);
+  expect(await typed()).toBe("");
+});
+
+test("the microphone goes off with Esc, and with the page that shows it", async () => {
+  for (const leave of [() => xdotool("key", "Escape"), () => ember.press("Notes")]) {
+    await ember.press("New chat", "Dictate");
+    await isOn().toBe(true);
+    await sound.say("Set a timer for five minutes.");
+    await leave();
+    await isOn().toBe(false);
+  }
+  await ember.press("New chat");
+  expect([await typed(), JSON.parse(ember.command("reminders", "list", "--json")).length]).toEqual(["", 2]);
+});
+
+test("a reply is read aloud while it is written, and Esc stops the voice alone", async () => {
+  await ember.press("Settings", "Read replies aloud", "New chat");
+  await ember.enter("Message", "Tell me about the garden");
+  await expect.poll(() => answers.length).toBe(1);
+  const played = await sound.record(async () => {
+    answers[0]?.write("The **garden** is full of flowers in the summer. And so it goes on and on ");
+    await isOn("speaker").toBe(true);
+    await isOn("speaker").toBe(false);
+  });
+  expect(ember.command("transcribe", played)).toMatch(/^The garden is full of flowers in the summer\W*$/i);
+
+  answers[0]?.write(`${"for a very long time, ".repeat(60)}until the end. Then it is over `);
+  await isOn("speaker").toBe(true);
+  xdotool("key", "Escape");
+  await isOn("speaker").toBe(false);
+  answers[0]?.end("at last.");
+  await expect.poll(() => ember.text()).toContain("over at last.");
+  expect(sound.isUsed("speaker")).toBe(false);
+});
+
+test("a muted microphone and a missing one each get a clear message", async () => {
+  await ember.press("Dictate");
+  await isOn().toBe(true);
+  await ember.browser.pause(2000);
+  xdotool("key", "Return");
+  await expect.poll(() => ember.text("[role=alert]")).toContain("gives no sound");
+
+  ember.environment.ALSA_CONFIG_PATH = ember.file("no-devices.conf", "");
+  await ember.restart();
+  await ember.press("Dictate");
+  await expect.poll(() => ember.text("[role=alert]")).toContain("There is no microphone");
+  expect(await ember.text()).not.toContain("Listening");
+});
