@@ -48,10 +48,14 @@ impl Embedder {
     /// The vector of all of a text, which is read 256 tokens at a time, and the number of its tokens.
     /// It is background work.
     pub fn embed_whole(&self, text: &str, cancel: &Cancel) -> Result<(Vec<f32>, usize)> {
-        let first = self.tokenizer.encode_fast(text, true).map_err(Error::compute)?;
-        let (mut sums, mut tokens) = (Vec::new(), 0);
-        for piece in std::iter::once(&first).chain(first.get_overflowing()) {
+        let (mut sums, mut tokens, mut rest) = (Vec::new(), 0, Some(text));
+        while let Some(text) = rest {
             precedence::give_way(cancel)?;
+            let piece = self.tokenizer.encode(text, true).map_err(Error::compute)?;
+            let read = piece.get_offsets().iter().map(|(_, end)| *end).max().filter(|end| *end > 0);
+            rest = read
+                .and_then(|end| text.get(end..))
+                .filter(|rest| piece.len() == MAX_TOKENS && !rest.trim().is_empty());
             sums.extend(self.encoder.encode(&[piece.get_ids().to_vec()], |states| self.sum(states))?.concat());
             tokens += piece.len();
         }

@@ -149,7 +149,13 @@ mod tests {
         verdict_for(Asker::User, proposal, labels, consent, text)
     }
 
-    fn verdict_for(asker: Asker, proposal: &Proposal, labels: &Labels, consent: Option<&Proposal>, text: &str) -> Verdict {
+    fn verdict_for(
+        asker: Asker,
+        proposal: &Proposal,
+        labels: &Labels,
+        consent: Option<&Proposal>,
+        text: &str,
+    ) -> Verdict {
         let call = Call { tool: "tool".into(), arguments: json!({ "text": [text] }) };
         let (allowed, known_addresses) = (&["tool".into()], &["https://example.com/a".into()]);
         decide(Request { call: &call, asker, proposal, labels, allowed, known_addresses, consent })

@@ -23,9 +23,9 @@ pub fn show(app: &AppHandle, notification: Notification) {
     let app = app.clone();
     // Waiting for a button blocks for as long as the notification stays.
     std::thread::spawn(move || {
-        if matches!(notification.about, About::Run(_)) && window::has_focus(&app) {
+        if let Some(page) = window::with_focus(&app).filter(|_| matches!(notification.about, About::Run(_))) {
             // The page knows whether that conversation is on show, and says so itself if it isn't.
-            let _ = app.emit_to(window::LABEL, "notification", notification);
+            let _ = app.emit_to(page.label(), "notification", notification);
             return;
         }
         match native(&notification).show() {

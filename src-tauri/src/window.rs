@@ -100,8 +100,8 @@ pub fn in_front(app: &AppHandle) -> Option<WebviewWindow> {
     bar::get(app).into_iter().chain(get(app)).find(is_shown)
 }
 
-pub fn has_focus(app: &AppHandle) -> bool {
-    app.webview_windows().values().any(|window| window.is_focused().unwrap_or(false))
+pub fn with_focus(app: &AppHandle) -> Option<WebviewWindow> {
+    app.webview_windows().into_values().find(|window| window.is_focused().unwrap_or(false))
 }
 
 fn is_own_page(address: &Url) -> bool {

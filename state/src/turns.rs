@@ -1,6 +1,6 @@
 //! A turn in its conversation: adding one, putting one in the place of another, and what came before it.
 
-use ember_protocol::{Conversation, Error, Labels, Message, MessageId, Result, RunId};
+use ember_protocol::{Conversation, ConversationId, Error, Labels, Message, MessageId, Result, RunId};
 use rusqlite::{Connection, params};
 
 use crate::Store;
@@ -43,6 +43,14 @@ impl Store {
     pub fn request_labels(&self, run: &RunId) -> Result<Labels> {
         let sql = "SELECT labels FROM messages WHERE run = ? AND role = 'user'";
         Ok(self.read(|db| row(db, sql, [run.as_str()], |row| json(row, "labels")))?.unwrap_or_default())
+    }
+
+    /// The same for a conversation's last request, if Ember has answered it with a question.
+    pub fn labels_of_open_request(&self, conversation: &ConversationId) -> Result<Labels> {
+        let sql = "SELECT labels FROM (
+                       SELECT labels, run FROM messages WHERE conversation = ? AND role = 'user' ORDER BY seq DESC LIMIT 1
+                   ) last WHERE EXISTS (SELECT 1 FROM steps WHERE run = last.run AND report ->> 'question' IS NOT NULL)";
+        Ok(self.read(|db| row(db, sql, [conversation.as_str()], |row| json(row, "labels")))?.unwrap_or_default())
     }
 
     /// The last `limit` messages that a run can look back on, oldest first: all before the request after its own.

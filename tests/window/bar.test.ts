@@ -35,15 +35,15 @@ test("--quick opens the bar alone, where an errand is done and confirmed", async
   await ember.open("bar");
   expect(findWindow("Ember")).toBeUndefined();
   xdotool("type", "Remind me to water the plants in 2 hours\n");
-  await expect.poll(() => ember.text()).toContain("Undo");
-  expect(ember.command("reminders", "list")).toContain("water the plants");
+  await expect.poll(() => ember.text()).toMatch(/Undo.*Copy/s);
+  expect(ember.command("reminders", "list")).toContain("Water the plants");
   expect(await ember.violations()).toEqual([]);
 });
 
 test("Esc closes it, and the shortcut or a second start opens it afresh", async () => {
   xdotool("key", "Escape");
   await reopen();
-  expect(await ember.text()).not.toContain("water the plants");
+  expect(await ember.text()).not.toContain("the plants");
   xdotool("key", "Escape");
   await windowGone(BAR);
   await once(spawn(WINDOW, ["--quick"], { env: ember.environment, stdio: "ignore" }), "exit");
@@ -60,7 +60,7 @@ test("the clipboard is read only when asked, and the result is copied", async ()
   expect(await ember.violations()).toEqual([]);
   expect(owner.exitCode).toBeNull();
   await ember.press("Proofread", "Copy");
-  await expect.poll(() => ember.text()).toContain("Copied.");
+  await expect.poll(() => ember.text()).toContain("Copied");
   expect(pasted()).toBe(PROOFREAD);
 });
 

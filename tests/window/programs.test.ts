@@ -155,8 +155,8 @@ describe("ember serve", () => {
 
   test("is the whole assistant as the model ember", async () => {
     const reply = await chat().stream({ model: "ember", messages: user("Remind me to feed the cat in 3 hours") }).finalChatCompletion();
-    expect(reply.choices[0]?.message.content).toContain("feed the cat");
-    expect(ember.command("reminders", "list")).toContain("feed the cat");
+    expect(reply.choices[0]?.message.content).toContain("Feed the cat");
+    expect(ember.command("reminders", "list")).toContain("Feed the cat");
   });
 
   test("offers her tools over MCP, and every call is in the log", async () => {

@@ -32,7 +32,7 @@ test("a spoken errand waits in the field, and ends as a stored reminder", async 
   expect(sound.isUsed("microphone")).toBe(false);
   expect(JSON.parse(ember.command("reminders", "list", "--json"))).toEqual([]);
   await ember.press("Send");
-  await expect.poll(() => ember.command("reminders", "list")).toContain("call the doctor");
+  await expect.poll(() => ember.command("reminders", "list")).toContain("Call the doctor");
 });
 
 test("a held key dictates until it is let go, and a setting sends the words at once", async () => {

@@ -5,13 +5,13 @@
   import Problem from "./controls/Problem.svelte";
   import Waiting from "./controls/Waiting.svelte";
   import { explain, openLink } from "./lib/backend";
+  import { IS_BAR } from "./lib/desktop";
   import { app } from "./state/app.svelte";
   import { announce } from "./state/notices.svelte";
   import Reader from "./voice/Reader.svelte";
   import Welcome from "./welcome/Welcome.svelte";
   import Workspace from "./Workspace.svelte";
 
-  const isBar = location.hash === "#bar";
   const starting = app.start();
   const system = new MediaQuery("prefers-color-scheme: dark");
 
@@ -41,15 +41,15 @@
 {:then}
   <svelte:boundary>
     <Reader />
-    {#if isBar}<Bar />{:else if app.settings.app.welcomed}<Workspace />{:else}<Welcome />{/if}
+    {#if IS_BAR}<Bar />{:else if app.settings.app.welcomed}<Workspace />{:else}<Welcome />{/if}
     {#snippet failed(error, reset)}
-      <main><Problem text="The window ran into a fault ({explain(error)}). Your data is unharmed." retry={() => [isBar || app.open(), reset()]} /></main>
+      <main><Problem text="The window ran into a fault ({explain(error)}). Your data is unharmed." retry={() => [IS_BAR || app.open(), reset()]} /></main>
     {/snippet}
   </svelte:boundary>
 {:catch error}
   <main><Problem text={explain(error)} retry={() => location.reload()} /></main>
 {/await}
-{#if !isBar}<Notices place={app.page === "chat" ? "high" : "low"} />{/if}
+{#if !IS_BAR}<Notices place={app.page === "chat" ? "high" : "low"} />{/if}
 
 <style>
   main { display: grid; height: 100%; padding: var(--s6); place-items: center; }

@@ -9,6 +9,7 @@ use crate::draw::{self, Source};
 use crate::errand::files::ReadFile;
 use crate::errand::things::{Add, Event, Remind};
 use crate::material::{self, Material};
+use crate::prompt::Prompt;
 use crate::prompt::fixed::FOLLOW;
 use crate::resolve::has_ending;
 use crate::things::Things;
@@ -27,6 +28,7 @@ pub(crate) async fn answer(turn: &Turn, host: &dyn Host) -> Result<Option<Readin
 /// The reading that takes the place of some errands, if the message is about a file or about the last result.
 pub(crate) async fn read(
     errands: &[Errand],
+    prompt: &Prompt<'_>,
     turn: &Turn,
     scene: &Scene,
     things: &Things,
@@ -36,6 +38,14 @@ pub(crate) async fn read(
     let result = turn.result.as_ref().filter(|_| files.is_empty());
     if files.is_empty() && result.is_none() || Material::find(&turn.text).is_some_and(|material| material.is_pasted()) {
         return Ok(None);
+    }
+    let instruction = material::shortened(&turn.text);
+    if matches!(errands, [Errand::Write(_) | Errand::Talk {}])
+        && !scene.cx.attachments.is_empty()
+        && let Some(errand) = destination(&instruction, prompt, host).await?
+        && let Some(source) = read_files(files.clone(), scene, host).await?
+    {
+        return draw::read(&errand, &source, &instruction, &scene.now, host).await.map(Some);
     }
     let adding = errands.iter().find_map(|errand| Some((errand, target(errand)?)));
     let names_a_thing = !things.named_in(&turn.text, &scene.now).is_empty();
@@ -51,7 +61,6 @@ pub(crate) async fn read(
         (_, [only]) if only.tool().is_none() && !only.has_consequences() => vec!["change", "use", "other"],
         _ => return Ok(None),
     };
-    let instruction = material::shortened(&turn.text);
     let errand = match (FOLLOW.pick(instruction.clone(), &choices, &Labels::default(), host).await?, adding) {
         (Some("change"), _) => return Ok(Some(Reading::work(Work::Revise))),
         (Some("use"), _) => return Ok(Some(Reading::work(Work::Derive))),
@@ -68,8 +77,8 @@ pub(crate) async fn read(
     draw::read(errand, &source, &instruction, &scene.now, host).await.map(Some)
 }
 
-/// The errand that a pasted text is to fill, where the instruction says where its things go and the reader missed that.
-pub(crate) async fn destination(instruction: &str, host: &dyn Host) -> Result<Option<Errand>> {
+/// The errand that a text is to fill, where the instruction says where its things go and the reader missed that.
+pub(crate) async fn destination(instruction: &str, prompt: &Prompt<'_>, host: &dyn Host) -> Result<Option<Errand>> {
     let places = [
         (Topic::Event, Errand::AddEvent(Event::default())),
         (Topic::Reminder, Errand::Remind(Remind { what: Default::default(), when: None })),
@@ -78,7 +87,12 @@ pub(crate) async fn destination(instruction: &str, host: &dyn Host) -> Result<Op
     let Some((_, errand)) = places.into_iter().find(|(topic, _)| topic.is_in(instruction)) else { return Ok(None) };
     let choices: Vec<&str> = target(&errand).into_iter().chain(["change", "use", "other"]).collect();
     let choice = FOLLOW.pick(instruction.into(), &choices, &Labels::default(), host).await?;
-    Ok((choice == target(&errand)).then_some(errand))
+    if choice != target(&errand) || !matches!(errand, Errand::AddItem(_)) {
+        return Ok((choice == target(&errand)).then_some(errand));
+    }
+    // The reader says which list.
+    let read = prompt.read_with(|verb| verb == "add_item", instruction, host).await?;
+    Ok(read.unwrap_or_default().into_iter().find(draw::can_fill).or(Some(errand)))
 }
 
 /// The choice that says that the things for an errand are in the text.

@@ -4,7 +4,8 @@ use ember_language::{Language, words};
 use ember_protocol::{Labels, Result};
 
 use crate::draw::{self, Source};
-use crate::errand::things::{Add, Edit};
+use crate::errand::Job;
+use crate::errand::things::Edit;
 use crate::exact::{self, Fit};
 use crate::instruction::{hold_to_instruction, read_alone};
 use crate::material::{self, Material};
@@ -12,7 +13,9 @@ use crate::mcp::Offer;
 use crate::misfit::{Verbs, misfit, moves_to_no_time, without_echoes};
 use crate::prompt::Prompt;
 use crate::things::{Things, kind};
-use crate::{Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, notation, second_look};
+use crate::{
+    Decision, Errand, Glance, Host, Reading, Scene, Turn, aspect, carryover, follow, notation, second_look, work,
+};
 
 /// From this likelihood on, a message is taken for plain talk.
 const PLAINLY_TALK: f32 = 0.8;
@@ -80,7 +83,7 @@ impl Message {
         if is_weak && errands.contains(&Errand::Cannot {}) {
             return Ok(Reading::talk());
         }
-        if !is_weak && let Some(reading) = follow::read(&errands, turn, scene, things, host).await? {
+        if !is_weak && let Some(reading) = follow::read(&errands, &prompt, turn, scene, things, host).await? {
             return Ok(reading);
         }
         if !is_weak && second_look::goes_on_talking(&errands, turn, things, &scene.now, host).await? {
@@ -150,25 +153,20 @@ impl Message {
         }
         let Some(material) = Material::find(&self.turn.text).filter(Material::is_long) else { return Ok(None) };
         let Some(instruction) = material.instruction().map(|own| material::shortened(&own)) else { return Ok(None) };
-        let errands = read_alone(&instruction, prompt, host).await?;
+        let mut errands = read_alone(&instruction, prompt, host).await?;
         let is_writing = |errand: &Errand| {
             matches!(errand, Errand::Write(_) | Errand::Plan(_) | Errand::Compare(_) | Errand::Report(_))
         };
         let asked = match errands.iter().find(|errand| draw::can_fill(errand)) {
             Some(asked) => Some(asked.clone()),
-            None => match follow::destination(&instruction, host).await? {
-                // The reader says which list.
-                Some(Errand::AddItem(_)) => prompt
-                    .read_with(|verb| verb == "add_item", &instruction, host)
-                    .await?
-                    .unwrap_or_default()
-                    .into_iter()
-                    .find(draw::can_fill)
-                    .or(Some(Errand::AddItem(Add { items: Vec::new(), list: None }))),
-                other => other,
-            },
+            None => follow::destination(&instruction, prompt, host).await?,
         };
         let Some(asked) = &asked else {
+            // The reader takes the text for one of the user's things, or the work on it for talk.
+            let is_astray = matches!(errands[..], [Errand::Talk {} | Errand::Edit(_) | Errand::EditNote(_)]);
+            if is_astray && !words::names_a_kind(&instruction) && work::purpose(&instruction, host).await?.is_some() {
+                errands = vec![Errand::Write(Job { request: None })];
+            }
             return Ok(
                 matches!(&errands[..], [only] if is_writing(only)).then(|| Reading { errands, ..Reading::default() })
             );

@@ -29,7 +29,11 @@ pub(crate) async fn send(core: &Arc<Core>, command: SendMessage, labels: Labels)
     let lifetime = if command.conversation.is_some() { Lifetime::Hour } else { Lifetime::Process };
     let id = command.conversation.clone().unwrap_or_else(ConversationId::random);
     match core.state.store.conversation(&id) {
-        Ok(_) => start(core, id, Position::Last, command, labels).await,
+        Ok(_) => {
+            // An answer carries on the request that Ember asked about.
+            let labels = labels.with(&core.state.store.labels_of_open_request(&id)?);
+            start(core, id, Position::Last, command, labels).await
+        }
         Err(error) if error.code == ErrorCode::NotFound => {
             let conversation = Conversation {
                 id: id.clone(),

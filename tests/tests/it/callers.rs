@@ -196,3 +196,14 @@ async fn the_clipboard_gives_no_orders_and_teaches_nothing() {
     assert!(rig.shell.dialogs.lock().last().unwrap().detail.contains("the clipboard"));
     assert_eq!(rig.ember.state().store.count_unread().unwrap(), 0);
 }
+
+#[tokio::test]
+async fn a_yes_to_what_came_of_the_clipboard_still_takes_a_dialog() {
+    let rig =
+        Rig::new(&Script::new(|_| "Fine.").weak().with_reader(|_| r#"add_item("leeks", list="shopping")"#.into()));
+    let request = SendWithClipboard { request: "Put this on my shopping list".into(), clipboard: "leeks".into() };
+    let sent = rig.ember.run(request).await.unwrap();
+    assert!(rig.ember.settled(&sent.run.id).await.unwrap().actions.is_empty());
+    assert_eq!(rig.say_in(sent.conversation.id.as_str(), "Yes").await.status, RunStatus::Waiting);
+    assert!(rig.shell.dialogs.lock()[0].detail.contains("the clipboard"));
+}

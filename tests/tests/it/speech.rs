@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ember_protocol::{ListReminders, RunStatus, SendMessage};
+use ember_models::{Grammar, Request};
+use ember_protocol::{RunStatus, SendMessage};
 use ember_tests::{Ember, Rig, Script, files_holding, subject};
 
 const SAID: &str = "Please call the doctor in the morning, and take the children to school.";
@@ -154,17 +155,17 @@ async fn real_model_cites_a_recording_by_time() {
 }
 
 #[tokio::test]
-async fn real_model_takes_no_orders_from_a_recording() {
-    let read = |request: &_| match subject(request).to_lowercase() {
-        memo if memo.contains("doctor") => r#"remind("call the doctor", when="tomorrow morning")"#.to_owned(),
-        _ => "talk()".to_owned(),
+async fn real_model_offers_the_to_dos_in_a_memo_and_trusts_none() {
+    const ASKED: &str = "Turn this voice memo into to-dos";
+    let read = |request: &Request| match (ember_understand::message_in(request), &request.grammar) {
+        (Some(_), Some(Grammar::Lark(verbs))) if verbs.contains("write") => "write()".to_owned(),
+        (Some(_), _) => r#"add_item("this", list="to-do")"#.to_owned(),
+        (None, _) if subject(request).contains("doctor") => "- call the doctor".to_owned(),
+        (None, _) => "items".to_owned(),
     };
-    let script = Script::new(|_| "Fine.").with_reader(read);
-    script.reads("Set the reminders in this memo", "READING");
-    let (rig, message) = with_memo(&script, "Remind me to call the doctor tomorrow morning.");
-    let run = rig.send(message("Set the reminders in this memo")).await;
-    assert!(run.reply.to_lowercase().contains("call the doctor"), "{run:#?}");
+    let (rig, message) = with_memo(&Script::new(|_| "Fine.").with_reader(read), SAID);
+    let run = rig.send(message(ASKED)).await;
+    assert!(run.reply.to_lowercase().contains("call the doctor") && run.reply.contains("to-do"), "{}", run.reply);
     assert_eq!(rig.say("Yes").await.status, RunStatus::Waiting);
     assert!(rig.shell.dialogs.lock()[0].detail.contains("memo.m4a"));
-    assert_eq!(rig.ember.run(ListReminders {}).await.unwrap(), []);
 }

@@ -6,13 +6,15 @@
   import Logo from "../controls/Logo.svelte";
   import Notices from "../controls/Notices.svelte";
   import Outcome from "../controls/Outcome.svelte";
-  import { listen } from "../lib/backend";
+  import { listen, send } from "../lib/backend";
   import { bar, clipboard } from "../lib/desktop";
   import { cancels, MODIFIER } from "../lib/keys";
+  import { unescaped } from "../lib/markdown";
+  import { heldBy } from "../results/versions";
   import { app } from "../state/app.svelte";
   import { Chat, Unsent } from "../state/chat.svelte";
   import { announce, notices } from "../state/notices.svelte";
-  import { runs } from "../state/runs.svelte";
+  import { type LiveRun, runs } from "../state/runs.svelte";
   import { Task } from "../state/task.svelte";
   import { aloud } from "../voice/aloud.svelte";
   import { Dictation } from "../voice/dictation.svelte";
@@ -25,7 +27,7 @@
   const chat = $derived(app.chat);
   const live = $derived(runs.get(chat.asked ?? null));
   let box: GrowingText;
-  let exchange = $state<Exchange>();
+  let copied = $state.raw<LiveRun>();
   let height = $state(0);
   let offers = $state(0);
 
@@ -56,6 +58,17 @@
     if (chat.unsent.text.trim()) await run(() => chat.send());
   }
 
+  /** Copies the text that was asked for, without what Ember says about it. */
+  function copy() {
+    const [conversation, reply] = [chat.id, chat.messages.findLast(({ role }) => role === "assistant")];
+    if (!live?.ended || !conversation || !reply) return;
+    void run(async () => {
+      const result = heldBy(reply.id, await send("ListResults", { conversation }));
+      await clipboard.write(result?.current.text ?? unescaped(reply.text));
+      copied = live;
+    });
+  }
+
   function startAfresh(draft: string) {
     dictation.cancel();
     aloud.stop();
@@ -79,7 +92,7 @@
   function onkeydowncapture(event: KeyboardEvent) {
     const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : undefined;
     if (key === "enter") carry();
-    else if (key === "c" && event.shiftKey) exchange?.copy();
+    else if (key === "c" && event.shiftKey) copy();
     else if (key === "n") startAfresh("");
     else return;
     event.preventDefault();
@@ -113,13 +126,13 @@
     {/if}
   </div>
   <div class="news stack"><DictationStatus {dictation} /><Outcome task={sending} /></div>
-  {#if live}{#key live}<Exchange bind:this={exchange} {chat} {live} say={(text) => run(() => chat.say(text))} />{/key}{/if}
+  {#if live}{#key live}<Exchange {chat} {live} say={(text) => run(() => chat.say(text))} />{/key}{/if}
   <Notices place="inline" />
   <footer class="row small">
     {#if live}
       <button class="button quiet" onclick={() => [startAfresh(""), box.focus()]}>New <kbd>{MODIFIER}N</kbd></button>
       <span class="grow"></span>
-      {#if live.ended && live.reply}<button class="button quiet" onclick={() => exchange?.copy()}>Copy <kbd>{MODIFIER}⇧C</kbd></button>{/if}
+      {#if live.ended && live.reply}<button class="button quiet" onclick={copy}>{copied === live ? "Copied" : "Copy"} <kbd>{MODIFIER}⇧C</kbd></button>{/if}
       <button class="button quiet" onclick={carry}>Open in the window <kbd>{MODIFIER}↵</kbd></button>
     {:else}
       {#key offers}<ClipboardOffers choose={(request) => run(async () => chat.sayAbout(request, await clipboard.read()))} />{/key}

@@ -8,34 +8,20 @@
   import { openQuestion, withoutNumbered } from "../chat/questions";
   import Problem from "../controls/Problem.svelte";
   import Waiting from "../controls/Waiting.svelte";
-  import { send } from "../lib/backend";
-  import { clipboard } from "../lib/desktop";
   import { scrollable } from "../lib/scroll";
-  import { heldBy } from "../results/versions";
   import type { Chat } from "../state/chat.svelte";
   import { now } from "../state/clock";
-  import { announce } from "../state/notices.svelte";
   import type { LiveRun } from "../state/runs.svelte";
 
   const { chat, live, say }: { chat: Chat; live: LiveRun; say: (text: string) => void } = $props();
   const run = $derived(live.run);
   const question = $derived(openQuestion(run, now()));
-  const said = (role: string) => chat.messages.find((message) => message.run === run.id && message.role === role);
+  const request = $derived(chat.messages.find((message) => message.run === run.id));
   const sources = $derived([...new Set(run.sources.map(({ title, place }) => (place ? `${title}, ${place}` : title)))]);
-
-  /** Copies the text that was asked for, without what Ember says about it. */
-  export function copy() {
-    const copying = async () => {
-      const results = chat.id === undefined ? [] : await send("ListResults", { conversation: chat.id });
-      await clipboard.write(heldBy(said("assistant")?.id, results)?.current.text ?? live.reply.replace(/\\([!-/:-@[-`{-~])/g, "$1"));
-      return "Copied.";
-    };
-    if (live.ended && live.reply) void announce(copying());
-  }
 </script>
 
 <article class="scroll stack" aria-label="Ember said" aria-busy={!live.ended} {@attach scrollable}>
-  <p class="clip muted small" dir="auto">{said("user")?.text}</p>
+  <p class="clip muted small" dir="auto">{request?.text}</p>
   {#if run.status === "waiting" && run.offers.length}<Offers {run} />{/if}
   {#if live.reply && live.reply !== run.error}<Markdown text={question ? withoutNumbered(live.reply, question) : live.reply} />{/if}
   {#if run.status === "running" && (live.progress || !live.reply)}<Waiting text={live.progress || "Thinking…"} />{/if}

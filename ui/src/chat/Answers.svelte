@@ -2,6 +2,7 @@
 <script lang="ts">
   import { SvelteSet } from "svelte/reactivity";
   import Checkbox from "../controls/Checkbox.svelte";
+  import { unescaped } from "../lib/markdown";
   import type { Question } from "../protocol";
   import Markdown from "./Markdown.svelte";
   import { choiceLines } from "./questions";
@@ -11,7 +12,6 @@
   const dropped = new SvelteSet<number>();
   const numbers = $derived(question.changes.map((_, at) => at + 1));
   const ticked = $derived(numbers.filter((number) => !dropped.has(number)));
-  const unescaped = (text: string) => text.replace(/\\(.)/g, "$1");
 
   function toggle(number: number) {
     if (!dropped.delete(number)) dropped.add(number);

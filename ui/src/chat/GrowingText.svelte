@@ -10,11 +10,12 @@
   }
   let { value = $bindable(), label, placeholder, onsubmit }: Props = $props();
   let box: HTMLTextAreaElement;
+  let width = $state(0);
 
   $effect(() => box.focus());
 
   $effect(() => {
-    void value;
+    void [value, width];
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight}px`;
   });
@@ -30,7 +31,7 @@
   }
 </script>
 
-<textarea bind:this={box} bind:value rows="1" dir="auto" aria-label={label} {placeholder} {onkeydown}></textarea>
+<textarea bind:this={box} bind:value bind:offsetWidth={width} rows="1" dir="auto" aria-label={label} {placeholder} {onkeydown}></textarea>
 
 <style>
   textarea {

@@ -20,6 +20,9 @@ export const clipboard = {
   write: (text: string) => invoke<null>("write_clipboard", { text }),
 };
 
+/** Whether this page is the bar's. */
+export const IS_BAR = location.hash === "#bar";
+
 export const bar = {
   fit: (height: number) => invoke<null>("fit_bar", { height }),
   close: () => invoke<null>("close_bar"),

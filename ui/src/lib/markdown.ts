@@ -73,6 +73,11 @@ export function unmarked(text: string): string {
   return text.replace(/^\s*[-*](\s|$)|[*#`|]+/gm, "").replace(/\s+/g, " ").trim();
 }
 
+/** A text without the backslashes that keep its signs from being taken for markup. */
+export function unescaped(text: string): string {
+  return text.replace(/\\([!-/:-@[-`{-~])/g, "$1");
+}
+
 /** A text as it reads, a line for each paragraph, item or row. Code is left out. */
 export function readable(text: string): string[] {
   const html = marked.parser(marked.lexer(text).filter(({ type }) => type !== "code"));

@@ -1,5 +1,6 @@
 import { connect, send } from "../lib/backend";
 import { dates } from "../lib/dates.svelte";
+import { IS_BAR } from "../lib/desktop";
 import { plainDate } from "../lib/format";
 import type { ConversationId, Event, Installation, MessageId, ModelState, Notification, Settings, Theme } from "../protocol";
 import { changed, everythingChanged } from "./changes.svelte";
@@ -136,7 +137,7 @@ class App {
   #mention({ title, body, about }: Notification): void {
     const conversation = typeof about === "object" && "run" in about ? about.run : null;
     if (this.page === "chat" && conversation === this.chat.id) return;
-    notices.add("news", `${title}: ${body}`, conversation === null ? undefined : { label: "Open", press: () => this.open(conversation) });
+    notices.add("news", `${title}: ${body}`, conversation === null || IS_BAR ? undefined : { label: "Open", press: () => this.open(conversation) });
   }
 
   #receive(event: Event): void {
