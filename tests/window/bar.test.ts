@@ -25,6 +25,11 @@ function copy(text: string) {
   return owner;
 }
 
+function type(message: string) {
+  xdotool("type", message);
+  xdotool("key", "Return");
+}
+
 async function reopen() {
   await windowGone(BAR);
   xdotool("key", SHORTCUT);
@@ -34,7 +39,7 @@ async function reopen() {
 test("--quick opens the bar alone, where an errand is done and confirmed", async () => {
   await ember.open("bar");
   expect(findWindow("Ember")).toBeUndefined();
-  xdotool("type", "Remind me to water the plants in 2 hours\n");
+  type("Remind me to water the plants in 2 hours");
   await expect.poll(() => ember.text()).toMatch(/Undo.*Copy/s);
   expect(ember.command("reminders", "list")).toContain("Water the plants");
   expect(await ember.violations()).toEqual([]);
@@ -72,7 +77,7 @@ test("an answer shows in the bar, and one key carries it into the window", async
   await windowGone(BAR);
   await focusWindow("Ember");
   // The driver stays with the bar, so the window is known by what is typed into it.
-  await expect.poll(() => [xdotool("type", "And Spain?\n"), prompts.at(-1)].at(-1), { interval: 1500 }).toContain("And Spain?");
+  await expect.poll(() => [type("And Spain?"), prompts.at(-1)].at(-1), { interval: 1500 }).toContain("And Spain?");
   const conversations = JSON.parse(ember.command("conversations", "list", "--json")) as { title: string }[];
   expect(conversations[0]?.title).toContain("Portugal");
 });

@@ -8,57 +8,77 @@ const LONG: usize = 8;
 const LONGEST: usize = 32;
 /// How many of the best places are offered to a grammar.
 const MOST_PLACES: usize = 6;
-/// How often a match of each length goes on, before a reply has shown otherwise: in prose, and in exact work.
-const PROSE: [f32; LONG] = [0.15, 0.35, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9];
-const EXACT: [f32; LONG] = [0.45, 0.6, 0.75, 0.8, 0.85, 0.85, 0.9, 0.92];
+/// A copy is given up after so many tokens that aren't in its source.
+const MOST_STRAYS: usize = 3;
+/// How often a guess is right, before a reply has shown otherwise: in prose, and in exact work. The first is for a copy
+/// that resumes after a changed word, and the others are for a match of each length.
+const PROSE: [f32; LONG + 1] = [0.15, 0.15, 0.35, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9];
+const EXACT: [f32; LONG + 1] = [0.5, 0.45, 0.6, 0.75, 0.8, 0.85, 0.85, 0.9, 0.92];
 /// Those odds count for so many tries.
 const PRIOR_TRIES: f32 = 6.0;
 
 pub(super) struct Drafter {
     /// The prompt, and then the reply so far.
     tokens: Vec<u32>,
-    /// For each length of match, how often it went on and how often it could have.
-    record: [(f32, f32); LONG],
-    /// Where the latest copying stopped. A text with a word changed goes on just after that.
-    cursor: Option<usize>,
+    /// For each kind of guess, how often it was right and how often it could have been.
+    record: [(f32, f32); LONG + 1],
+    copy: Option<Copying>,
 }
 
-/// An earlier place that the same tokens led up to.
+/// An earlier place that the same tokens led up to. With no length, it is where a copy may resume.
 #[derive(Clone, Copy)]
 struct Match {
     next: usize,
     length: usize,
 }
 
+/// A long stretch that the reply is following, though it may change a word here and there.
+#[derive(Clone, Copy)]
+struct Copying {
+    next: usize,
+    /// The tokens that the reply has just written in the place of the source's last word.
+    strays: usize,
+}
+
 impl Drafter {
     pub fn new(prompt: &[u32], is_exact: bool) -> Self {
         let record = if is_exact { EXACT } else { PROSE }.map(|odds| (odds * PRIOR_TRIES, PRIOR_TRIES));
-        Self { tokens: prompt.to_vec(), record, cursor: None }
+        Self { tokens: prompt.to_vec(), record, copy: None }
     }
 
     /// Takes the reply's next token. One that the model chose shows whether a guess would have been right.
-    pub fn push(&mut self, token: u32, was_chosen: bool) {
-        if let Some(&Match { next, length }) = self.matches().first().filter(|_| was_chosen) {
-            let is_right = self.tokens[next] == token;
-            let (right, tries) = &mut self.record[length.min(LONG) - 1];
-            (*right, *tries) = (*right + f32::from(is_right), *tries + 1.0);
-            if is_right && length > 2 {
-                self.cursor = Some(next);
-            }
+    pub fn push(&mut self, token: u32, was_chosen: bool, goes_on_a_word: impl Fn(u32) -> bool) {
+        let best = self.matches().first().copied();
+        if let Some(Match { next, length }) = best.filter(|_| was_chosen) {
+            let (right, tries) = &mut self.record[length.min(LONG)];
+            (*right, *tries) = (*right + f32::from(self.tokens[next] == token), *tries + 1.0);
         }
+        let long = best.filter(|best| best.length >= LONG).map(|best| Copying { next: best.next, strays: 0 });
         self.tokens.push(token);
+        self.copy = long.or(self.copy).and_then(|Copying { next, strays }| match strays {
+            _ if self.tokens[next] == token => Some(Copying { next: next + 1, strays: 0 }),
+            0 => {
+                let next_word = (next + 1..self.tokens.len()).find(|&at| !goes_on_a_word(self.tokens[at]))?;
+                Some(Copying { next: next_word, strays: 1 })
+            }
+            MOST_STRAYS.. => None,
+            _ => Some(Copying { next, strays: strays + 1 }),
+        });
     }
 
-    /// At most `most` next tokens, which are all right with at least these odds. `fitting` says how many of some
-    /// tokens the reply may go on with.
-    pub fn guess(&self, most: usize, least_odds: f32, mut fitting: impl FnMut(&[u32]) -> usize) -> Vec<u32> {
+    /// At most `most` next tokens: as many as give the most right ones for their time, where a pass takes 1 and each
+    /// guess in it `cost`. `fitting` says how many of some tokens the reply may go on with.
+    pub fn guess(&self, most: usize, cost: f32, mut fitting: impl FnMut(&[u32]) -> usize) -> Vec<u32> {
         for Match { next, length } in self.matches().into_iter().take(MOST_PLACES) {
-            let odds = (length..).scan(1.0, |odds, length| {
-                let (right, tries) = self.record[length.min(LONG) - 1];
-                *odds *= right / tries;
-                Some(*odds)
-            });
-            let count = odds.take(most.min(MOST_TOKENS)).take_while(|odds| *odds >= least_odds).count();
+            let (mut count, mut odds, mut expected) = (0, 1.0, 1.0);
+            while count < most.min(MOST_TOKENS) {
+                let (right, tries) = self.record[if length == 0 && count > 0 { LONG } else { LONG.min(length + count) }];
+                odds *= right / tries;
+                if odds / cost < expected / (1.0 + count as f32 * cost) {
+                    break;
+                }
+                (count, expected) = (count + 1, expected + odds);
+            }
             let guess = &self.tokens[next..self.tokens.len().min(next + count)];
             match fitting(guess) {
                 0 if !guess.is_empty() => {}
@@ -68,7 +88,7 @@ impl Drafter {
         Vec::new()
     }
 
-    /// The longest first. Among equals, the first after the cursor, and then the latest.
+    /// The copy's own, unless only another is long. Then the longest first, and among equals the latest.
     fn matches(&self) -> Vec<Match> {
         let length_at = |next: usize| {
             self.tokens[..next]
@@ -81,8 +101,11 @@ impl Drafter {
         };
         let all = (1..self.tokens.len()).rev().map(|next| Match { next, length: length_at(next) });
         let mut matches: Vec<Match> = all.filter(|found| found.length > 0).collect();
-        let past_cursor = |next: usize| next.checked_sub(self.cursor?).filter(|ahead| *ahead < LONGEST);
-        matches.sort_by_key(|found| (std::cmp::Reverse(found.length), past_cursor(found.next).unwrap_or(usize::MAX)));
+        matches.sort_by_key(|found| std::cmp::Reverse(found.length));
+        if let Some(Copying { next, strays }) = self.copy {
+            let ahead = matches.partition_point(|found| found.length >= LONG && found.length > length_at(next));
+            matches.insert(ahead, Match { next, length: if strays == 0 { LONG } else { 0 } });
+        }
         matches
     }
 }
@@ -91,20 +114,35 @@ impl Drafter {
 mod tests {
     use super::*;
 
+    /// Tokens from 50 on go on a word.
+    fn write(drafter: &mut Drafter, tokens: impl IntoIterator<Item = u32>) {
+        tokens.into_iter().for_each(|token| drafter.push(token, true, |token| token >= 50));
+    }
+
     #[test]
-    fn a_copy_goes_on_after_a_changed_word_and_a_grammar_picks_among_places() {
-        let mut drafter = Drafter::new(&[1, 2, 3, 4, 50, 9, 5, 6, 9, 7, 8, 0], true);
-        [1, 2, 3, 4, 51, 9].into_iter().for_each(|token| drafter.push(token, true));
+    fn a_copy_resumes_right_after_a_changed_word_and_ends_after_several() {
+        let mut drafter = Drafter::new(&Vec::from_iter((1..=10).chain([20, 50, 51, 11, 12, 13, 0])), true);
+        write(&mut drafter, (1..=10).chain([21]));
+        assert_eq!(drafter.guess(2, 0.1, <[u32]>::len), [11, 12]);
+        assert!(drafter.guess(2, 0.9, <[u32]>::len).is_empty());
+        write(&mut drafter, [52, 11]);
+        assert_eq!(drafter.guess(2, 0.1, <[u32]>::len), [12, 13]);
+        write(&mut drafter, 30..34);
+        assert!(drafter.guess(2, 0.01, <[u32]>::len).is_empty());
+    }
+
+    #[test]
+    fn a_grammar_picks_among_places() {
+        let drafter = Drafter::new(&[9, 7, 8, 9, 5, 6, 9], true);
         assert_eq!(drafter.guess(2, 0.1, <[u32]>::len), [5, 6]);
         assert_eq!(drafter.guess(2, 0.1, |tokens| usize::from(tokens[0] == 7)), [7]);
-        assert!(drafter.guess(2, 0.9, <[u32]>::len).is_empty());
     }
 
     #[test]
     fn guesses_that_keep_failing_stop() {
         let mut drafter = Drafter::new(&[0, 1, 0], true);
         assert!(!drafter.guess(4, 0.25, <[u32]>::len).is_empty());
-        (2..12).flat_map(|token| [token, 0]).for_each(|token| drafter.push(token, true));
+        write(&mut drafter, (2..12).flat_map(|token| [token, 0]));
         assert!(drafter.guess(4, 0.25, <[u32]>::len).is_empty());
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use grammar::Grammars;
 use grammar::refused;
 use llguidance::Matcher;
 use llguidance::toktrie::SimpleVob;
-pub(crate) use repetition::before_loop;
+pub(crate) use repetition::{before_loop, penalize};
 use sample::Sampler;
 use stream::Stream;
 
@@ -83,12 +83,12 @@ impl Reply {
         Ok(advance)
     }
 
-    /// The tokens that come next with at least these odds.
-    pub fn guess(&mut self, least_odds: f32) -> Vec<u32> {
+    /// The next tokens that are worth checking, where each costs such a share of a pass.
+    pub fn guess(&mut self, guess_cost: f32) -> Vec<u32> {
         let Some(drafter) = &self.drafter else { return Vec::new() };
         // The last token needs no pass.
         let most = self.max_tokens - self.tokens.len() - 1;
-        drafter.guess(most, least_odds, |tokens| {
+        drafter.guess(most, guess_cost, |tokens| {
             let text = tokens.iter().take_while(|token| !self.vocabulary.pieces()[**token as usize].is_empty());
             let text = &tokens[..text.count()];
             self.matcher.as_mut().map_or(text.len(), |matcher| matcher.validate_tokens(text).unwrap_or(0))
@@ -117,7 +117,7 @@ impl Reply {
             return Err(Error::damaged("its weights give results that are not numbers"));
         }
         self.vocabulary.silent.iter().for_each(|&token| logits[token as usize] = f32::NEG_INFINITY);
-        repetition::penalize(&self.tokens, self.repetition_penalty, &mut logits);
+        penalize(&self.tokens, self.repetition_penalty, &mut logits);
         if let Some(allowed) = self.take_allowed()? {
             let barred = (0..).zip(&mut logits).filter(|(token, _)| !allowed.is_allowed(*token));
             barred.for_each(|(_, logit)| *logit = f32::NEG_INFINITY);
@@ -159,7 +159,8 @@ impl Reply {
             let piece = &self.vocabulary.pieces()[token as usize];
             self.tokens.push(token);
             if let Some(drafter) = &mut self.drafter {
-                drafter.push(token, nth == 0);
+                let first_byte = |token: u32| self.vocabulary.pieces()[token as usize].first().copied();
+                drafter.push(token, nth == 0, |token| first_byte(token).is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()));
             }
             self.forbidden.push(piece);
             advance.tokens.push(token);

@@ -15,7 +15,7 @@ fn echo(tokens: &[u32], end: usize, limit: usize) -> usize {
 }
 
 /// Lowers each token that would lengthen a repeat, the more the longer the repeat is. Words as such cost nothing.
-pub(super) fn penalize(tokens: &[u32], strength: f32, logits: &mut [f32]) {
+pub(crate) fn penalize(tokens: &[u32], strength: f32, logits: &mut [f32]) {
     let mut repeats = HashMap::new();
     for (end, &next) in tokens.iter().enumerate() {
         let excess = echo(tokens, end, LONGEST).saturating_sub(HARMLESS);

@@ -125,10 +125,10 @@ impl Job {
         }
     }
 
-    /// Adds the tokens that come next with at least these odds, for the next pass to check.
-    pub fn guess(&mut self, least_odds: f32) {
+    /// Adds the tokens that are worth their cost, for the next pass to check.
+    pub fn guess(&mut self, guess_cost: f32) {
         if let (Goal::Write(reply), 0) = (&mut self.order.goal, self.guessed) {
-            let guesses = reply.guess(least_odds);
+            let guesses = reply.guess(guess_cost);
             self.guessed = guesses.len();
             self.tokens.extend(guesses);
         }

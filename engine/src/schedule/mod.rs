@@ -182,13 +182,13 @@ impl Batcher {
     fn plan(&mut self) -> Result<Vec<Share>> {
         let Some(urgent) = self.jobs.first().map(Job::priority) else { return Ok(Vec::new()) };
         let (mut shares, mut budget) = (Vec::new(), CHUNK);
-        // A guessed token pays if its odds outweigh its cost, as a share of what a written token costs in this pass.
+        // What a guessed token costs, as a share of what a written one costs in this pass.
         let streams = self.jobs.iter().filter(|job| job.is_writing()).count() as f32;
-        let least_odds = streams / (streams + self.tokens_in_a_read);
+        let guess_cost = streams / (streams + self.tokens_in_a_read);
         for index in 0..self.jobs.len().min(STREAMS) {
             let job = &mut self.jobs[index];
             let count = if job.is_writing() && (job.priority() == urgent || job.priority() == Priority::Task) {
-                job.guess(least_odds);
+                job.guess(guess_cost);
                 job.unseen().len().min(CHUNK)
             } else if job.priority() == urgent && budget > 0 {
                 self.reuse(index);

@@ -5,6 +5,7 @@ mod network;
 mod script;
 #[cfg(test)]
 mod tests;
+mod written;
 
 use std::ops::Range;
 use std::path::Path;
@@ -12,6 +13,7 @@ use std::path::Path;
 use network::{Config, Loading, Memory, Network};
 use script::{Marks, Timed, log_total};
 use tokenizers::Tokenizer;
+use written::Written;
 
 use crate::dense::Weights;
 use crate::precedence::{self, Urgent};
@@ -26,6 +28,8 @@ pub const WINDOW: usize = 30 * SAMPLE_RATE;
 const LEAST_LIVELINESS: f32 = 6.5;
 /// How much likelier a favoured language is taken to be, as a logarithm. A short phrase says little of its language.
 const FAVOUR: f32 = 4.0;
+/// For a second try at a window in which the model got stuck.
+const LOOP_PENALTY: f32 = 2.0;
 
 /// A loaded Whisper model.
 pub struct Transcriber {
@@ -101,12 +105,15 @@ impl Transcriber {
         let opening = self.network.next(&self.weights, &mut memory, &[self.marks.start])?;
         let no_speech = (opening[self.marks.no_speech()] - log_total(&opening)).exp();
         let (language, token) = self.language(&opening, listening)?;
-        let (written, confidence) = self.write(&mut memory, token, &pause)?;
-        // Asked for the words in a noise, it makes up a few. It also doubts some speech, which it then writes fluently.
-        if no_speech > 0.6 && (confidence < 0.7 || written.len() < 10) {
+        let mut written = self.write(&mut memory, token, 0.0, &pause)?;
+        if no_speech > 0.6 && written.may_be_made_up() {
             return Ok(nothing);
         }
-        let (lines, used) = self.cut(&written, samples.len());
+        if written.has_looped {
+            memory.tokens = 1;
+            written = self.write(&mut memory, token, LOOP_PENALTY, &pause)?;
+        }
+        let (lines, used) = self.cut(&written.tokens, samples.len());
         let line = |Timed { samples, words }| {
             Ok((samples, self.tokenizer.decode(words, true).map_err(Error::compute)?.trim().to_owned()))
         };
@@ -125,30 +132,20 @@ impl Transcriber {
             .ok_or_else(|| Error::Unsupported("it doesn't know that language".into()))
     }
 
-    /// The likeliest tokens, and the geometric mean of their probabilities.
-    fn write(&self, memory: &mut Memory, language: u32, pause: &dyn Fn() -> Result<()>) -> Result<(Vec<u32>, f32)> {
-        let (mut new, mut written, mut words) = (vec![language, self.marks.tasks.transcribe], Vec::new(), Vec::new());
-        let mut log_odds = 0.0;
-        while written.len() < self.config.most_tokens / 2 {
+    /// The likeliest tokens, with a penalty on each that lengthens a repeat.
+    fn write(&self, memory: &mut Memory, language: u32, penalty: f32, pause: &dyn Fn() -> Result<()>) -> Result<Written> {
+        let (mut new, mut written) = (vec![language, self.marks.tasks.transcribe], Written::default());
+        while written.tokens.len() < self.config.most_tokens / 2 && !written.has_looped {
             pause()?;
             let mut logits = self.network.next(&self.weights, memory, &new)?;
-            self.marks.constrain(&written, &mut logits);
+            reply::penalize(&written.words, penalty, &mut logits);
+            self.marks.constrain(&written.tokens, &mut logits);
             let best = (0..).zip(&logits).max_by(|a, b| a.1.total_cmp(b.1));
             let Some((token, logit)) = best.filter(|(token, _)| *token != self.marks.end) else { break };
-            log_odds += logit - log_total(&logits);
-            if token < self.marks.end {
-                words.push((written.len(), token));
-            }
-            written.push(token);
-            if let Some(kept) = reply::before_loop(&Vec::from_iter(words.iter().map(|(_, word)| *word))) {
-                let confidence = (log_odds / written.len() as f32).exp();
-                written.truncate(words[kept].0);
-                return Ok((written, confidence));
-            }
+            written.push(token, logit - log_total(&logits), self.marks.end);
             new = vec![token];
         }
-        let confidence = (log_odds / written.len().max(1) as f32).exp();
-        Ok((written, confidence))
+        Ok(written)
     }
 
     /// The lines that lie within so many samples, and how many of those they account for.
@@ -166,7 +163,8 @@ impl Transcriber {
         let finished = lines.last().map_or(0, |line| line.samples.end);
         // The next window must begin well after this one, and have something to hear.
         let can_go_on = finished >= SAMPLE_RATE && finished + SAMPLE_RATE / 2 <= samples;
-        let used = if can_go_on && (is_full || begun.is_some()) { finished } else { samples };
+        let may_have_more = is_full || begun.is_some() || finished + 2 * SAMPLE_RATE < samples;
+        let used = if can_go_on && may_have_more { finished } else { samples };
         if let Some((start, words)) = begun.filter(|_| used == samples) {
             lines.push(Timed { samples: start..samples, words });
         }

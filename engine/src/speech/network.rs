@@ -49,7 +49,8 @@ pub(super) trait Network: Send + Sync {
 pub(super) struct Memory {
     heard: Cache,
     written: Cache,
-    tokens: usize,
+    /// How many of the written ones count.
+    pub tokens: usize,
 }
 
 struct Whisper<S> {

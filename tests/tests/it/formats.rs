@@ -88,6 +88,11 @@ async fn format_5_opens_whole() {
     opens_whole("format-5").await;
 }
 
+#[tokio::test]
+async fn format_6_opens_whole() {
+    opens_whole("format-6").await;
+}
+
 /// A format-1 data folder with turns that are not over.
 fn unfinished() -> tempfile::TempDir {
     let home = tempfile::tempdir().unwrap();

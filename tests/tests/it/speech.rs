@@ -5,7 +5,7 @@ use std::process::Command;
 
 use ember_models::{Grammar, Request};
 use ember_protocol::{RunStatus, SendMessage};
-use ember_tests::{Ember, Rig, Script, files_holding, subject};
+use ember_tests::{Ember, Rig, Script, files_holding, prompt_text};
 
 const SAID: &str = "Please call the doctor in the morning, and take the children to school.";
 
@@ -160,7 +160,7 @@ async fn real_model_offers_the_to_dos_in_a_memo_and_trusts_none() {
     let read = |request: &Request| match (ember_understand::message_in(request), &request.grammar) {
         (Some(_), Some(Grammar::Lark(verbs))) if verbs.contains("write") => "write()".to_owned(),
         (Some(_), _) => r#"add_item("this", list="to-do")"#.to_owned(),
-        (None, _) if subject(request).contains("doctor") => "- call the doctor".to_owned(),
+        (None, _) if prompt_text(request).contains("call the doctor") => "- call the doctor".to_owned(),
         (None, _) => "items".to_owned(),
     };
     let (rig, message) = with_memo(&Script::new(|_| "Fine.").with_reader(read), SAID);

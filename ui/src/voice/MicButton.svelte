@@ -6,11 +6,14 @@
 
   const { dictation }: { dictation: Dictation } = $props();
   const isOn = $derived(dictation.phase === "listening");
+  /** WebKitGTK doesn't mark a key's repeats as such. */
+  let isHeld = false;
 
   function onkeydowncapture(event: KeyboardEvent) {
     const isKey = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase() === "d";
     if (isKey && !document.querySelector("dialog[open]")) {
-      if (!event.repeat) dictation.press();
+      if (!isHeld) dictation.press();
+      isHeld = true;
     } else if (dictation.phase !== "off" && cancels(event)) dictation.cancel();
     else if (isOn && submits(event)) dictation.finish();
     else return;
@@ -20,7 +23,12 @@
 
   /** macOS tells of no key that comes up under the Command key, so that one's own counts too. */
   function onkeyup({ key }: KeyboardEvent) {
-    if (["d", "D", "Control", "Meta"].includes(key)) dictation.release();
+    if (["d", "D", "Control", "Meta"].includes(key)) release();
+  }
+
+  function release() {
+    isHeld = false;
+    dictation.release();
   }
 
   function onpointerdown(event: PointerEvent) {
@@ -30,7 +38,7 @@
   }
 </script>
 
-<svelte:window {onkeydowncapture} {onkeyup} onpointerup={() => dictation.release()} />
+<svelte:window {onkeydowncapture} {onkeyup} onpointerup={release} onblur={release} />
 
 <button
   aria-label="Dictate"
