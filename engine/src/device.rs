@@ -104,7 +104,7 @@ impl Device {
     /// About how many tokens' arithmetic takes as long as reading the weights, which every pass does once.
     pub(crate) fn tokens_in_a_read(self) -> f32 {
         match self {
-            Self::Avx512 => 3.0,
+            Self::Avx512 => 4.0,
             Self::Avx2 => 2.0,
             // None of these is measured, so they check only the surer guesses.
             Self::Metal | Self::I8mm | Self::Neon => 1.0,

@@ -34,6 +34,7 @@ async function reopen() {
   await windowGone(BAR);
   xdotool("key", SHORTCUT);
   await focusWindow(BAR);
+  await expect.poll(() => ember.browser.execute(() => document.hasFocus())).toBe(true);
 }
 
 test("--quick opens the bar alone, where an errand is done and confirmed", async () => {

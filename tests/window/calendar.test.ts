@@ -114,3 +114,15 @@ test("all of it is there after a restart, in Activity too, and goes into a file"
   await ember.press("Remove Club", "Activity", "Undo: Change the event “Choir”");
   await expect.poll(() => [stored("Regatta"), stored("Band")]).toEqual([[], []]);
 });
+
+test("a crowded day of a month counts what has no room, and leads to its week", async () => {
+  const talks = Array.from({ length: 12 }, (_, n) => `SUMMARY:Talk|DTSTART:20990326T${10 + n}0000Z|DTEND:20990326T${11 + n}0000Z`);
+  ember.command("calendar", "import", ember.file("talks.ics", calendar("Talks", ...talks)));
+  await ember.press("Calendar");
+  const names = async () => (await ember.texts(`${BLOCK} .name`)).filter((name) => /Talk|more/.test(name));
+  await expect.poll(names).toContainEqual(expect.stringContaining("more"));
+  const shown = await names();
+  expect(shown.at(-1)).toBe(`${13 - shown.length} more`);
+  await ember.drag(await ember.pointIn(".more"));
+  await expect.poll(names).toEqual(Array(12).fill("Talk"));
+});

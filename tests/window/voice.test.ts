@@ -39,8 +39,8 @@ test("a held key dictates until it is let go, and a setting sends the words at o
   await ember.press("Settings", "Send dictation at once", "New chat");
   xdotool("keydown", "ctrl+d");
   await isOn().toBe(true);
-  await sound.say("Set a timer for ten minutes.").finally(() => xdotool("keyup", "ctrl+d"));
-  await expect.poll(() => ember.command("reminders", "list")).toMatch(/timer/i);
+  await sound.say("Remind me to water the garden in two hours.").finally(() => xdotool("keyup", "ctrl+d"));
+  await expect.poll(() => ember.command("reminders", "list")).toMatch(/garden/i);
   expect(await typed()).toBe("");
 });
 
@@ -48,7 +48,7 @@ test("the microphone goes off with Esc, and with the page that shows it", async 
   for (const leave of [() => xdotool("key", "Escape"), () => ember.press("Notes")]) {
     await ember.press("New chat", "Dictate");
     await isOn().toBe(true);
-    await sound.say("Set a timer for five minutes.");
+    await sound.say("Remind me to close the window in two hours.");
     await leave();
     await isOn().toBe(false);
   }

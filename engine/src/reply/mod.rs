@@ -58,12 +58,18 @@ impl Reply {
             words.extend(THINKING_TAGS.map(String::from));
         }
         Self {
-            vocabulary,
+            vocabulary: vocabulary.clone(),
             sampler: Sampler::new(request.sampling),
             repetition_penalty: request.sampling.repetition_penalty,
             matcher,
             allowed: None,
-            drafter: request.drafts.then(|| Drafter::new(prompt, request.sampling.repetition_penalty == 0.0)),
+            drafter: request.drafts.then(|| {
+                Drafter::new(
+                    prompt,
+                    |token| vocabulary.goes_on_a_word(token),
+                    request.sampling.repetition_penalty == 0.0,
+                )
+            }),
             forbidden: Forbidden::new(&words, &request.reply_start),
             stream: Stream::new(request.stop),
             min_tokens: request.min_tokens,
@@ -159,8 +165,7 @@ impl Reply {
             let piece = &self.vocabulary.pieces()[token as usize];
             self.tokens.push(token);
             if let Some(drafter) = &mut self.drafter {
-                let first_byte = |token: u32| self.vocabulary.pieces()[token as usize].first().copied();
-                drafter.push(token, nth == 0, |token| first_byte(token).is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()));
+                drafter.push(token, self.vocabulary.goes_on_a_word(token), nth == 0);
             }
             self.forbidden.push(piece);
             advance.tokens.push(token);

@@ -20,7 +20,7 @@ use crate::model::{Model, Segment};
 use crate::precedence::{self, Urgent};
 use crate::{Error, Finish, Priority, Result, tensors};
 
-/// Prompt tokens in one pass. More would read hardly faster, and replies in the same batch would stutter.
+/// Prompt tokens in a pass that also writes, where more would make the replies stutter. Any other takes twice as many.
 const CHUNK: usize = 64;
 /// Sequences that run at once. Later ones wait.
 const STREAMS: usize = 16;
@@ -181,10 +181,10 @@ impl Batcher {
 
     fn plan(&mut self) -> Result<Vec<Share>> {
         let Some(urgent) = self.jobs.first().map(Job::priority) else { return Ok(Vec::new()) };
-        let (mut shares, mut budget) = (Vec::new(), CHUNK);
         // What a guessed token costs, as a share of what a written one costs in this pass.
         let streams = self.jobs.iter().filter(|job| job.is_writing()).count() as f32;
         let guess_cost = streams / (streams + self.tokens_in_a_read);
+        let (mut shares, mut budget) = (Vec::new(), if streams == 0.0 { 2 * CHUNK } else { CHUNK });
         for index in 0..self.jobs.len().min(STREAMS) {
             let job = &mut self.jobs[index];
             let count = if job.is_writing() && (job.priority() == urgent || job.priority() == Priority::Task) {

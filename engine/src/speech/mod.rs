@@ -133,7 +133,13 @@ impl Transcriber {
     }
 
     /// The likeliest tokens, with a penalty on each that lengthens a repeat.
-    fn write(&self, memory: &mut Memory, language: u32, penalty: f32, pause: &dyn Fn() -> Result<()>) -> Result<Written> {
+    fn write(
+        &self,
+        memory: &mut Memory,
+        language: u32,
+        penalty: f32,
+        pause: &dyn Fn() -> Result<()>,
+    ) -> Result<Written> {
         let (mut new, mut written) = (vec![language, self.marks.tasks.transcribe], Written::default());
         while written.tokens.len() < self.config.most_tokens / 2 && !written.has_looped {
             pause()?;

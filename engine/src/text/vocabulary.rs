@@ -105,6 +105,11 @@ impl Vocabulary {
         &self.pieces
     }
 
+    /// Whether a token writes no space or mark first.
+    pub fn goes_on_a_word(&self, token: u32) -> bool {
+        self.pieces[token as usize].first().is_some_and(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+    }
+
     /// Each place in `text` where a special token is spelled, with the spelling and the token. Places may overlap.
     pub fn find_special<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, &'a str, u32)> {
         let mut first_bytes = [false; 256];

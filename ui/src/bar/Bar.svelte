@@ -101,6 +101,8 @@
 
   function onkeydown(event: KeyboardEvent) {
     if (!cancels(event) || event.defaultPrevented) return;
+    // WebKitGTK hands an unused key back to its window. If that is hidden by then, it loses the next key.
+    event.preventDefault();
     if (live?.run.status === "running") void announce(chat.stop());
     else close();
   }
@@ -146,5 +148,5 @@
   .ask :global(textarea) { max-height: 9rem; padding: var(--s3) var(--s2); }
   .news:has(> :global(*)) { padding: 0 var(--s3) var(--s2); }
   footer { flex: none; gap: 6px; min-height: 44px; padding: 0 var(--s2); border-top: 1px solid var(--line); background: var(--page); }
-  kbd { color: var(--placeholder); font: inherit; font-size: var(--text-xs); }
+  kbd { font: inherit; font-size: var(--text-xs); font-weight: 400; }
 </style>

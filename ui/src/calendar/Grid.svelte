@@ -7,7 +7,8 @@
   import { edit } from "../state/edits";
   import { announce } from "../state/notices.svelte";
   import { changeEvent } from "./changes.svelte";
-  import type { View, Weekday } from "./days";
+  import { fitted, type Span } from "./crowding";
+  import { daysOf, type View, type Weekday } from "./days";
   import "./grid.css";
   import { calendar } from "./view.svelte";
 
@@ -22,13 +23,15 @@
   const { view, day, first, events, reminders, openReminder }: Props = $props();
   /** Nothing is drawn shorter than this, so that its title has room. */
   const LEAST_MS = 30 * 60_000;
+  /** In a month, in pixels: the weekdays' names, a day's number, and an entry. */
+  const HEIGHTS = { head: 30, date: 23, line: 19 };
   const plugins = [DayGrid, TimeGrid, Interaction];
   const weekday = new Intl.DateTimeFormat("en-US", { weekday: "short" });
 
   const thingOf = ({ extendedProps }: Calendar.Event) => extendedProps.thing as Occurrence | Reminder;
   const momentOf = (date: Date, allDay: boolean): Moment => (allDay ? plainDate(date) : date.toISOString());
 
-  function block(thing: Occurrence | Reminder, at: number): Calendar.EventInput {
+  function block(thing: Occurrence | Reminder, at: number): Calendar.EventInput & Span {
     const isReminder = "due" in thing;
     const [start, end] = (isReminder ? [thing.due, thing.due] : [thing.start, thing.end]).map(parse) as [Date, Date];
     const midnight = parse(plainDate(start, 1)).getTime();
@@ -63,7 +66,8 @@
       // The key that opens a form must not go on to submit it.
       jsEvent.preventDefault();
       const thing = thingOf(event);
-      if ("due" in thing) openReminder(thing);
+      if (event.extendedProps.more) [calendar.chosen, calendar.view] = [plainDate(event.start), "week"];
+      else if ("due" in thing) openReminder(thing);
       else void announce(calendar.open(thing));
     },
     eventDrop: (moved) => void announce(store(moved, false)),
@@ -74,7 +78,19 @@
     eventTimeFormat: shortTime,
     headerToolbar: { start: "", center: "", end: "" },
   };
-  const blocks = $derived([...events, ...reminders].map(block));
+  let height = $state(0);
+  const shownDays = $derived(daysOf(view, day, first));
+  const weeks = $derived(Math.round((Date.parse(shownDays.to) - Date.parse(shownDays.from)) / (7 * 86_400_000)));
+  const lines = $derived(Math.max(1, Math.floor(((height - HEIGHTS.head) / weeks - HEIGHTS.date) / HEIGHTS.line)));
+  const blocks = $derived.by(() => {
+    // Entries that are there while the component starts are all drawn twice.
+    if (!height) return [];
+    const all = [...events, ...reminders].map(block);
+    if (view === "week") return all;
+    const { shown, more } = fitted(all, lines, parse(shownDays.from), 7 * weeks);
+    const rest = ([date, more]: [string, number]) => ({ id: date, start: `${date}T23:59:58`, end: `${date}T23:59:59`, editable: false, classNames: ["more"], extendedProps: { more } });
+    return [...shown, ...[...more].map(rest)];
+  });
   const options: Calendar.Options = $derived({
     ...handlers,
     view: view === "week" ? "timeGridWeek" : "dayGridMonth",
@@ -110,14 +126,16 @@
   }
 </script>
 
-<div class="grid grow" {@attach withoutTable}>
+<div class="grid grow" bind:clientHeight={height} {@attach withoutTable}>
   <Calendar {plugins} {options}>
     {#snippet eventContent({ event, timeText })}
-      {const thing = $derived(event.extendedProps.thing as Occurrence | Reminder | undefined)}
-      <span class="name" dir="auto">{!thing ? "New event" : "due" in thing ? thing.text : thing.title}</span>
-      {#if !event.allDay}<span class="time" aria-hidden="true">{timeText}{#if thing && "location" in thing && thing.location}<span class="place">&nbsp;· {thing.location}</span>{/if}</span>{/if}
+      {const { thing, more } = $derived(event.extendedProps as { thing?: Occurrence | Reminder; more?: number })}
+      <span class="name" dir="auto">{more ? `${more} more` : !thing ? "New event" : "due" in thing ? thing.text : thing.title}</span>
+      {#if !event.allDay && !more}<span class="time" aria-hidden="true">{timeText}{#if thing && "location" in thing && thing.location}<span class="place">&nbsp;· {thing.location}</span>{/if}</span>{/if}
       {#if thing}
         <span class="unseen">, {"due" in thing ? `reminder, ${fullDay(parse(thing.due))}, ${timeOfDay(thing.due)}` : `${fullDay(parse(thing.start))}, ${span(thing, now())}`}</span>
+      {:else if more}
+        <span class="unseen">, {fullDay(event.start)}: show its week</span>
       {/if}
     {/snippet}
   </Calendar>

@@ -112,7 +112,7 @@ pub(super) fn add_packed<S: Simd, B: Blocks, const T: usize, const R: usize>(
         inputs,
         sums,
         #[inline(always)]
-        |inputs, sums| {
+        |_, inputs, sums| {
             for (blocks, inputs) in stack.iter().zip(inputs.chunks_exact(B::GROUPS)) {
                 B::add_products(blocks, s, inputs, sums);
             }
@@ -120,23 +120,24 @@ pub(super) fn add_packed<S: Simd, B: Blocks, const T: usize, const R: usize>(
     );
 }
 
-/// Gives `add` each band's inputs, and its sums in registers.
+/// Gives `add` each band's number, its inputs, and its sums in registers.
 #[inline(always)]
 pub(super) fn each_band<S: Simd, const T: usize, const R: usize>(
     s: S,
     groups: usize,
     inputs: &[Input],
     stored: &mut [Stored<R>],
-    add: impl Fn(&[[Input; T]], &mut Sums<S, T, R>),
+    add: impl Fn(usize, &[[Input; T]], &mut Sums<S, T, R>),
 ) {
-    for (inputs, stored) in inputs.as_chunks::<T>().0.chunks_exact(groups).zip(stored.as_chunks_mut::<T>().0) {
+    let bands = inputs.as_chunks::<T>().0.chunks_exact(groups).zip(stored.as_chunks_mut::<T>().0);
+    for (band, (inputs, stored)) in bands.enumerate() {
         let mut sums = [[s.float(0.0); T]; R];
         for r in 0..R {
             for t in 0..T {
                 sums[r][t] = s.load(stored[t][r]);
             }
         }
-        add(inputs, &mut sums);
+        add(band, inputs, &mut sums);
         for r in 0..R {
             for t in 0..T {
                 stored[t][r] = s.store(sums[r][t]);
@@ -154,6 +155,10 @@ pub(super) fn add_dots<S: Simd, const BITS: usize, const T: usize, const R: usiz
     (inputs, half): (&[Input; T], usize),
     sums: &mut Sums<S, T, R>,
 ) {
+    if T == BAND && half == 0 {
+        // A long prompt's inputs outgrow the nearest cache, so those of the band after the next are asked for.
+        prefetch(inputs.as_ptr().wrapping_add(2 * STRIPE * T), size_of::<[Input; T]>());
+    }
     let dots = s.stacked_dots::<BITS, T, R>(weights, inputs, half);
     for r in 0..R {
         let scale = scale(r);
@@ -168,6 +173,15 @@ pub(super) fn add_dots<S: Simd, const BITS: usize, const T: usize, const R: usiz
 pub(super) fn look_ahead<B: Blocks, const R: usize>(blocks: &[B; R], group: usize) {
     let share = size_of::<[B; R]>() / B::GROUPS;
     prefetch(blocks.as_ptr().wrapping_byte_add(R * AHEAD + group * share), share);
+}
+
+/// The same, spread over the first bands. Asked for all at once, memory would hold the arithmetic up.
+#[inline(always)]
+pub(super) fn look_ahead_in_bands<B: Blocks, const R: usize>(blocks: &[B; R], band: usize, group: usize) {
+    let share = size_of::<[B; R]>().div_ceil(FEWEST_BANDS * B::GROUPS);
+    if band < FEWEST_BANDS {
+        prefetch(blocks.as_ptr().wrapping_byte_add(R * AHEAD + (band * B::GROUPS + group) * share), share);
+    }
 }
 
 /// Puts a row's bytes among those of the other rows, `step` at a time.

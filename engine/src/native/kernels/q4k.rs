@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use half::f16;
 
-use super::products::{BAND, Blocks, Stored, Sums, Words, add_dots, bits, each_band, half_at, interleave, look_ahead};
+use super::products::{
+    BAND, Blocks, Stored, Sums, Words, add_dots, bits, each_band, half_at, interleave, look_ahead, look_ahead_in_bands,
+};
 use super::{Input, LANES, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -114,7 +116,6 @@ impl Blocks for Q4K {
             }
             (scales[r], minimums[r]) = (block.factors(s, 0, &block.scale), block.factors(s, 1, &block.minimum));
         }
-        (0..8).for_each(|group| look_ahead(&stripe[0], group));
         // Otherwise the compiler moves the unpacking back into the loop.
         let (weights, scales, minimums) = std::hint::black_box((&weights, &scales, &minimums));
         each_band::<S, BAND, R>(
@@ -123,9 +124,10 @@ impl Blocks for Q4K {
             inputs,
             sums,
             #[inline(always)]
-            |inputs, sums| {
+            |band, inputs, sums| {
                 add_minimums(s, minimums, inputs, sums);
                 for group in 0..8 {
+                    look_ahead_in_bands(&stripe[0], band, group);
                     let weights = |r: usize, word: usize| weights[r][group][word];
                     add_dots::<S, 4, BAND, R>(s, weights, |r| scales[r][group], (&inputs[group], 0), sums);
                 }

@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use half::f16;
 
-use super::products::{BAND, Blocks, Stored, Sums, Words, add_dots, bits, each_band, half_at, interleave, look_ahead};
+use super::products::{
+    BAND, Blocks, Stored, Sums, Words, add_dots, bits, each_band, half_at, interleave, look_ahead, look_ahead_in_bands,
+};
 use super::{Input, LANES, Simd};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -93,7 +95,6 @@ impl Blocks for Q6K {
                 });
             }
         }
-        (0..8).for_each(|group| look_ahead(&stripe[0], group));
         // Otherwise the compiler moves the unpacking back into the loop.
         let (weights, scales) = std::hint::black_box((&weights, &scales));
         each_band::<S, BAND, R>(
@@ -102,8 +103,9 @@ impl Blocks for Q6K {
             inputs,
             sums,
             #[inline(always)]
-            |inputs, sums| {
+            |band, inputs, sums| {
                 for group in 0..8 {
+                    look_ahead_in_bands(&stripe[0], band, group);
                     let (weights, inputs) = (|r: usize, word: usize| weights[r][group][word], &inputs[group]);
                     add_dots::<S, 6, BAND, R>(s, weights, |r| scales[r][group][0], (inputs, 0), sums);
                     add_dots::<S, 6, BAND, R>(s, weights, |r| scales[r][group][1], (inputs, 1), sums);
