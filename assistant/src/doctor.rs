@@ -30,6 +30,10 @@ pub async fn examine(assistant: &Assistant) -> Vec<Finding> {
         ModelPhase::Missing => Ok(format!("{} will be downloaded when it is first needed", model.name)),
         _ => Ok(format!("{}, in {}", model.name, core.library.folder().display())),
     };
+    let speech = match settings.speech.model.id() {
+        id if core.library.path(id).is_ok() => id.to_owned(),
+        id => format!("{id} will be downloaded when it is first needed"),
+    };
     let cloud = match settings.cloud.model.as_str() {
         "" => "not set up".to_owned(),
         model => model.to_owned(),
@@ -48,6 +52,7 @@ pub async fn examine(assistant: &Assistant) -> Vec<Finding> {
         finding("audit log", state.store.verify_audit().map(|entries| format!("{entries} entries, chain intact"))),
         finding("chat model", model),
         finding("device", Ok(core.library.devices())),
+        finding("speech model", Ok(speech)),
         finding("cloud model", Ok(cloud)),
         finding("connections", Ok(reach.into())),
         finding("time zone", Ok(state.clock.zone().to_string())),

@@ -48,6 +48,14 @@ pub(crate) fn prefix(
         history.truncate(at);
     }
 
+    // Shown its answer of an earlier day to the same words, a model repeats it, dates and all.
+    let is_stale = |earlier: &Message| {
+        request.is_some_and(|new| new.text == earlier.text && new.time.date_naive() > earlier.time.date_naive())
+    };
+    let stale =
+        Vec::from_iter(history.iter().filter(|earlier| is_stale(earlier)).filter_map(|earlier| earlier.run.clone()));
+    history.retain(|message| message.run.as_ref().is_none_or(|run| !stale.contains(run)));
+
     let sizes: Vec<usize> = history.iter().map(|message| count_tokens(&message.text) + 5).collect();
     let persona = persona::system_prompt(&core.state.settings.get());
     let around = count_tokens(&persona) + summary.as_ref().map_or(0, |summary| count_tokens(&summary.text));

@@ -77,8 +77,8 @@ pub(crate) fn widening(before: &Settings, after: &Settings) -> Option<Approval> 
     let (was, serve) = (&before.serve, &after.serve);
     let is_opened = serve.enabled && !was.enabled;
     let parts = Part::ALL.into_iter().filter(|part| part.is_open(serve) && (is_opened || !part.is_open(was)));
-    let parts = Vec::from_iter(parts.map(Part::allows)).join("; ");
-    note(!parts.is_empty(), format!("Let programs on this computer that have her token {parts}."));
+    let parts = Vec::from_iter(parts.map(Part::allows)).join("\n• ");
+    note(!parts.is_empty(), format!("Let programs on this computer that have her token:\n• {parts}"));
     let detail = format!("Ember would be allowed to:\n\n{}", lines.join("\n\n"));
     (!lines.is_empty()).then(|| Approval { title: "Give Ember more access?".into(), detail, button: "Allow".into() })
 }

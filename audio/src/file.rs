@@ -28,7 +28,9 @@ impl Track {
         let probe = symphonia::default::get_probe();
         let file = probe.probe(&Default::default(), stream, Default::default(), Default::default());
         let file = file.map_err(|failure| match failure {
-            Failure::Unsupported(_) => Error::bad_input(format!("{name} is not a recording of a known kind. {KINDS}")),
+            Failure::Unsupported(_) => {
+                Error::bad_input(format!("{name} is damaged, or not a recording of a known kind. {KINDS}"))
+            }
             failure => damaged(name, failure),
         })?;
         let (id, decoder, seconds) = decoder_of(&*file, name)?;

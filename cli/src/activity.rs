@@ -2,7 +2,7 @@
 
 use clap::Args;
 use ember_assistant::Assistant;
-use ember_protocol::{ListActivity, Result, UndoRun, VerifyAudit};
+use ember_protocol::{ActionStatus, ListActivity, Result, UndoRun, VerifyAudit};
 use serde_json::json;
 
 use crate::output::{Exit, Format, name, unescaped};
@@ -44,7 +44,9 @@ impl Audit {
         let entries = ember.run(ListActivity { before: None, limit: self.limit.unwrap_or(u32::MAX) }).await?;
         format.print_list(&entries, "The audit log is empty.", |entry| {
             let summary = entry.payload.as_ref().map_or("(erased)", |payload| &payload.summary);
-            format!("{}  {:11}  {summary}", entry.time.format("%Y-%m-%d %H:%M:%S"), name(entry.kind))
+            let has_failed = entry.action.as_ref().is_some_and(|action| action.status == ActionStatus::Failed);
+            let outcome = if has_failed { " (not done)" } else { "" };
+            format!("{}  {:11}  {summary}{outcome}", entry.time.format("%Y-%m-%d %H:%M:%S"), name(entry.kind))
         })
     }
 }

@@ -96,7 +96,8 @@ pub fn decide(request: Request) -> Verdict {
     let mut origins: Vec<&str> = labels.untrusted.iter().map(String::as_str).collect();
     origins.retain(|&origin| asker == Asker::User || origin != Labels::PROGRAM);
     if !origins.is_empty() && (proposal.effect != Effect::Read || sends_own_words) {
-        reasons.push(format!("This was written after reading {}. It may not be what you meant.", origins.join(", ")));
+        reasons
+            .push(format!("This was written after reading {}. It may not be what you meant.", origins.join(" and ")));
     }
     if labels.private && sends_own_words {
         reasons.push("This was written with your private information in view, and would leave this computer.".into());

@@ -170,6 +170,8 @@ pub struct Report {
     pub question: Option<Question>,
     /// What the step says that its text is. It is stored so when the run ends.
     pub kept: Option<Kept>,
+    /// The end of its text, where that is about the rest and no part of it, as a list of corrections is.
+    pub remark: Option<String>,
 }
 
 /// One criterion, as one attempt met it.

@@ -45,6 +45,8 @@ pub struct Reminder {
     pub repeats: Option<String>,
     pub kind: ReminderKind,
     pub done: bool,
+    /// When one that repeats has lately rung, if that is still unanswered. `due` is its next time.
+    pub missed: Option<Timestamp>,
 }
 
 /// What happens when a reminder falls due.

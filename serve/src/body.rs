@@ -18,7 +18,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
         let bytes = bytes.map_err(|why| Failure::unread(why.status(), why.body_text(), MOST_JSON_BYTES))?;
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(&bytes)).map(Self).map_err(|error| {
             let message = format!("The request can't be read: {error}.");
-            match error.path().iter().next() {
+            match error.path().iter().next().filter(|_| error.inner().is_data()) {
                 Some(_) => Failure::invalid(error.path().to_string(), message),
                 None => Failure::new(StatusCode::BAD_REQUEST, message),
             }

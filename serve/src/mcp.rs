@@ -16,7 +16,7 @@ use serde_json::json;
 
 use crate::door::{MOST_JSON_BYTES, Visit};
 
-const INSTRUCTIONS: &str = "These are the user's own things, as Ember keeps them. Times are the user's local ones. \
+const INSTRUCTIONS: &str = "These are the user's own things, as Ember keeps them. A time with no offset is on the user's clock. \
                             To change something, list or search first: each result has the ids that the other tools take.";
 
 pub struct Tools;

@@ -115,7 +115,7 @@ test("all of it is there after a restart, in Activity too, and goes into a file"
   await expect.poll(() => [stored("Regatta"), stored("Band")]).toEqual([[], []]);
 });
 
-test("a crowded day of a month counts what has no room, and leads to its week", async () => {
+test("a crowded day of a month counts what has no room, and leads to that day", async () => {
   const talks = Array.from({ length: 12 }, (_, n) => `SUMMARY:Talk|DTSTART:20990326T${10 + n}0000Z|DTEND:20990326T${11 + n}0000Z`);
   ember.command("calendar", "import", ember.file("talks.ics", calendar("Talks", ...talks)));
   await ember.press("Calendar");

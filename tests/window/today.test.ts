@@ -83,3 +83,13 @@ test("a list that she shows can be ticked there, and an event opened", async () 
   await expect.poll(() => ember.text(CARDS)).toContain("The common");
   expect(ember.command("calendar", "export")).toContain("LOCATION:The common");
 });
+
+test("an early Enter is not lost, and Ctrl+Z takes the change back", async () => {
+  await ember.press("Today");
+  await ember.enter("Add anything", "Remind me to feed the fish in 3 hours");
+  await expect.poll(() => ember.command("reminders", "list")).toContain("Feed the fish");
+  await expect.poll(() => ember.text("[aria-label=Notices]")).toContain("Undo");
+  await ember.browser.execute(() => (document.activeElement as HTMLElement).blur());
+  xdotool("key", "ctrl+z");
+  await expect.poll(() => ember.command("reminders", "list")).not.toContain("Feed the fish");
+});

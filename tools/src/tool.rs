@@ -84,5 +84,6 @@ pub(crate) fn as_question(proposal: &Proposal) -> String {
 
 /// Reads a call's arguments into a tool's own type.
 pub fn arguments<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    T::deserialize(value).map_err(|error| Error::bad_input(format!("The tool's arguments don't fit: {error}.")))
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| Error::bad_input(format!("The tool's arguments don't fit: {error}.")))
 }

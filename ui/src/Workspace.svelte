@@ -12,7 +12,7 @@
   import { zoom } from "./settings/zoom";
   import Sidebar from "./sidebar/Sidebar.svelte";
   import { app } from "./state/app.svelte";
-  import { announce } from "./state/notices.svelte";
+  import { announce, notices } from "./state/notices.svelte";
   import TodayPage from "./today/TodayPage.svelte";
 
   const PAGES = { today: TodayPage, calendar: CalendarPage, notes: NotesPage, memory: MemoryPage, activity: ActivityPage, settings: SettingsPage };
@@ -33,7 +33,9 @@
   function onkeydown(event: KeyboardEvent) {
     if (event.defaultPrevented || isComposing(event) || document.querySelector("dialog[open]")) return;
     const shortcut = (event.ctrlKey || event.metaKey) && !event.altKey && shortcuts[event.key.toLowerCase()];
-    if (shortcut) {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !document.activeElement?.matches("input, textarea, [contenteditable]");
+    if (isUndo) notices.press("Undo");
+    else if (shortcut) {
       event.preventDefault();
       // A field saves when it is left, and one that just vanishes never hears of that.
       if (app.page !== "chat" && "n,".includes(event.key.toLowerCase()) && document.activeElement instanceof HTMLElement) document.activeElement.blur();

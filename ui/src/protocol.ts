@@ -1307,7 +1307,11 @@ export type Reminder = { id: ReminderId, text: string, due: string,
 /**
  * How it repeats, in words.
  */
-repeats: string | null, kind: ReminderKind, done: boolean, };
+repeats: string | null, kind: ReminderKind, done: boolean,
+/**
+ * When one that repeats has lately rung, if that is still unanswered. `due` is its next time.
+ */
+missed: string | null, };
 
 /**
  * Names a reminder.
@@ -1361,7 +1365,11 @@ question: Question | null,
 /**
  * What the step says that its text is. It is stored so when the run ends.
  */
-kept: Kept | null, };
+kept: Kept | null,
+/**
+ * The end of its text, where that is about the rest and no part of it, as a list of corrections is.
+ */
+remark: string | null, };
 
 /**
  * Returns a background agent to its first state. Facts are kept.

@@ -234,6 +234,10 @@ impl Message {
             return Ok((errands, false));
         }
         let is_backed = !errands.iter().any(removes) || alone.iter().any(removes);
+        // A removal that only the turn before suggests gives way to what the message adds by itself.
+        if !is_backed && fits && alone.iter().any(Errand::has_consequences) {
+            return Ok((alone, false));
+        }
         Ok((errands, is_consistent && is_backed))
     }
 

@@ -47,14 +47,12 @@ impl Caller {
 
     /// A reply from a bare model. Dropping the future stops it.
     pub async fn complete(&self, model: &str, request: BareRequest, sink: Sink<'_>) -> Result<Completion> {
-        self.enter(Part::Models, "Write a reply", model)?;
-        self.core.library.complete(model, request, sink).await
+        self.logged(Part::Models, "Write a reply", model, self.core.library.complete(model, request, sink)).await
     }
 
     /// A vector for each text, with the number of its tokens.
     pub async fn embed(&self, model: &str, texts: Vec<String>) -> Result<Vec<(Vec<f32>, usize)>> {
-        self.enter(Part::Models, "Turn texts into vectors", model)?;
-        self.core.library.embed_whole(model, texts).await
+        self.logged(Part::Models, "Turn texts into vectors", model, self.core.library.embed_whole(model, texts)).await
     }
 
     /// What is said in a recording. With no model, it is the user's own that listens.
@@ -64,19 +62,27 @@ impl Caller {
         language: Option<String>,
         recording: Recording,
     ) -> Result<Transcription> {
-        self.enter(Part::Models, "Transcribe a recording", model.as_deref().unwrap_or_default())?;
+        let detail = model.clone().unwrap_or_default();
         let hearing = Hearing { model, language, priority: Priority::Background, ..Hearing::new(drop) };
-        self.core.library.transcribe(recording, hearing).await
+        self.logged(Part::Models, "Transcribe a recording", &detail, self.core.library.transcribe(recording, hearing))
+            .await
     }
 
     fn may_reach(&self, part: Part) -> bool {
         self.reaches_everything || part.is_open(&self.core.state.settings.get().serve)
     }
 
-    /// Logs a call, or its refusal.
-    fn enter(&self, part: Part, doing: &str, detail: &str) -> Result<()> {
+    /// Does some work if its part is open. It is logged before it begins, and again if it fails.
+    async fn logged<T>(
+        &self,
+        part: Part,
+        doing: &str,
+        detail: &str,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
         self.unless_refused(self.admit(part), doing, detail)?;
-        self.log(doing, detail)
+        self.log(doing, detail)?;
+        self.unless_refused(work.await, doing, detail)
     }
 
     fn admit(&self, part: Part) -> Result<()> {

@@ -15,8 +15,11 @@ use crate::{run, snapshot, turn};
 
 impl Caller {
     /// Ember's reply to `text`, after what was said `earlier`. Dropping the future stops her.
-    pub async fn talk(&self, mut earlier: Vec<(Role, String)>, text: String) -> Result<(String, Usage)> {
-        self.enter(Part::Assistant, "Answer a message", "")?;
+    pub async fn talk(&self, earlier: Vec<(Role, String)>, text: String) -> Result<(String, Usage)> {
+        self.logged(Part::Assistant, "Answer a message", "", self.turn(earlier, text)).await
+    }
+
+    async fn turn(&self, mut earlier: Vec<(Role, String)>, text: String) -> Result<(String, Usage)> {
         let (core, conversation) = (&self.core, self.conversation_after(&earlier)?);
         let message = SendMessage {
             conversation: Some(conversation.clone()),

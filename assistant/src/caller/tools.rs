@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use ember_guard::credentials::REDACTED;
 use ember_guard::gate::Asker;
 use ember_protocol::{Call, Card, Effect, Error, Labels, Outcome, Result, ToolName};
 use ember_state::actions::NewAction;
 use ember_state::secrets::conceal;
-use ember_tools::{Tool, cards};
-use serde_json::{Map, Value};
+use ember_tools::{Context, Tool, calendar, cards};
+use serde_json::{Map, Value, json};
 
 use super::Caller;
 use super::memory_search::MemorySearch;
 use crate::reach::Part;
-use crate::tools::family;
+use crate::tools::{family, in_her_zone};
 use crate::{actions, blocking};
 
 /// A tool that a caller may use.
@@ -68,7 +69,7 @@ impl Caller {
                 NewAction { run: None, step: None, call: &call, labels: &labels, proposal: &proposal, approval: None };
             actions::execute(core, core.state.store.add_action(new)?, tool, approved, cx.clone()).await?
         };
-        blocking(move || Ok(Some(answer(&outcome, cards::of(&outcome.things, &cx)?)))).await
+        blocking(move || Ok(Some(answer(&outcome, &cx)?))).await
     }
 
     async fn all_tools(&self) -> Result<Vec<(Part, Arc<dyn Tool>)>> {
@@ -98,17 +99,31 @@ impl Caller {
         {
             arguments.insert("is_events_alone".into(), true.into());
         }
-        Ok(Call { tool: tool.name().into(), arguments: arguments.into() })
+        let arguments = Value::from(arguments);
+        if arguments.to_string().contains(REDACTED) {
+            return Err(Error::refused(format!(
+                "That holds \"{REDACTED}\", and would write it over the user's secret. Add to the text, and don't replace it."
+            )));
+        }
+        Ok(in_her_zone(self.core.state.clock.zone(), Call { tool: tool.name().into(), arguments }))
     }
 }
 
-fn answer(outcome: &Outcome, things: Vec<Card>) -> Answer {
+fn answer(outcome: &Outcome, cx: &Context) -> Result<Answer> {
     let passages = outcome.passages.iter().map(|passage| {
         let place = passage.source.place.as_ref().map_or(String::new(), |place| format!(", {place}"));
         format!("[{}{place}]\n{}", passage.source.title, passage.text)
     });
     let text = Vec::from_iter([outcome.text.clone()].into_iter().chain(passages).chain(outcome.caveats.clone()));
-    let mut things = serde_json::json!(things);
+    let whole = |card: Card| match card {
+        Card::Event { event } => {
+            let mut details = json!(calendar::details(&cx.state, &event.id, event.start)?);
+            details["kind"] = "event".into();
+            Ok(details)
+        }
+        other => Ok(json!(other)),
+    };
+    let mut things = cards::of(&outcome.things, cx)?.into_iter().map(whole).collect::<Result<Value>>()?;
     ember_state::secrets::records::in_value(&mut things, &[]);
-    Answer { text: conceal(&text.join("\n\n")).into_owned(), things }
+    Ok(Answer { text: conceal(&text.join("\n\n")).into_owned(), things })
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use chrono::NaiveDateTime;
 use ember_language::when;
 use ember_language::words::Topic;
 use ember_models::{ChatMessage, Finish, Request, ToolOffer};
@@ -116,7 +115,11 @@ async fn converse(
                 // Its arguments were written before the model had seen what it looked up, so they are a guess.
                 _ if has_looked && writes == Some(true) => findings.fail(&call, Error::bad_input(TOO_EARLY))?,
                 HANDOFF_TOOL => hand_off(assignment, &call, findings).await?,
-                _ => match resolved(assignment, &in_her_zone(job, without_made_up_details(job, &call, &history))).await
+                _ => match resolved(
+                    assignment,
+                    &crate::tools::in_her_zone(job.now().timezone(), without_made_up_details(job, &call, &history)),
+                )
+                .await
                 {
                     Ok(call) => call_tool(assignment, call, findings).await?,
                     Err(error) => findings.fail(&call, error)?,
@@ -180,21 +183,6 @@ fn without_made_up_details(job: &Job, call: &Call, history: &[ChatMessage]) -> C
     }
     if let Some(Value::Array(guests)) = fields.get_mut("attendees") {
         guests.retain(|guest| guest.as_str().is_some_and(|guest| told.to_lowercase().contains(&guest.to_lowercase())));
-    }
-    call
-}
-
-/// A model often leaves the offset off a time for the calendar or a reminder, and means the user's own.
-fn in_her_zone(job: &Job, mut call: Call) -> Call {
-    let takes_times = matches!(crate::tools::family(&call.tool), "calendar" | "reminders");
-    for value in
-        call.arguments.as_object_mut().filter(|_| takes_times).into_iter().flat_map(|fields| fields.values_mut())
-    {
-        let read = |form| NaiveDateTime::parse_from_str(value.as_str()?, form).ok();
-        let local = ["%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M"].into_iter().find_map(read);
-        if let Some(time) = local.and_then(|local| local.and_local_timezone(job.now().timezone()).earliest()) {
-            *value = time.to_rfc3339().into();
-        }
     }
     call
 }

@@ -151,6 +151,10 @@ impl Past {
         let mut latest = job.latest_result()?;
         for (run, turns_since) in store.runs_before(&job.run.id, RECENT_TURNS)?.iter().zip(0..) {
             let record = store.run(run)?;
+            // The same request on another day, as a scheduled one is, starts afresh.
+            if record.head.request == job.run.request && record.started.date_naive() < job.now().date_naive() {
+                break;
+            }
             let actions = store.actions(run)?;
             let changes = actions.iter().filter(|record| record.action.has_changed_something());
             let changes: Vec<ActionId> = changes.map(|record| record.action.id.clone()).collect();

@@ -4,7 +4,9 @@ pub(crate) mod memory;
 
 use std::sync::Arc;
 
-use ember_protocol::{Error, Result};
+use chrono::NaiveDateTime;
+use chrono_tz::Tz;
+use ember_protocol::{Call, Error, Result};
 use ember_tools::{Mcp, Tool};
 
 pub(crate) struct Registry {
@@ -47,4 +49,19 @@ impl Registry {
 /// What a tool works on: `lists` for `lists.add`.
 pub(crate) fn family(tool: &str) -> &str {
     tool.split_once('.').map_or(tool, |(family, _)| family)
+}
+
+/// A model often leaves the offset off a time for the calendar or a reminder, and means the user's own.
+pub(crate) fn in_her_zone(zone: Tz, mut call: Call) -> Call {
+    let takes_times = matches!(family(&call.tool), "calendar" | "reminders");
+    for value in
+        call.arguments.as_object_mut().filter(|_| takes_times).into_iter().flat_map(|fields| fields.values_mut())
+    {
+        let read = |form| NaiveDateTime::parse_from_str(value.as_str()?, form).ok();
+        let local = ["%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M"].into_iter().find_map(read);
+        if let Some(time) = local.and_then(|local| local.and_local_timezone(zone).earliest()) {
+            *value = time.to_rfc3339().into();
+        }
+    }
+    call
 }

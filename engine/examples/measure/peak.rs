@@ -43,7 +43,9 @@ fn billions(amount: usize, work: impl Fn(usize) + Sync) -> f64 {
 fn avx512() {
     let (mut sums, x) = black_box(([_mm512_setzero_si512(); SUMS], _mm512_set1_epi8(1)));
     for _ in 0..TURNS {
-        sums = sums.map(|sum| _mm512_dpbusd_epi32(sum, x, x));
+        for sum in &mut sums {
+            *sum = _mm512_dpbusd_epi32(*sum, x, x);
+        }
     }
     black_box(sums);
 }
@@ -53,7 +55,9 @@ fn avx512() {
 fn avx2() {
     let (mut sums, x) = black_box(([_mm256_setzero_si256(); SUMS], _mm256_set1_epi8(1)));
     for _ in 0..TURNS {
-        sums = sums.map(|sum| _mm256_maddubs_epi16(sum, x));
+        for sum in &mut sums {
+            *sum = _mm256_maddubs_epi16(*sum, x);
+        }
     }
     black_box(sums);
 }

@@ -126,27 +126,45 @@ fn guessing_sharing_evicting_and_preempting_never_change_a_reply() {
 #[test]
 fn siblings_read_their_common_start_once_and_write_together() {
     let (engine, (_, passes, scheduler)) = (engine(), scheduler(40));
-    let sibling = |own| order(&engine, (1..=70).chain([own; 10]).collect(), 3, Priority::Task);
+    let sibling = |own| order(&engine, (1..=134).chain([own; 10]).collect(), 3, Priority::Task);
     let (orders, events): (Vec<_>, Vec<_>) = [201, 202, 203].map(sibling).into_iter().unzip();
     scheduler.submit(orders);
     let cached: Vec<_> = events.iter().map(|events| answer(events).unwrap().usage.cached_tokens).collect();
-    assert_eq!(cached, [0, 70, 70]);
+    assert_eq!(cached, [0, 134, 134]);
     let lengths: Vec<Vec<_>> = passes.try_iter().map(|pass| pass.iter().map(|(_, length)| *length).collect()).collect();
-    assert_eq!(lengths, [vec![64], vec![16], vec![1, 10, 10], vec![1, 1, 1], vec![1, 1]]);
+    assert_eq!(lengths, [vec![128], vec![16], vec![1, 10, 10], vec![1, 1, 1], vec![1, 1]]);
 }
 
 #[test]
 fn chat_interrupts_a_pass_and_background_work_comes_last() {
     let (engine, (release, passes, scheduler)) = (engine(), scheduler(40));
-    let (background, finished) = order(&engine, vec![3; 70], 1, Priority::Background);
+    let (background, finished) = order(&engine, vec![3; 134], 1, Priority::Background);
     scheduler.submit([background]);
     let interrupted = passes.recv().unwrap();
     scheduler
         .submit([(2, Priority::Task), (1, Priority::Chat)].map(|(id, rank)| order(&engine, vec![id; 5], 2, rank).0));
     drop(release);
     assert_eq!(answer(&finished).unwrap().reason, Finish::Length);
-    assert_eq!(interrupted, [(3, 64)]);
-    assert_eq!(passes.try_iter().collect::<Vec<_>>(), [[(1, 5)], [(1, 1)], [(2, 5)], [(2, 1)], [(3, 64)], [(3, 6)]]);
+    assert_eq!(interrupted, [(3, 128)]);
+    assert_eq!(passes.try_iter().collect::<Vec<_>>(), [[(1, 5)], [(1, 1)], [(2, 5)], [(2, 1)], [(3, 128)], [(3, 6)]]);
+}
+
+#[test]
+fn background_work_waits_for_the_chat_on_another_model() {
+    let (engine, (release, own_passes, own), (_, other_passes, other)) = (engine(), scheduler(40), scheduler(40));
+    own.submit([order(&engine, vec![1], 1, Priority::Chat).0]);
+    own_passes.recv().unwrap();
+    let (background, finished) = order(&engine, vec![3], 1, Priority::Background);
+    other.submit([background]);
+    // One that leaves while it waits is let go at once.
+    let (leaving, done) = order(&engine, vec![2], 1, Priority::Background);
+    leaving.cancel.cancel();
+    other.submit([leaving]);
+    assert_eq!(answer(&done).unwrap().reason, Finish::Cancelled);
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    assert_eq!(other_passes.try_iter().count(), 0);
+    drop(release);
+    assert_eq!(answer(&finished).unwrap().reason, Finish::Length);
 }
 
 #[test]

@@ -38,6 +38,9 @@ impl Library {
     /// Times the chosen chat model.
     pub async fn bench(&self, Workload { prompt, decode, streams, threads, device }: Workload) -> Result<Speeds> {
         let device = device.as_deref().map(devices::named).transpose()?;
+        if threads.is_some() && device == Some(ember_engine::Device::Candle) {
+            return Err(Error::bad_input("candle takes its number of threads from RAYON_NUM_THREADS alone."));
+        }
         let choice = self.0.installed_choice()?;
         let context = self.0.context(&choice)?;
         if prompt.saturating_add(decode).saturating_mul(streams) > context {

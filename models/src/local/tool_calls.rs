@@ -47,7 +47,7 @@ fn instructions(tools: &[ToolOffer]) -> String {
         "### Tools\n\nThese functions are yours to call:\n\n<tools>\n{}\n</tools>\n\n\
          Where the request needs one, call it in this form:\n\
          {OPENING}\n{{\"name\": <function-name>, \"arguments\": <args-json-object>}}\n{CLOSING}\n\n\
-         Once you have its result, or where none is needed, answer in words.",
+         Never guess what a function could tell you. Once you have its result, or where none is needed, answer in words.",
         Vec::from_iter(tools.iter().map(line)).join("\n")
     )
 }

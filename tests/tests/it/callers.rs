@@ -110,6 +110,19 @@ async fn a_programs_change_is_logged_and_can_be_undone_but_schedules_no_request(
 }
 
 #[tokio::test]
+async fn an_assistant_can_read_back_what_it_wrote_but_no_secret() {
+    let clock = TestClock::at("2099-03-03T08:00:00Z", chrono_tz::Europe::Oslo);
+    let rig = Rig::with(&Script::new(|_| "Fine."), |options| options.clock = clock);
+    let caller = caller(&rig, &["calendar"]).await;
+    let event = |start, notes| json!({ "title": "Vet", "start": start, "notes": notes });
+    call(&caller, "calendar.add", event("2099-03-05T09:00", "Bring the card. The door code is 4711")).await.unwrap();
+    let day = call(&caller, "calendar.list", json!({ "from": "2099-03-05", "to": "2099-03-05" })).await.unwrap();
+    assert!(day.contains("T09:00:00+01:00") && day.contains("Bring the card") && !day.contains("4711"), "{day}");
+    call(&caller, "calendar.add", event("2099-03-05", "The door code is [secret removed]")).await.unwrap_err();
+    assert!(call(&caller, "calendar.add", event("soon", "")).await.unwrap_err().message.contains("start"));
+}
+
+#[tokio::test]
 async fn a_search_finds_what_the_user_said_and_no_secret() {
     let rig = Rig::new(&Script::new(|_| "Fine."));
     rig.say("Remember that I am allergic to walnuts").await;

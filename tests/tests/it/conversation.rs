@@ -2,7 +2,7 @@
 
 use ember_models::ChatMessage;
 use ember_protocol::{Error, ErrorCode, GetConversation, MAX_MESSAGE_BYTES, RunStatus, SearchConversations};
-use ember_tests::{Reply, Rig, Script};
+use ember_tests::{Reply, Rig, Script, TestClock};
 
 async fn texts(rig: &Rig) -> Vec<String> {
     let transcript =
@@ -21,6 +21,17 @@ async fn consecutive_prompts_share_their_prefix() {
     for pair in requests.windows(2) {
         let (_, stable) = pair[0].messages.split_last().unwrap();
         assert!(pair[1].messages.starts_with(stable) && pair[1].messages.len() == stable.len() + 3);
+    }
+}
+
+#[tokio::test]
+async fn the_same_request_on_a_later_day_does_not_see_its_old_answer() {
+    let (script, clock) = (Script::new(|_| "Yesterday's news."), TestClock::at("2099-03-03T08:00:00Z", chrono_tz::UTC));
+    let rig = Rig::with(&script, |options| options.clock = clock.clone());
+    for (hours, is_seen) in [(0, false), (1, true), (24, false)] {
+        clock.advance(chrono::TimeDelta::hours(hours));
+        rig.say("Tell me something nice").await;
+        assert_eq!(script.prompts().last().unwrap().contains("Yesterday's news"), is_seen, "{hours}");
     }
 }
 

@@ -130,3 +130,18 @@ async fn a_finished_reminder_comes_back_overdue_and_silent() {
     );
     assert_eq!(rig.ember.state().store.due_reminders().unwrap(), []);
 }
+
+#[tokio::test]
+async fn a_missed_repeating_reminder_stays_due_until_it_is_answered() {
+    let clock = TestClock::at("2099-03-03T08:00:00Z", Tz::UTC);
+    let rig = Rig::with(&Script::new(|_| ""), |options| options.clock = clock.clone());
+    let weekly = json!({ "text": "Bins", "due": "2099-03-03T19:00:00Z", "repeats": "FREQ=WEEKLY" });
+    rig.edit("reminders.add", weekly).await.unwrap();
+    clock.advance(chrono::TimeDelta::days(1));
+    ember_tools::reminders::ring(rig.ember.state()).unwrap();
+    let missed = rig.page("ListReminders", json!({})).await[0].clone();
+    assert!(missed["missed"].is_string());
+    rig.edit("reminders.done", json!({ "id": missed["id"] })).await.unwrap();
+    let answered = &rig.page("ListReminders", json!({})).await[0];
+    assert!(answered["missed"].is_null() && answered["due"] == missed["due"]);
+}

@@ -61,7 +61,11 @@ impl LocalTool for List {
     const NAME: ToolName = ToolName::CalendarList;
     const DESCRIPTION: &str = "Lists the user's events or free time, or sums up a day with its reminders and lists.";
 
-    fn prepare(self, _: &Scope) -> Result<Prepared> {
+    fn prepare(mut self, _: &Scope) -> Result<Prepared> {
+        // Nobody asks about no days.
+        if self.to == self.from {
+            self.to = self.from.succ_opt().unwrap_or(self.to);
+        }
         Ok(Prepared::reading("Look at your calendar", move |scope| self.show(scope)))
     }
 }

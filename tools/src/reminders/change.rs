@@ -134,9 +134,7 @@ impl LocalTool for Done {
         if self.done == Some(false) {
             return reopen(before, scope);
         }
-        // A repeating reminder has moved on when it rang. Soon after that, "done" is about the time that rang.
-        let answers_ring =
-            before.due > instant && before.rang.is_some_and(|rang| instant - rang < before.due - instant);
+        let answers_ring = super::missed(&before, now).is_some();
         let next = if answers_ring { Some(before.due) } else { next_after(&before, before.due.max(instant), now) };
         let after = StoredReminder {
             due: next.unwrap_or(before.due),

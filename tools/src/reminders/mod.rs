@@ -131,7 +131,15 @@ pub(crate) fn shown(reminder: &StoredReminder, now: &Now) -> Reminder {
         repeats: rule(reminder).map(|rule| described(&rule, reminder.zone, now)),
         kind: reminder.kind,
         done: reminder.done,
+        missed: missed(reminder, now).map(|rang| rang.with_timezone(&now.zone()).fixed_offset()),
     }
+}
+
+/// A repeating reminder has moved on when it rang. Until halfway to its next time, it is still about that ring.
+fn missed(reminder: &StoredReminder, now: &Now) -> Option<DateTime<Utc>> {
+    let instant = now.time.to_utc();
+    let is_lately = |rang: &DateTime<Utc>| reminder.due > instant && instant - *rang < reminder.due - instant;
+    reminder.rang.filter(is_lately).filter(|_| reminder.kind != ReminderKind::Request)
 }
 
 /// A change to reminders. `verb` starts its summary.

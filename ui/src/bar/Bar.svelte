@@ -6,11 +6,10 @@
   import Logo from "../controls/Logo.svelte";
   import Notices from "../controls/Notices.svelte";
   import Outcome from "../controls/Outcome.svelte";
-  import { listen, send } from "../lib/backend";
+  import { listen } from "../lib/backend";
   import { bar, clipboard } from "../lib/desktop";
   import { cancels, MODIFIER } from "../lib/keys";
   import { unescaped } from "../lib/markdown";
-  import { heldBy } from "../results/versions";
   import { app } from "../state/app.svelte";
   import { Chat, Unsent } from "../state/chat.svelte";
   import { announce, notices } from "../state/notices.svelte";
@@ -60,13 +59,11 @@
 
   /** Copies the text that was asked for, without what Ember says about it. */
   function copy() {
-    const [conversation, reply] = [chat.id, chat.messages.findLast(({ role }) => role === "assistant")];
-    if (!live?.ended || !conversation || !reply) return;
-    void run(async () => {
-      const result = heldBy(reply.id, await send("ListResults", { conversation }));
-      await clipboard.write(result?.current.text ?? unescaped(reply.text));
-      copied = live;
-    });
+    if (!live?.ended || !live.reply) return;
+    const text = live.run.steps.reduce((text, { report }) => text.replace(report.remark ?? "", ""), live.reply).trim();
+    // What a model wrote is copied as it is. Only code escapes the user's signs.
+    const plain = live.run.actions.length ? unescaped(text) : text;
+    void run(() => clipboard.write(plain).then(() => void (copied = live)));
   }
 
   function startAfresh(draft: string) {

@@ -49,6 +49,7 @@
     ArrowLeft: () => turn(-1),
     ArrowRight: () => turn(1),
     t: () => (calendar.chosen = undefined),
+    d: () => (calendar.view = "day"),
     w: () => (calendar.view = "week"),
     m: () => (calendar.view = "month"),
     n: () => calendar.add(),
@@ -71,7 +72,7 @@
     <button class="button quiet" aria-label="Go to today" onclick={() => (calendar.chosen = undefined)}>Today</button>
     <IconButton icon={ChevronRight} label="Next {calendar.view}" onclick={() => turn(1)} />
   </div>
-  <div class="views"><Segments label="View" options={{ week: "Week", month: "Month" }} value={calendar.view} onchange={(view) => (calendar.view = view)} /></div>
+  <div class="views"><Segments label="View" options={{ day: "Day", week: "Week", month: "Month" }} value={calendar.view} onchange={(view) => (calendar.view = view)} /></div>
   <button class="button primary" aria-label="New event" title="New event (N)" onclick={() => calendar.add()}><Plus size={15} /><span>New event</span></button>
   <IconButton icon={Ellipsis} label="More for the calendar" aria-haspopup="menu" onclick={(event) => (anchor = event.currentTarget)} />
 </header>

@@ -1,4 +1,4 @@
-<!-- A week or a month. The component lays it out and follows the pointer; what is stored decides what it shows. -->
+<!-- A day, a week or a month. The component lays it out and follows the pointer; what is stored decides what it shows. -->
 <script lang="ts">
   import { Calendar, DayGrid, Interaction, TimeGrid } from "@event-calendar/core";
   import { fullDay, isPlainDate, parse, plainDate, shortTime, span, timeOfDay } from "../lib/format";
@@ -66,13 +66,13 @@
       // The key that opens a form must not go on to submit it.
       jsEvent.preventDefault();
       const thing = thingOf(event);
-      if (event.extendedProps.more) [calendar.chosen, calendar.view] = [plainDate(event.start), "week"];
+      if (event.extendedProps.more) [calendar.chosen, calendar.view] = [plainDate(event.start), "day"];
       else if ("due" in thing) openReminder(thing);
       else void announce(calendar.open(thing));
     },
     eventDrop: (moved) => void announce(store(moved, false)),
     eventResize: (resized) => void announce(store(resized, true)),
-    dayHeaderFormat: (date) => (view === "week" ? `${weekday.format(date)} ${date.getDate()}` : weekday.format(date)),
+    dayHeaderFormat: (date) => (view !== "month" ? `${weekday.format(date)} ${date.getDate()}` : weekday.format(date)),
     dayPopoverFormat: fullDay,
     slotLabelFormat: shortTime,
     eventTimeFormat: shortTime,
@@ -86,14 +86,14 @@
     // Entries that are there while the component starts are all drawn twice.
     if (!height) return [];
     const all = [...events, ...reminders].map(block);
-    if (view === "week") return all;
+    if (view !== "month") return all;
     const { shown, more } = fitted(all, lines, parse(shownDays.from), 7 * weeks);
     const rest = ([date, more]: [string, number]) => ({ id: date, start: `${date}T23:59:58`, end: `${date}T23:59:59`, editable: false, classNames: ["more"], extendedProps: { more } });
     return [...shown, ...[...more].map(rest)];
   });
   const options: Calendar.Options = $derived({
     ...handlers,
-    view: view === "week" ? "timeGridWeek" : "dayGridMonth",
+    view: { day: "timeGridDay", week: "timeGridWeek", month: "dayGridMonth" }[view],
     date: day,
     firstDay: first,
     events: blocks,
@@ -130,12 +130,13 @@
   <Calendar {plugins} {options}>
     {#snippet eventContent({ event, timeText })}
       {const { thing, more } = $derived(event.extendedProps as { thing?: Occurrence | Reminder; more?: number })}
-      <span class="name" dir="auto">{more ? `${more} more` : !thing ? "New event" : "due" in thing ? thing.text : thing.title}</span>
+      {const name = $derived(more ? `${more} more` : !thing ? "New event" : "due" in thing ? thing.text : thing.title)}
+      <span class="name" dir="auto" title={name}>{name}</span>
       {#if !event.allDay && !more}<span class="time" aria-hidden="true">{timeText}{#if thing && "location" in thing && thing.location}<span class="place">&nbsp;· {thing.location}</span>{/if}</span>{/if}
       {#if thing}
         <span class="unseen">, {"due" in thing ? `reminder, ${fullDay(parse(thing.due))}, ${timeOfDay(thing.due)}` : `${fullDay(parse(thing.start))}, ${span(thing, now())}`}</span>
       {:else if more}
-        <span class="unseen">, {fullDay(event.start)}: show its week</span>
+        <span class="unseen">, {fullDay(event.start)}</span>
       {/if}
     {/snippet}
   </Calendar>

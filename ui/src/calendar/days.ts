@@ -1,7 +1,7 @@
 /** The days that a view of the calendar holds. */
 import { parse, plainDate } from "../lib/format";
 
-export type View = "week" | "month";
+export type View = "day" | "week" | "month";
 /** Sunday is 0. */
 export type Weekday = 0 | 1 | 2 | 3 | 4 | 5 | 6;
 
@@ -14,16 +14,17 @@ export function firstWeekday(locale: string): Weekday {
   return (((own.getWeekInfo?.() ?? own.weekInfo)?.firstDay ?? 1) % 7) as Weekday;
 }
 
-/** The first day on show, and the one after the last: whole weeks. */
+/** The first day on show, and the one after the last: one day, or whole weeks. */
 export function daysOf(view: View, day: string, first: Weekday): { from: string; to: string } {
   const date = parse(day);
+  if (view === "day") return { from: day, to: plainDate(date, 1) };
   const [start, last] = view === "week" ? [date, date] : [new Date(date.getFullYear(), date.getMonth(), 1), new Date(date.getFullYear(), date.getMonth() + 1, 0)];
   const intoWeek = (date: Date) => (date.getDay() - first + 7) % 7;
   return { from: plainDate(start, -intoWeek(start)), to: plainDate(last, 7 - intoWeek(last)) };
 }
 
-/** A day so many weeks or months on. */
+/** A day so many days, weeks or months on. */
 export function turned(view: View, day: string, by: number): string {
   const date = parse(day);
-  return view === "week" ? plainDate(date, 7 * by) : plainDate(new Date(date.getFullYear(), date.getMonth() + by, 1));
+  return view !== "month" ? plainDate(date, view === "week" ? 7 * by : by) : plainDate(new Date(date.getFullYear(), date.getMonth() + by, 1));
 }

@@ -83,7 +83,7 @@ export function readable(text: string): string[] {
   const html = marked.parser(marked.lexer(text).filter(({ type }) => type !== "code"));
   const page = new DOMParser().parseFromString(DOMPurify.sanitize(html, POLICY), "text/html").body;
   for (const row of page.querySelectorAll("tr")) row.replaceChildren([...row.children].map((cell) => cell.textContent).join(", "));
-  for (const part of page.querySelectorAll("br, ul, ol")) part.before("\n");
+  for (const part of page.querySelectorAll("br, p, ul, ol, table, h2, h3, h4, h5, h6")) part.before("\n");
   return (page.textContent ?? "").split("\n").map((line) => line.trim()).filter(Boolean);
 }
 

@@ -36,6 +36,13 @@ export class Notices {
     this.shown = this.shown.filter((notice) => notice.id !== id);
   }
 
+  /** Presses a button with this label, if one is on show. */
+  press(label: string): void {
+    const notice = this.shown.find(({ button }) => button?.label === label);
+    notice?.button?.press();
+    if (notice) this.dismiss(notice.id);
+  }
+
   /** The user is at the window, so the time to read what is on show begins. */
   seen(): void {
     for (const notice of this.shown) {

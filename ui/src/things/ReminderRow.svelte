@@ -15,7 +15,7 @@
   const SNOOZE_MINUTES = 10;
   const { id, text, due, repeats, kind, done } = $derived(reminder);
   // From `reminder` and not `due`: it is read again as it rings, and the clock may not tick for a while.
-  const overdue = $derived(!done && Date.parse(reminder.due) < now().getTime());
+  const overdue = $derived(!done && (reminder.missed !== null || Date.parse(reminder.due) < now().getTime()));
 </script>
 
 <div class="reminder row hoverable" {@attach sought(id)}>
@@ -27,8 +27,8 @@
   <div class={["grow", { done }]}>
     <Editable label="Edit" {text} save={(text) => edit("reminders.move", { id, text })} />
     <div class={["when row wrap muted", { overdue }]}>
-      <Editable label="Change the time" text={dated ? dayAndTime(due, now()) : timeOfDay(due)} prompt="Tomorrow at 5pm" save={async (when) => edit("reminders.move", { id, ...(await reminderTime(when, due)) })} />
-      {#if overdue}<span class="tag accent">Due</span>{/if}
+      <Editable label="Change the time" text={reminder.missed ? `Next: ${dayAndTime(due, now())}` : dated ? dayAndTime(due, now()) : timeOfDay(due)} prompt="Tomorrow at 5pm" save={async (when) => edit("reminders.move", { id, ...(await reminderTime(when, due)) })} />
+      {#if overdue}<span class="tag accent">{reminder.missed ? `Rang: ${dayAndTime(reminder.missed, now())}` : "Due"}</span>{/if}
       {#if repeats}<span class="tag">{repeats}</span>{/if}
       {#if kind !== "reminder"}<span class="tag">{kind === "timer" ? "Timer" : "Ember will do this"}</span>{/if}
     </div>

@@ -8,7 +8,7 @@
   import { unmarked } from "../lib/markdown";
   import type { Confirmation } from "../protocol";
   import { app } from "../state/app.svelte";
-  import { confirm } from "../state/edits";
+  import { confirm, edit } from "../state/edits";
   import { sought } from "../state/sought.svelte";
   import { Task } from "../state/task.svelte";
   import { words } from "./adding.svelte";
@@ -27,6 +27,11 @@
     }
     if (!done.length) await app.ask(text);
     if (words.text === text) words.typed = "";
+  }
+
+  async function addToDo() {
+    await edit("lists.add", { list: "to-do", items: [words.text] });
+    words.typed = "";
   }
 
   function onsubmit(event: SubmitEvent) {
@@ -50,6 +55,7 @@
       aria-label="Add anything"
       aria-describedby="understood"
       placeholder="Add anything: “Dentist on Friday at 3”, “We need lemons”"
+      readonly={task.busy}
       {oninput}
       onkeydown={(event) => cancels(event) && (words.typed = "")}
     />
@@ -63,7 +69,7 @@
     {:else if adding?.question}
       <p class="muted">{unmarked(adding.question)} Add that to your words.</p>
     {:else if adding}
-      <p class="muted">That is nothing to add. Enter asks Ember in a new chat.</p>
+      <p class="muted">Enter asks Ember in a new chat. <button type="button" class="link" onclick={() => task.run(addToDo)}>Add it as a to-do</button></p>
     {:else if words.reading && !words.isReading}
       <p class="muted">{words.reading.problem ?? "Press Enter to see how Ember understands it."}</p>
     {:else if words.text}

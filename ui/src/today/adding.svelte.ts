@@ -33,13 +33,13 @@ export class Words {
     this.#timer = setTimeout(() => void this.#read(true), PAUSE_MS);
   }
 
-  /** The reading that Enter acts on, if the user has seen one. If not, she gets to see it first. */
+  /** The reading that Enter acts on. One that differs from what the user was shown is shown first. */
   async settle(): Promise<Adding | undefined> {
     clearTimeout(this.#timer);
     const seen = this.reading;
     if (seen?.adding && Date.now() - seen.time < FRESH_MS) return seen.adding;
     await this.#read(false);
-    return JSON.stringify(seen?.adding?.lines) === JSON.stringify(this.reading?.adding?.lines) ? this.reading?.adding : undefined;
+    return !seen || JSON.stringify(seen.adding?.lines) === JSON.stringify(this.reading?.adding?.lines) ? this.reading?.adding : undefined;
   }
 
   #read(isTyping: boolean): Promise<void> {

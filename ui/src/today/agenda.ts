@@ -12,7 +12,7 @@ export function agenda(events: Occurrence[], reminders: Reminder[], today: strin
   };
   const entries = [
     ...events.map((event, at) => ({ ...placed(event.repeats ? `${event.id} ${at}` : event.id, event.start), event })),
-    ...reminders.map((reminder) => ({ ...placed(reminder.id, reminder.due), reminder })),
+    ...reminders.map((reminder) => ({ ...placed(reminder.id, reminder.missed ?? reminder.due), reminder })),
   ];
   return entries.sort((one, other) => one.time - other.time);
 }

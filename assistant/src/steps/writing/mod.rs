@@ -129,7 +129,9 @@ async fn write(job: &Job, given: &Given) -> Result<String> {
     Ok(match purpose {
         Purpose::Proofread => {
             let written = changes::corrected(text, &written);
-            format!("{written}\n\n{}", changes::listed(job.now_in(instruction).language, text, &written))
+            let remark = changes::listed(job.now_in(instruction).language, text, &written);
+            job.report(|report| report.remark = Some(remark.clone()));
+            format!("{written}\n\n{remark}")
         }
         _ => written,
     })
