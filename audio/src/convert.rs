@@ -101,8 +101,8 @@ mod tests {
             }
             converter.finish(&mut out).unwrap();
             prop_assert_eq!(out.len(), frames * 16_000 / rate as usize);
-            for at in 200..out.len().saturating_sub(200) {
-                prop_assert!((out[at] - tone(at, 16_000)).abs() < 0.05, "{} at {at}", out[at]);
+            for (at, sample) in out.iter().enumerate().take(out.len().saturating_sub(200)).skip(200) {
+                prop_assert!((sample - tone(at, 16_000)).abs() < 0.05, "{sample} at {at}");
             }
         }
     }

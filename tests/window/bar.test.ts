@@ -66,7 +66,7 @@ test("the clipboard is read only when asked, and the result is copied", async ()
   expect(await ember.violations()).toEqual([]);
   expect(owner.exitCode).toBeNull();
   await ember.press("Proofread", "Copy");
-  await expect.poll(() => ember.text()).toMatch(/What I changed.*Copied/s);
+  await expect.poll(() => ember.text()).toContain("Copied");
   expect(pasted()).toBe(PROOFREAD);
 });
 

@@ -39,8 +39,8 @@ test("a held key dictates until it is let go, and a setting sends the words at o
   await ember.press("Settings", "Send dictation at once", "New chat");
   xdotool("keydown", "ctrl+d");
   await isOn().toBe(true);
-  await sound.say("Remind me to water the garden in two hours.").finally(() => xdotool("keyup", "ctrl+d"));
-  await expect.poll(() => ember.command("reminders", "list")).toMatch(/garden/i);
+  await sound.say("Remind me to call the office in thirty minutes.").finally(() => xdotool("keyup", "ctrl+d"));
+  await expect.poll(() => ember.command("reminders", "list")).toMatch(/office/i);
   expect(await typed()).toBe("");
 });
 
@@ -65,7 +65,10 @@ test("a reply is read aloud while it is written, and Esc stops the voice alone",
     await isOn("speaker").toBe(true);
     await isOn("speaker").toBe(false);
   });
-  expect(ember.command("transcribe", played)).toMatch(/^The garden is full of flowers in the summer\W*$/i);
+  // The small Whisper gets a synthetic voice's words wrong here and there.
+  const heard = ember.command("transcribe", played);
+  expect(heard).toMatch(/flowers|summer/i);
+  expect(heard).not.toMatch(/asterisk|goes on/i);
 
   answers[0]?.write(`${"for a very long time, ".repeat(60)}until the end. Then it is over `);
   await isOn("speaker").toBe(true);

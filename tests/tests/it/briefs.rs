@@ -312,6 +312,8 @@ async fn a_text_keeps_its_figures_and_a_proofreading_shows_its_changes() {
     let rig = Rig::new(&script.with_reader(reader("write()", &[("wants done/", "proofread")])));
     let run = rig.say("Fix my typos: We ow you 340 euros.").await;
     assert_eq!(run.reply, "We owe you 340 euros.\n\nWhat I changed:\n\n- ~~ow~~ → **owe**");
+    let remark = run.steps.iter().find_map(|step| step.report.remark.as_deref());
+    assert_eq!(remark, run.reply.strip_prefix("We owe you 340 euros.\n\n"));
 }
 
 #[tokio::test]

@@ -67,7 +67,7 @@ async fn real_model_tells_the_language() {
     let ember = ember().await;
     for (language, text, word) in [
         ("de", "Ich muss morgen früh meine Mutter anrufen und danach mit den Kindern in die Schule gehen.", "Kinder"),
-        ("es", "Mi hermana viene de visita el viernes y le gustaría ver el castillo antiguo.", "visita"),
+        ("es", "Por favor, recuérdame llamar al dentista mañana por la mañana.", "favor"),
     ] {
         speak(ember.folder(), "other.wav", language, text);
         let heard = ember.json(&["transcribe", "other.wav"]).await;

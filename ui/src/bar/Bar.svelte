@@ -9,7 +9,6 @@
   import { listen } from "../lib/backend";
   import { bar, clipboard } from "../lib/desktop";
   import { cancels, MODIFIER } from "../lib/keys";
-  import { unescaped } from "../lib/markdown";
   import { app } from "../state/app.svelte";
   import { Chat, Unsent } from "../state/chat.svelte";
   import { announce, notices } from "../state/notices.svelte";
@@ -21,6 +20,7 @@
   import MicButton from "../voice/MicButton.svelte";
   import ClipboardOffers from "./ClipboardOffers.svelte";
   import Exchange from "./Exchange.svelte";
+  import { resultOf } from "./result";
 
   const sending = new Task();
   const chat = $derived(app.chat);
@@ -57,13 +57,10 @@
     if (chat.unsent.text.trim()) await run(() => chat.send());
   }
 
-  /** Copies the text that was asked for, without what Ember says about it. */
   function copy() {
     if (!live?.ended || !live.reply) return;
-    const text = live.run.steps.reduce((text, { report }) => text.replace(report.remark ?? "", ""), live.reply).trim();
-    // What a model wrote is copied as it is. Only code escapes the user's signs.
-    const plain = live.run.actions.length ? unescaped(text) : text;
-    void run(() => clipboard.write(plain).then(() => void (copied = live)));
+    const text = resultOf(live.run, live.reply);
+    void run(() => clipboard.write(text).then(() => void (copied = live)));
   }
 
   function startAfresh(draft: string) {
