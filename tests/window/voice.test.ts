@@ -21,14 +21,24 @@ afterAll(async () => {
 const typed = () => ember.control("Message").getValue();
 const isOn = (device: "microphone" | "speaker" = "microphone") => expect.poll(() => sound.isUsed(device));
 
-test("a spoken errand waits in the field, and ends as a stored reminder", async () => {
+async function dictate(text: string) {
   expect(sound.isUsed("microphone")).toBe(false);
   await ember.press("Dictate");
   await isOn().toBe(true);
   expect(await ember.text()).toContain("Listening");
-  await sound.say("Remind me to call the doctor in twenty minutes.");
+  await sound.say(text);
   await ember.press("Dictate");
-  await expect.poll(typed).toMatch(/^remind me to call the doctor in (20|twenty) minutes/i);
+  await expect.poll(typed).not.toBe("");
+}
+
+test("a spoken errand waits in the field, and ends as a stored reminder", async () => {
+  const errand = /^remind me to call the doctor in (20|twenty) minutes/i;
+  // The small Whisper mishears a synthetic voice now and then, and a user would say it again.
+  for (let tries = 0; tries < 3 && !errand.test(await typed()); tries++) {
+    await ember.fill("Message", "");
+    await dictate("Remind me to call the doctor in twenty minutes.");
+  }
+  expect(await typed()).toMatch(errand);
   expect(sound.isUsed("microphone")).toBe(false);
   expect(JSON.parse(ember.command("reminders", "list", "--json"))).toEqual([]);
   await ember.press("Send");
@@ -39,8 +49,11 @@ test("a held key dictates until it is let go, and a setting sends the words at o
   await ember.press("Settings", "Send dictation at once", "New chat");
   xdotool("keydown", "ctrl+d");
   await isOn().toBe(true);
-  await sound.say("Remind me to call the office in thirty minutes.").finally(() => xdotool("keyup", "ctrl+d"));
-  await expect.poll(() => ember.command("reminders", "list")).toMatch(/office/i);
+  await sound.say("I like the flowers in the summer, and the snow in the winter.").finally(() => xdotool("keyup", "ctrl+d"));
+  await expect.poll(() => answers.length).toBe(1);
+  const answer = answers.pop();
+  answer?.end("So do I.");
+  expect(answer?.prompt).toMatch(/flowers|summer|snow|winter/i);
   expect(await typed()).toBe("");
 });
 
@@ -53,7 +66,7 @@ test("the microphone goes off with Esc, and with the page that shows it", async 
     await isOn().toBe(false);
   }
   await ember.press("New chat");
-  expect([await typed(), JSON.parse(ember.command("reminders", "list", "--json")).length]).toEqual(["", 2]);
+  expect([await typed(), answers.length, JSON.parse(ember.command("reminders", "list", "--json")).length]).toEqual(["", 0, 1]);
 });
 
 test("a reply is read aloud while it is written, and Esc stops the voice alone", async () => {

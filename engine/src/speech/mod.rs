@@ -111,7 +111,10 @@ impl Transcriber {
         }
         if written.has_looped {
             memory.tokens = 1;
-            written = self.write(&mut memory, token, LOOP_PENALTY, &pause)?;
+            let again = self.write(&mut memory, token, LOOP_PENALTY, &pause)?;
+            if !again.goes_in_circles() {
+                written = again;
+            }
         }
         let (lines, used) = self.cut(&written.tokens, samples.len());
         let line = |Timed { samples, words }| {

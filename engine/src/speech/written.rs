@@ -31,6 +31,27 @@ impl Written {
     /// doubts comes out fluently, or at length.
     pub fn may_be_made_up(&self) -> bool {
         let is_fluent = !self.has_looped && self.odds.iter().sum::<f32>() > 0.7f32.ln() * self.odds.len() as f32;
-        HashSet::<&u32>::from_iter(&self.words).len() < if is_fluent { 7 } else { 16 }
+        self.different_words() < if is_fluent { 7 } else { 16 }
+    }
+
+    /// A penalty can turn a loop into the same few words in ever new orders.
+    pub fn goes_in_circles(&self) -> bool {
+        3 * self.different_words() < self.words.len()
+    }
+
+    fn different_words(&self) -> usize {
+        HashSet::<&u32>::from_iter(&self.words).len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn few_words_in_any_order_go_in_circles() {
+        let of = |words: &[u32]| Written { words: words.into(), ..Written::default() };
+        assert!(of(&[1, 2, 3, 3, 1, 2, 2, 3, 1, 1, 3, 2]).goes_in_circles());
+        assert!(!of(&[1, 2, 3, 1, 4, 5, 1, 2, 6, 7, 1, 8]).goes_in_circles());
     }
 }
