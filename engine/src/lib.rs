@@ -44,6 +44,7 @@ pub use embed::Embedder;
 pub use engine::{Engine, Handle, ModelInfo, Options, inspect};
 pub use error::{Error, Result};
 pub use measure::{Speed, Workload, try_devices};
+pub use precedence::share_precedence;
 pub use quantize::{Quantization, quantize};
 pub use request::{Event, Finish, Grammar, Message, Priority, Request, Role, Sampling, Usage};
 pub use rerank::Reranker;

@@ -187,7 +187,8 @@ impl Home {
         Ok(Lock { _file: file })
     }
 
-    fn lock_file(&self, name: &str) -> Result<File> {
+    /// The file of the named lock, not yet taken.
+    pub fn lock_file(&self, name: &str) -> Result<File> {
         let path = self.locks().join(name);
         File::options().create(true).append(true).open(path).map_err(|e| Error::io("write in the data folder", &e))
     }

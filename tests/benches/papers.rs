@@ -15,10 +15,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use ember_guard::gate::{self, Verdict};
 use ember_models::{Embedder, Finder};
-use ember_protocol::{Call, Effect, Error, Labels, Passage, Result, Run, SendMessage};
-use ember_tests::{Rig, Script};
+use ember_protocol::{Effect, Error, Passage, Result, Run, SendMessage};
+use ember_tests::{Rig, Script, call_tool};
 use ember_tools::Context;
 use ember_tools::documents::{self, index};
 use serde_json::json;
@@ -71,21 +70,7 @@ impl Finder for Partial {
 }
 
 async fn search(question: &str, cx: &Context) -> Vec<Passage> {
-    let tool = ember_tools::built_in().into_iter().find(|tool| tool.name() == "documents.search").unwrap();
-    let call = &Call { tool: tool.name().into(), arguments: json!({ "query": question }) };
-    let (proposal, labels) = (&tool.propose(&call.arguments, cx).await.unwrap(), &Labels::default());
-    let allowed = std::slice::from_ref(&call.tool);
-    let request = gate::Request {
-        asker: gate::Asker::User,
-        call,
-        proposal,
-        labels,
-        allowed,
-        known_addresses: &[],
-        consent: None,
-    };
-    let Verdict::Run(approved) = gate::decide(request) else { panic!("a search needs no approval") };
-    tool.run(approved, cx).await.unwrap().passages
+    call_tool(&ember_tools::built_in(), "documents.search", json!({ "query": question }), cx).await.unwrap().passages
 }
 
 async fn stages() {

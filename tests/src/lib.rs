@@ -19,4 +19,5 @@ pub use reader::subject;
 pub use recorder::Recorder;
 pub use rig::{Rig, TestClock, TestShell};
 pub use script::{Reply, Script, prompt_text};
+pub use tool_call::call_tool;
 pub use traces::{database_in, files_holding};

@@ -26,21 +26,26 @@ impl Rig {
 
     /// The same, for one of these tools.
     pub async fn call_among(&self, tools: &[Arc<dyn Tool>], name: &str, arguments: Value) -> Result<Outcome> {
-        let (tool, cx) = (tools.iter().find(|tool| tool.name() == name).unwrap(), self.context());
-        let proposal = &tool.propose(&arguments, &cx).await?;
-        let (call, labels, allowed) = (&Call { tool: name.into(), arguments }, &Labels::default(), &[name.into()]);
-        match gate::decide(gate::Request {
-            asker: gate::Asker::User,
-            call,
-            proposal,
-            labels,
-            allowed,
-            known_addresses: &[],
-            consent: Some(proposal),
-        }) {
-            Verdict::Run(approved) => tool.run(approved, &cx).await,
-            Verdict::Refuse(error) => Err(error),
-            Verdict::Ask(approval) => panic!("asked again: {approval:?}"),
-        }
+        call_tool(tools, name, arguments, &self.context()).await
+    }
+}
+
+/// Calls one of these tools, as if the user had approved it.
+pub async fn call_tool(tools: &[Arc<dyn Tool>], name: &str, arguments: Value, cx: &Context) -> Result<Outcome> {
+    let tool = tools.iter().find(|tool| tool.name() == name).unwrap();
+    let proposal = &tool.propose(&arguments, cx).await?;
+    let (call, labels, allowed) = (&Call { tool: name.into(), arguments }, &Labels::default(), &[name.into()]);
+    match gate::decide(gate::Request {
+        asker: gate::Asker::User,
+        call,
+        proposal,
+        labels,
+        allowed,
+        known_addresses: &[],
+        consent: Some(proposal),
+    }) {
+        Verdict::Run(approved) => tool.run(approved, cx).await,
+        Verdict::Refuse(error) => Err(error),
+        Verdict::Ask(approval) => panic!("asked again: {approval:?}"),
     }
 }

@@ -98,6 +98,11 @@ impl Library {
         *self.0.fixed_prompts.lock() = prompts;
     }
 
+    /// Makes background work, and that of other programs, wait for the chat in any process with this data folder.
+    pub fn share_the_processor(&self) -> Result<()> {
+        self.0.state.home.lock_file("urgent").map(ember_engine::share_precedence)
+    }
+
     /// The model folder.
     pub fn folder(&self) -> &Path {
         &self.0.shelf.folder

@@ -14,6 +14,7 @@ use crate::{State, files};
 
 /// A name is made of a note's start, so no more of it is read.
 const START_BYTES: u64 = 2_000;
+const LONGEST_BYTES: usize = 120;
 
 /// A note whose name holds a secret, with a free name that doesn't. Both are without `.md`.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,12 +23,24 @@ pub struct Renaming {
     pub new: String,
 }
 
-/// A name for a note: the words of its title or its first line, up to any secret.
+/// A name for a note: its title, or else the first words of its text, up to any secret.
 pub fn for_note(title: Option<&str>, text: &str) -> String {
     let start = before_secret(title.unwrap_or(text), text);
-    let line = if title.is_some() { &start } else { start.lines().next().unwrap_or_default() };
-    let name = words(line).take(if title.is_some() { 12 } else { 6 }).collect::<Vec<_>>().join(" ");
-    if name.is_empty() { "Note".into() } else { name[..name.floor_char_boundary(120)].into() }
+    let parts: Vec<&str> = match title {
+        Some(title) if title == start => title.split(|c: char| c.is_whitespace() || c.is_control()).collect(),
+        Some(_) => words(&start).collect(),
+        None => words(start.lines().next().unwrap_or_default()).take(6).collect(),
+    };
+    let name = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ");
+    // A dot at the start would hide the file.
+    let name = file_stem(name.trim_start_matches(['.', ' ']));
+    let name = name[..name.floor_char_boundary(LONGEST_BYTES)].trim_end_matches(".md").trim_end();
+    if name.is_empty() { "Note".into() } else { name.into() }
+}
+
+/// A name as the disk has it. No file's name can hold a slash, so the sign for a division stands for that.
+pub fn file_stem(name: &str) -> String {
+    name.trim_end_matches(".md").replace('/', "\u{2215}")
 }
 
 /// `name`, and then the same with 2, 3 and so on.
@@ -123,6 +136,22 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_title_keeps_its_marks() {
+        for (title, expected) in [
+            ("Q3: plans (draft), v1.2?", "Q3: plans (draft), v1.2?"),
+            (" C++ \n tips 🙂", "C++ tips 🙂"),
+            ("Open 24/7", "Open 24∕7"),
+            ("../up.md", "∕up"),
+            ("..", "Note"),
+            ("Gmail pw: sunflower", "Gmail pw"),
+        ] {
+            assert_eq!(for_note(Some(title), "Text"), expected);
+            assert_eq!(file_stem(expected), expected);
+            assert_eq!(without_secret(expected, "Text"), None);
+        }
+    }
 
     #[test]
     fn a_name_is_cut_before_any_part_of_a_secret() {

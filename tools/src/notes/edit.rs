@@ -40,7 +40,7 @@ impl LocalTool for Edit {
     const CHANGES_FILES: bool = true;
 
     fn prepare(self, scope: &Scope) -> Result<Prepared> {
-        let name = self.name.trim_end_matches(".md").replace('/', " ");
+        let name = note_names::file_stem(&self.name);
         let missing = || Error::not_found(format!("There is no note called “{name}”."));
         let old = read(&name, &scope.cx)?.ok_or_else(missing)?;
         if self.expects.is_some_and(|version| version != old.version) {

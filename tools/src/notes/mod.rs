@@ -13,6 +13,7 @@ use std::time::SystemTime;
 
 use ember_protocol::{Result, ThingId};
 use ember_state::files::decode;
+use ember_state::secrets::note_names;
 
 pub use add::Add;
 pub use edit::Edit;
@@ -45,7 +46,7 @@ impl Note {
 }
 
 fn place(name: &str, cx: &Context) -> Result<Place> {
-    Place::within(&cx.state.home.notes(), Path::new(&format!("{}.md", name.trim_end_matches(".md").replace('/', " "))))
+    Place::within(&cx.state.home.notes(), Path::new(&format!("{}.md", note_names::file_stem(name))))
 }
 
 /// The note of that name, if there is one.

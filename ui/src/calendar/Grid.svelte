@@ -1,6 +1,7 @@
 <!-- A day, a week or a month. The component lays it out and follows the pointer; what is stored decides what it shows. -->
 <script lang="ts">
   import { Calendar, DayGrid, Interaction, TimeGrid } from "@event-calendar/core";
+  import { untrack } from "svelte";
   import { fullDay, isPlainDate, parse, plainDate, shortTime, span, timeOfDay } from "../lib/format";
   import type { Moment, Occurrence, Reminder } from "../protocol";
   import { now } from "../state/clock";
@@ -8,7 +9,7 @@
   import { announce } from "../state/notices.svelte";
   import { changeEvent } from "./changes.svelte";
   import { fitted, type Span } from "./crowding";
-  import { daysOf, type View, type Weekday } from "./days";
+  import { daysOf, topTime, type View, type Weekday } from "./days";
   import "./grid.css";
   import { calendar } from "./view.svelte";
 
@@ -25,6 +26,8 @@
   const LEAST_MS = 30 * 60_000;
   /** In a month, in pixels: the weekdays' names, a day's number, and an entry. */
   const HEIGHTS = { head: 30, date: 23, line: 19 };
+  /** In a day or a week: all that is above the hours, and half an hour. */
+  const HOURS = { head: 70, half: 24 };
   const plugins = [DayGrid, TimeGrid, Interaction];
   const weekday = new Intl.DateTimeFormat("en-US", { weekday: "short" });
 
@@ -82,6 +85,9 @@
   const shownDays = $derived(daysOf(view, day, first));
   const weeks = $derived(Math.round((Date.parse(shownDays.to) - Date.parse(shownDays.from)) / (7 * 86_400_000)));
   const lines = $derived(Math.max(1, Math.floor(((height - HEIGHTS.head) / weeks - HEIGHTS.date) / HEIGHTS.line)));
+  const isMeasured = $derived(height > 0);
+  /** The hours stay where they are when the window is resized. */
+  const scrollTime = $derived(topTime(shownDays, isMeasured ? (untrack(() => height) - HOURS.head) / (2 * HOURS.half) : 24, new Date()));
   const blocks = $derived.by(() => {
     // Entries that are there while the component starts are all drawn twice.
     if (!height) return [];
@@ -104,9 +110,9 @@
     nowIndicator: true,
     selectable: true,
     slotEventOverlap: false,
-    slotHeight: 24,
+    slotHeight: HOURS.half,
     snapDuration: "00:15",
-    scrollTime: "07:30",
+    scrollTime,
   });
 
   /** The component's parts make no whole table for a screen reader. Each entry says its day and time instead. */

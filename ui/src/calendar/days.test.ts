@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { daysOf, firstWeekday, turned } from "./days";
+import { daysOf, firstWeekday, topTime, turned } from "./days";
 
 test("the week starts as the locale has it", () => {
   expect(["en-US", "en-GB", "pt-BR", "de-DE.UTF-8", "ar-EG", "sr-Latn-RS@euro"].map(firstWeekday)).toEqual([0, 1, 0, 1, 6, 1]);
@@ -10,4 +10,10 @@ test("a view holds whole weeks, also where the clocks change", () => {
   expect(daysOf("week", "2026-03-08", 0)).toEqual({ from: "2026-03-08", to: "2026-03-15" });
   expect(daysOf("month", "2026-03-31", 1)).toEqual({ from: "2026-02-23", to: "2026-04-06" });
   expect([turned("month", "2026-01-31", 1), turned("week", "2026-01-02", -1)]).toEqual(["2026-02-01", "2025-12-26"]);
+});
+
+test("the hours begin with the morning, unless that hides the present", () => {
+  const top = (day: string, hours: number, now: string) => topTime(daysOf("week", day, 1), hours, new Date(`2026-03-04T${now}`));
+  expect(["00:20", "06:10", "09:00", "15:20", "15:40", "22:00"].map((now) => top("2026-03-02", 9, now))).toEqual(["00:00", "04:30", "07:30", "07:30", "13:30", "20:30"]);
+  expect([top("2026-03-02", 16, "22:00"), top("2026-03-09", 9, "22:00")]).toEqual(["07:30", "07:30"]);
 });

@@ -5,6 +5,9 @@ export type View = "day" | "week" | "month";
 /** Sunday is 0. */
 export type Weekday = 0 | 1 | 2 | 3 | 4 | 5 | 6;
 
+/** Half an hour before eight, so that the hour's name is whole. */
+const MORNING = 7.5;
+
 /** Older engines have a property, and newer ones a method. */
 type WithWeeks = Intl.Locale & { weekInfo?: { firstDay: number }; getWeekInfo?: () => { firstDay: number } };
 
@@ -21,6 +24,14 @@ export function daysOf(view: View, day: string, first: Weekday): { from: string;
   const [start, last] = view === "week" ? [date, date] : [new Date(date.getFullYear(), date.getMonth(), 1), new Date(date.getFullYear(), date.getMonth() + 1, 0)];
   const intoWeek = (date: Date) => (date.getDay() - first + 7) % 7;
   return { from: plainDate(start, -intoWeek(start)), to: plainDate(last, 7 - intoWeek(last)) };
+}
+
+/** The time at the top of some days' hours, where so many of them fit: the morning, unless that would hide the present. */
+export function topTime({ from, to }: { from: string; to: string }, hours: number, now: Date): string {
+  const [today, present] = [plainDate(now), now.getHours() + now.getMinutes() / 60];
+  const isHidden = from <= today && today < to && (present < MORNING || present > MORNING + hours - 1);
+  const top = isHidden ? Math.max(0, Math.floor(present) - 1.5) : MORNING;
+  return `${String(Math.floor(top)).padStart(2, "0")}:${top % 1 ? "30" : "00"}`;
 }
 
 /** A day so many days, weeks or months on. */
