@@ -37,7 +37,7 @@ fn main() -> Outcome {
         }
         ["rewrite", model, device] => println!("rewrite {:.1}", load_on(model, device)?.bench_rewrite(&Cancel::new())?),
         #[cfg(target_arch = "x86_64")]
-        ["peak"] => peak::print(),
+        ["peak"] => peak::print()?,
         ["workers", model] => workers(&load(model)?)?,
         ["ask", model, question] => ask(&load(model)?, question, start),
         ["fixed", model, text, folder] => {

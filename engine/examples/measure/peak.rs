@@ -5,13 +5,15 @@ use std::arch::x86_64::*;
 use std::hint::black_box;
 use std::time::Instant;
 
+use memmap2::MmapMut;
+
 const TURNS: usize = 100_000_000;
 /// Enough sums that none waits for its last product.
 const SUMS: usize = 12;
 /// For each thread, far more than any cache holds.
 const BYTES: usize = 1 << 30;
 
-pub fn print() {
+pub fn print() -> std::io::Result<()> {
     if is_x86_feature_detected!("avx512vnni") {
         // SAFETY: the processor has the feature.
         println!("AVX-512: {:.0} billion products a second", billions(TURNS * SUMS * 64, |_| unsafe { avx512() }));
@@ -20,8 +22,14 @@ pub fn print() {
         // SAFETY: as above.
         println!("AVX2: {:.0} billion products a second", billions(TURNS * SUMS * 32, |_| unsafe { avx2() }));
     }
-    let memory = Vec::from_iter((0..threads()).map(|_| vec![1_u64; BYTES / 8]));
-    println!("memory: {:.1} GB a second", billions(BYTES, |thread| read(&memory[thread])));
+    let mut memory = MmapMut::map_anon(threads() * BYTES)?;
+    // The weights lie on huge pages, which stream faster.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    memory.fill(1);
+    let speed = |read: fn(&[u8])| billions(BYTES, |thread| read(&memory[thread * BYTES..][..BYTES]));
+    println!("memory: {:.1} GB a second in one place, and {:.1} in four", speed(read::<1>), speed(read::<4>));
+    Ok(())
 }
 
 fn threads() -> usize {
@@ -62,13 +70,16 @@ fn avx2() {
     black_box(sums);
 }
 
-/// Touches each cache line, and asks ahead as the kernels do.
-fn read(memory: &[u64]) {
-    let mut sum = 0;
-    for line in memory.chunks_exact(8) {
-        // SAFETY: a prefetch reads nothing, wherever it points.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().wrapping_add(512).cast()) };
-        sum ^= line[0];
+/// Touches each cache line, in so many places by turns, and asks ahead.
+fn read<const PLACES: usize>(memory: &[u8]) {
+    let (mut sum, length) = (0, memory.len() / PLACES);
+    for line in (0..length).step_by(64) {
+        for place in 0..PLACES {
+            let byte = &memory[place * length + line];
+            // SAFETY: a prefetch reads nothing, wherever it points.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).wrapping_add(4096 / PLACES).cast()) };
+            sum ^= byte;
+        }
     }
     black_box(sum);
 }

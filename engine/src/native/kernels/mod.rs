@@ -46,6 +46,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     const SUMS: usize;
     /// How many of a row's weights lie side by side in a tile, in bytes.
     const STEP: usize = 4;
+    /// In how many places by turns the weights are asked for, when they are for a single token.
+    const PLACES: usize = 1;
 
     fn detect() -> Option<Self>;
     /// Runs `work`, which must be marked `#[inline(always)]`, with the instructions enabled.

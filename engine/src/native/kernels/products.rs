@@ -21,6 +21,8 @@ pub(crate) const BAND: usize = 4;
 const FEWEST_BANDS: usize = 4;
 /// How far ahead of the arithmetic the weights are asked for, in bytes for each tile.
 const AHEAD: usize = 4096;
+/// The bytes that are shared among [`Simd::PLACES`].
+const WINDOW: usize = 32 << 10;
 
 /// Four bytes for each lane.
 pub(super) type Words = [u8; 4 * LANES];
@@ -170,9 +172,18 @@ pub(super) fn add_dots<S: Simd, const BITS: usize, const T: usize, const R: usiz
 
 /// Asks for the weights that will be needed as long after this `group` as memory takes to answer.
 #[inline(always)]
-pub(super) fn look_ahead<B: Blocks, const R: usize>(blocks: &[B; R], group: usize) {
+pub(super) fn look_ahead<S: Simd, B: Blocks, const T: usize, const R: usize>(blocks: &[B; R], group: usize) {
     let share = size_of::<[B; R]>() / B::GROUPS;
-    prefetch(blocks.as_ptr().wrapping_byte_add(R * AHEAD + group * share), share);
+    let here = blocks.as_ptr().wrapping_byte_add(group * share);
+    if T > 1 || S::PLACES == 1 {
+        return prefetch(here.wrapping_byte_add(R * AHEAD), share);
+    }
+    // While one window is read, each part of the next comes in at the same pace.
+    let within = here.addr() % WINDOW;
+    let next = here.wrapping_byte_add(WINDOW - within + within / S::PLACES);
+    for place in 0..S::PLACES {
+        prefetch(next.wrapping_byte_add(place * WINDOW / S::PLACES), share.div_ceil(S::PLACES));
+    }
 }
 
 /// The same, spread over the first bands. Asked for all at once, memory would hold the arithmetic up.

@@ -81,7 +81,7 @@ impl Blocks for Q4K {
         }
         for pair in 0..4 {
             let (low, high) = (2 * pair, 2 * pair + 1);
-            look_ahead(blocks, low);
+            look_ahead::<S, _, T, R>(blocks, low);
             add_dots::<S, 4, T, R>(
                 s,
                 #[inline(always)]
@@ -90,7 +90,7 @@ impl Blocks for Q4K {
                 (&inputs[low], 0),
                 sums,
             );
-            look_ahead(blocks, high);
+            look_ahead::<S, _, T, R>(blocks, high);
             add_dots::<S, 4, T, R>(
                 s,
                 #[inline(always)]

@@ -65,7 +65,7 @@ impl Blocks for Q6K {
     ) {
         for side in 0..2 {
             each_quarter!(QUARTER => {
-                look_ahead(blocks, 4 * side + QUARTER);
+                look_ahead::<S, _, T, R>(blocks, 4 * side + QUARTER);
                 for half in 0..2 {
                     add_dots::<S, 6, T, R>(
                         s,

@@ -38,7 +38,7 @@ impl Blocks for Q8 {
         inputs: &[[Input; T]],
         sums: &mut Sums<S, T, R>,
     ) {
-        look_ahead(blocks, 0);
+        look_ahead::<S, _, T, R>(blocks, 0);
         add_dots::<S, 8, T, R>(
             s,
             #[inline(always)]
