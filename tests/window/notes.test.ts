@@ -38,21 +38,21 @@ test("an edit from outside is shown, and one in mid-word is not overwritten", as
 });
 
 test("it is renamed, found after a restart, and a sitting is undone in Activity", async () => {
-  await ember.enter("Note’s title", "Beds: 2.5 m (north)");
-  await expect.poll(() => Object.keys(files())).toEqual(["Beds: 2.5 m (north).md", "Garden.md"]);
+  await ember.enter("Note’s title", "Beds: 2.5 m (N/E)");
+  await expect.poll(() => Object.keys(files())).toEqual(["Beds: 2.5 m (N∕E).md", "Garden.md"]);
   await ember.restart();
   await ember.press("Notes");
-  await ember.fill("Search notes", "dahl");
-  await expect.poll(() => ember.texts("[aria-label=Notes] strong")).toEqual(["Beds: 2.5 m (north)"]);
-  await ember.press("Beds: 2.5 m (north)");
+  await ember.fill("Search notes", "dahl n/e");
+  await expect.poll(() => ember.texts("[aria-label=Notes] strong")).toEqual(["Beds: 2.5 m (N∕E)"]);
+  await ember.press("Beds: 2.5 m (N∕E)");
   await expect.poll(shown).toBe("Dahlias too");
   type("Red ");
-  await expect.poll(() => files()["Beds: 2.5 m (north).md"]).toBe("Red Dahlias too\n");
+  await expect.poll(() => files()["Beds: 2.5 m (N∕E).md"]).toBe("Red Dahlias too\n");
   type("and white ");
   await ember.press("Activity");
-  await expect.poll(() => files()["Beds: 2.5 m (north).md"]).toBe("Red and white Dahlias too\n");
-  await ember.press("Undo: Edit the note “Beds: 2.5 m (north)”");
-  await expect.poll(() => files()["Beds: 2.5 m (north).md"]).toBe("Dahlias too\n");
+  await expect.poll(() => files()["Beds: 2.5 m (N∕E).md"]).toBe("Red and white Dahlias too\n");
+  await ember.press("Undo: Edit the note “Beds: 2.5 m (N∕E)”");
+  await expect.poll(() => files()["Beds: 2.5 m (N∕E).md"]).toBe("Dahlias too\n");
 });
 
 test("a deleted note comes back", async () => {
@@ -61,5 +61,5 @@ test("a deleted note comes back", async () => {
   await ember.press("Delete the note");
   await expect.poll(() => Object.keys(files())).toEqual(["Garden.md"]);
   await ember.press("Undo");
-  await expect.poll(() => Object.keys(files())).toEqual(["Beds: 2.5 m (north).md", "Garden.md"]);
+  await expect.poll(() => Object.keys(files())).toEqual(["Beds: 2.5 m (N∕E).md", "Garden.md"]);
 });

@@ -1,6 +1,6 @@
 //! From a message to its errands: by an exact form, as plain talk, or by the model under a grammar.
 
-use ember_language::{Language, words};
+use ember_language::{Language, when, words};
 use ember_protocol::{Labels, Result};
 
 use crate::draw::{self, Source};
@@ -189,6 +189,19 @@ impl Message {
         };
         let errands = errands.filter(|errands| errands.iter().all(is_about_things));
         Ok(errands.map(|errands| Reading { is_doubtful: true, is_exact: false, ..Reading::exact(errands) }))
+    }
+
+    /// Its reading as an event or a reminder, for words that were typed to be added and that name a day.
+    pub async fn as_dated(&self, host: &dyn Host) -> Result<Option<Reading>> {
+        let Self { turn, scene, things } = self;
+        let text = material::shortened(&turn.text);
+        let names_day = when::mentions(&text, &scene.now).iter().any(|(_, phrase)| phrase.names_day());
+        if !host.reads_well() || !names_day || words::is_question(&text) || Material::find(&turn.text).is_some() {
+            return Ok(None);
+        }
+        let prompt = Prompt::new(turn, things, &[], &scene.now, host.may_see_private());
+        let errands = prompt.read_with(|verb| matches!(verb, "add_event" | "remind"), &text, host).await?;
+        Ok(errands.map(|errands| Reading { errands, is_doubtful: true, ..Reading::default() }))
     }
 
     /// The model's errands, or its second choice where the first can't be right, and whether they fit the message.

@@ -23,6 +23,8 @@ pub(crate) enum Scrutiny {
     Usual,
     /// The model reads it, whatever it looks like.
     Read,
+    /// It was typed to be added, so a reading that uses no tool is doubted too.
+    Adding,
     /// The reply to it spoke of Ember's tools, so a reading as talk is doubted too.
     Suspect,
 }
@@ -93,6 +95,9 @@ impl<'a> Reading<'a> {
         let mut reading = message.read(glance, &self).await?;
         if reading.is_talk() && scrutiny == Scrutiny::Suspect {
             reading = message.second_guess(&self).await?.unwrap_or(reading);
+        }
+        if scrutiny == Scrutiny::Adding && reading.errands.iter().all(|errand| errand.tool().is_none()) {
+            reading = message.as_dated(&self).await?.unwrap_or(reading);
         }
         message.resolve(&reading, &self).await
     }

@@ -52,7 +52,7 @@ pub(crate) async fn adding(core: &Arc<Core>, text: String, is_typing: bool) -> R
     if is_typing && !reading.is_local() {
         return Ok(None);
     }
-    let decision = reading.decide(Turn::alone(&head.request), Vec::new(), Scrutiny::Read).await?;
+    let decision = reading.decide(Turn::alone(&head.request), Vec::new(), Scrutiny::Adding).await?;
     let adds = |tool: &str| ADDS.iter().any(|own| own.as_str() == tool);
     if decision.work.is_some() || !decision.tool.as_deref().is_some_and(adds) {
         return Ok(Some(Adding::default()));

@@ -15,6 +15,8 @@ use crate::{State, files};
 /// A name is made of a note's start, so no more of it is read.
 const START_BYTES: u64 = 2_000;
 const LONGEST_BYTES: usize = 120;
+/// No file's name can hold a slash, so the sign for a division stands for that.
+pub const SLASH: &str = "\u{2215}";
 
 /// A note whose name holds a secret, with a free name that doesn't. Both are without `.md`.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,9 +40,9 @@ pub fn for_note(title: Option<&str>, text: &str) -> String {
     if name.is_empty() { "Note".into() } else { name.into() }
 }
 
-/// A name as the disk has it. No file's name can hold a slash, so the sign for a division stands for that.
+/// A name as the disk has it.
 pub fn file_stem(name: &str) -> String {
-    name.trim_end_matches(".md").replace('/', "\u{2215}")
+    name.trim_end_matches(".md").replace('/', SLASH)
 }
 
 /// `name`, and then the same with 2, 3 and so on.

@@ -1,6 +1,7 @@
 //! What is done by hand on the Today page.
 
 use chrono_tz::Tz;
+use ember_models::Grammar;
 use ember_tests::{Rig, Script, TestClock};
 use serde_json::{Value, json};
 
@@ -72,6 +73,19 @@ async fn words_are_shown_as_understood_before_they_add_anything() {
     for other in ["Cancel the vet", "Why is the sky blue?"] {
         assert_eq!(preview(other).await, json!({"calls": [], "lines": [], "question": null}), "{other}");
     }
+}
+
+#[tokio::test]
+async fn dated_words_in_the_field_are_an_event_though_they_would_be_talk_in_a_chat() {
+    let script = Script::new(|_| "Unused.").with_reader(|request| match &request.grammar {
+        Some(Grammar::Lark(grammar)) if !grammar.contains("talk") => r#"add_event("Oslo", when="20-23 March")"#.into(),
+        _ => "talk()".into(),
+    });
+    let rig = Rig::with(&script, |options| options.clock = TestClock::at("2026-03-11T15:00:00Z", Tz::UTC));
+    let calls = async |text| rig.page("PreviewAdding", json!({"text": text, "is_typing": true})).await["calls"].take();
+    assert_eq!(calls("Is Oslo cold on 20-23 March?").await, json!([]));
+    rig.page("CallTool", json!({"call": calls("Oslo 20-23 March").await[0]})).await;
+    assert_eq!(ember_tests::cases::stored(&rig).await, ["event Oslo, Fri 03-20 for 4d"]);
 }
 
 #[tokio::test]

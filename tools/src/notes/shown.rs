@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use ember_language::words::fold;
 use ember_protocol::{NoteEntry, NoteText, Result};
+use ember_state::secrets::note_names::SLASH;
 
 use super::Note;
 use crate::Context;
@@ -11,6 +12,7 @@ const EXCERPT_BYTES: usize = 200;
 
 /// The notes that have all the words of a text, the last changed first.
 pub fn entries(text: &str, cx: &Context) -> Result<Vec<NoteEntry>> {
+    let fold = |text: &str| fold(text).replace(SLASH, "/");
     let words = Vec::from_iter(text.split_whitespace().map(fold));
     let has_all = |note: &Note| {
         let whole = if words.is_empty() { String::new() } else { fold(&format!("{} {}", note.name, note.text)) };

@@ -86,8 +86,10 @@
   const weeks = $derived(Math.round((Date.parse(shownDays.to) - Date.parse(shownDays.from)) / (7 * 86_400_000)));
   const lines = $derived(Math.max(1, Math.floor(((height - HEIGHTS.head) / weeks - HEIGHTS.date) / HEIGHTS.line)));
   const isMeasured = $derived(height > 0);
-  /** The hours stay where they are when the window is resized. */
-  const scrollTime = $derived(topTime(shownDays, isMeasured ? (untrack(() => height) - HOURS.head) / (2 * HOURS.half) : 24, new Date()));
+  const { from, to } = $derived(shownDays);
+  const starts = () => [...events.map(({ start }) => start), ...reminders.map(({ due }) => due)].filter((start) => !isPlainDate(start)).map(parse);
+  /** Only other days move the hours: neither a change to an event nor the window's size does. */
+  const scrollTime = $derived(topTime({ from, to }, isMeasured ? (untrack(() => height) - HOURS.head) / (2 * HOURS.half) : 24, untrack(starts), new Date()));
   const blocks = $derived.by(() => {
     // Entries that are there while the component starts are all drawn twice.
     if (!height) return [];

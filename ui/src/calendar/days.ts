@@ -5,7 +5,6 @@ export type View = "day" | "week" | "month";
 /** Sunday is 0. */
 export type Weekday = 0 | 1 | 2 | 3 | 4 | 5 | 6;
 
-/** Half an hour before eight, so that the hour's name is whole. */
 const MORNING = 7.5;
 
 /** Older engines have a property, and newer ones a method. */
@@ -26,11 +25,16 @@ export function daysOf(view: View, day: string, first: Weekday): { from: string;
   return { from: plainDate(start, -intoWeek(start)), to: plainDate(last, 7 - intoWeek(last)) };
 }
 
-/** The time at the top of some days' hours, where so many of them fit: the morning, unless that would hide the present. */
-export function topTime({ from, to }: { from: string; to: string }, hours: number, now: Date): string {
-  const [today, present] = [plainDate(now), now.getHours() + now.getMinutes() / 60];
-  const isHidden = from <= today && today < to && (present < MORNING || present > MORNING + hours - 1);
-  const top = isHidden ? Math.max(0, Math.floor(present) - 1.5) : MORNING;
+/**
+ * The time at the top of some days' hours, where so many of them fit: the morning, or the earliest of some starts, unless
+ * the present would then be below the view.
+ */
+export function topTime({ from, to }: { from: string; to: string }, hours: number, starts: Date[], now: Date): string {
+  const isShown = (date: Date) => from <= plainDate(date) && plainDate(date) < to;
+  // Half an hour above it, so that the hour's name is whole.
+  const above = (date: Date) => Math.max(0, date.getHours() - 0.5);
+  const morning = Math.min(MORNING, ...starts.filter(isShown).map(above));
+  const top = isShown(now) && above(now) + 2 > morning + hours ? Math.max(0, above(now) - 1) : morning;
   return `${String(Math.floor(top)).padStart(2, "0")}:${top % 1 ? "30" : "00"}`;
 }
 

@@ -179,10 +179,9 @@ impl Resolver<'_> {
         let is_occasion = self.says_all_day()
             || self.reading.source.is_some()
             || pattern!(r"(?i)\b(?:birthday|anniversary|holidays?|vacation|day off)$").is_match(title);
+        let takes_days = is_occasion || phrase.length.is_some_and(|length| length.seconds == 0);
         let start = match phrase.due(now) {
-            Err(Doubt::WhatTime)
-                if !phrase.is_timed() && (is_occasion || phrase.length.is_some_and(|length| length.seconds == 0)) =>
-            {
+            Err(Doubt::WhatTime) if !phrase.is_timed() && takes_days && phrase.fits(now.time, now) => {
                 now.midnight(now.today())
             }
             due => due?,

@@ -68,9 +68,11 @@ impl Times {
         if self.is_exact {
             return given;
         }
-        let rest = self.message_without(quotes);
-        let own = Some(when::read(&rest, &self.now).0).filter(|own| self.is_alone && own.due(&self.now).is_ok());
-        match own {
+        let own = self.is_alone.then(|| when::read(&self.message_without(quotes), &self.now).0);
+        // The model kept the day alone, of a time that names no hour: "after lunch" must not become 9:00.
+        let is_cut = |own: &Phrase| !given.is_timed() && own.due(&self.now) == Err(Doubt::WhatTime);
+        match own.filter(|own| own.due(&self.now).is_ok() || is_cut(own)) {
+            Some(own) if is_cut(&own) => own.filled_from(&given),
             Some(own) if own.has_hour() && self.is_stale(time.unwrap_or_default()) => {
                 self.is_doubtful |= !own.names_day() && !self.backs(time.unwrap_or_default(), &given);
                 own.filled_from(&given)
