@@ -191,11 +191,13 @@ impl Message {
         Ok(errands.map(|errands| Reading { is_doubtful: true, is_exact: false, ..Reading::exact(errands) }))
     }
 
-    /// Its reading as an event or a reminder, for words that were typed to be added and that name a day.
+    /// Its reading as an event or a reminder, for words that were typed to be added and that name a day that isn't over.
     pub async fn as_dated(&self, host: &dyn Host) -> Result<Option<Reading>> {
         let Self { turn, scene, things } = self;
         let text = material::shortened(&turn.text);
-        let names_day = when::mentions(&text, &scene.now).iter().any(|(_, phrase)| phrase.names_day());
+        let is_coming =
+            |phrase: &when::Phrase| phrase.range(&scene.now).is_some_and(|(_, end)| end > scene.now.today());
+        let names_day = when::mentions(&text, &scene.now).iter().any(|(_, phrase)| is_coming(phrase));
         if !host.reads_well() || !names_day || words::is_question(&text) || Material::find(&turn.text).is_some() {
             return Ok(None);
         }

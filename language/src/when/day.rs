@@ -132,6 +132,7 @@ fn year_first(c: &mut Cursor, now: &Now) -> Option<Date> {
 fn month_first(c: &mut Cursor, now: &Now) -> Option<Date> {
     let month = month(c)?;
     c.eat(".");
+    let mark = c.peek();
     c.eat(", / -");
     c.eat("the");
     // In "May 5pm" the number is the hour.
@@ -140,7 +141,10 @@ fn month_first(c: &mut Cursor, now: &Now) -> Option<Date> {
         .ordinal()
         .or_else(|| c.digits(1..=2).filter(|_| !c.sees(": am pm o'clock")))
         .or_else(|| (!is_hour(c)).then(|| c.spelled())?)?;
-    Some(Date { year: c.attempt(|c| year(c, now)), month: Some(month), day: Day::Number(day) })
+    // "Jan-14-28" has a year, and "Jan 14-28" a last day.
+    let goes_on = c.peek() != mark && c.ahead(|c| c.need("/ -").and_then(|()| c.digits(1..=2)));
+    let year = if goes_on { None } else { c.attempt(|c| year(c, now)) };
+    Some(Date { year, month: Some(month), day: Day::Number(day) })
 }
 
 fn day_first(c: &mut Cursor, now: &Now) -> Option<Date> {
@@ -202,7 +206,8 @@ fn year(c: &mut Cursor, now: &Now) -> Option<i32> {
         || c.ahead(|c| c.digits(2..=2).filter(|&n| n > 24 && (marked || c.at_pause())));
     let year = c
         .digits(4..=4)
-        .or_else(|| short.then(|| c.digits(2..=2))?)
+        // In "25 Jan-28 Jan" the next date begins.
+        .or_else(|| short.then(|| c.digits(2..=2).filter(|_| !c.ahead(month)))?)
         .or_else(|| c.attempt(|c| c.number().filter(|&year| year >= 2000)))
         .or_else(|| Some(c.index("nineteen twenty")? * 100 + 1900 + c.spelled().filter(|&rest| rest >= 10)?))?;
     Some(full_year(year)).filter(|year| (1900..2200).contains(year) && !c.sees(": am pm"))

@@ -83,7 +83,9 @@ async fn dated_words_in_the_field_are_an_event_though_they_would_be_talk_in_a_ch
     });
     let rig = Rig::with(&script, |options| options.clock = TestClock::at("2026-03-11T15:00:00Z", Tz::UTC));
     let calls = async |text| rig.page("PreviewAdding", json!({"text": text, "is_typing": true})).await["calls"].take();
-    assert_eq!(calls("Is Oslo cold on 20-23 March?").await, json!([]));
+    for other in ["Is Oslo cold on 20-23 March?", "Oslo was cold yesterday"] {
+        assert_eq!(calls(other).await, json!([]), "{other}");
+    }
     rig.page("CallTool", json!({"call": calls("Oslo 20-23 March").await[0]})).await;
     assert_eq!(ember_tests::cases::stored(&rig).await, ["event Oslo, Fri 03-20 for 4d"]);
 }
