@@ -83,7 +83,6 @@ impl Core {
         let state = State { keychain: options.keychain, ..State::open(options.home, options.clock)? };
         let (net, events) = (Net::new(state.clone()), broadcast::Sender::new(EVENT_BACKLOG));
         let library = Library::new(state.clone(), net.clone(), options.models_folder.clone());
-        library.share_the_processor()?;
         library.set_fixed_prompts([ember_understand::fixed_prompts(), ember_mind::fixed_prompts()].concat());
         let is_local_given = options.local_model.is_some();
         let local = options.local_model.unwrap_or_else(|| library.chat());

@@ -66,6 +66,10 @@ pub(super) struct Choice<'a> {
 impl Library {
     /// The models in `folder`. It follows `EMBER_MODEL` and `HF_ENDPOINT`, and loads nothing yet.
     pub fn new(state: State, net: Net, folder: PathBuf) -> Self {
+        // The chat then goes first in every process with this data folder. One that is read-only has no locks.
+        if let Ok(lock) = state.home.lock_file("urgent") {
+            ember_engine::share_precedence(lock);
+        }
         let variable = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
         let hub = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
         Self::with(state, CATALOG.clone(), Machine::this(), Shelf { folder, net, hub }, variable("EMBER_MODEL"))
@@ -96,11 +100,6 @@ impl Library {
     /// [`Library::pull`] then has a model read them, so that no request has to.
     pub fn set_fixed_prompts(&self, prompts: Vec<Vec<ChatMessage>>) {
         *self.0.fixed_prompts.lock() = prompts;
-    }
-
-    /// Makes background work, and that of other programs, wait for the chat in any process with this data folder.
-    pub fn share_the_processor(&self) -> Result<()> {
-        self.0.state.home.lock_file("urgent").map(ember_engine::share_precedence)
     }
 
     /// The model folder.
